@@ -1,0 +1,1 @@
+"""A camera reads two real dice, and a voice and lights play Glückshaus."""

@@ -1,0 +1,51 @@
+"""The `glueckhaus-cam` command: finds a subcommand, and turns errors into one line."""
+
+import importlib
+import os
+import sys
+
+import click
+
+from glueckhaus_cam.errors import GlueckhausError
+
+# Each is `command` in the module of that name, imported only when used: `log` need not wait for OpenCV.
+COMMANDS = ("play", "demo", "setup", "doctor", "log", "backup", "restore", "print", "card", "read", "watch")
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"glueckhaus_cam.cli.{cmd_name}").command
+        return command
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="glueckhaus-cam")
+def commands() -> None:
+    """A camera reads two real dice, and a voice and lights play Glückshaus."""
+
+
+def main() -> None:
+    # OpenCV and FFmpeg would print their own complaints beside our one line.
+    os.environ.setdefault("OPENCV_LOG_LEVEL", "OFF")
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Idle threads spin, and drain a power bank.
+    try:
+        status = commands.main(sys.argv[1:] or ["--help"], "glueckhaus-cam", standalone_mode=False)
+    except click.UsageError as error:
+        path = error.ctx.command_path if error.ctx else "glueckhaus-cam"
+        status = _refuse(f"{error.format_message()} See: {path} --help")
+    except (click.ClickException, GlueckhausError) as error:
+        status = _refuse(str(error))
+    except click.Abort:
+        status = 130
+    sys.exit(status)
+
+
+def _refuse(message: str) -> int:
+    click.echo(" ".join(message.splitlines()), err=True)
+    return 2

@@ -1,0 +1,16 @@
+"""Every limit of size and rate, in one place. Input past a limit is refused before it is worked on."""
+
+MAX_PLAYERS = 12
+MAX_NAME_CHARACTERS = 40
+MAX_COINS = 999  # In one purse or on one square, as a person enters it.
+MAX_NOTE_CHARACTERS = 500
+
+MAX_SETTINGS_BYTES = 100_000  # A settings or calibration file.
+MAX_ROLLS_FILE_BYTES = 50_000_000
+MAX_REQUEST_BYTES = 32_000
+
+MAX_PICTURE_BYTES = 100_000_000
+MAX_PICTURE_PIXELS = 64_000_000  # A 50-megapixel phone fits.
+MIN_DIE_PX = 8
+MAX_DIE_PX = 4000
+MAX_DICE = 40  # In one throw, for `watch`.

@@ -1,0 +1,1 @@
+"""Rendered dice and throws, for the demo, the tests and training."""

@@ -1,0 +1,1 @@
+"""Frames become readings, and readings become throws."""

@@ -1,0 +1,43 @@
+"""What the reader sees in one frame."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+import numpy.typing as npt
+
+Frame = npt.NDArray[Any]  # Rows × columns × (blue, green, red), 8 bits each.
+
+
+class Reason(StrEnum):
+    """Why something is not announced."""
+
+    UNCERTAIN = "uncertain"  # The dice lie flat, but a face is in doubt.
+    COCKED = "cocked"  # A die is cocked, stacked, covered or cut off by the edge.
+    MISSING = "missing"  # Too few dice.
+    EXTRA = "extra"  # Too many dice.
+    NOT_ALL_THROWN = "not-all-thrown"  # A counted die still lies where it was.
+
+
+@dataclass(frozen=True)
+class Die:
+    face: int  # The best guess, even when in doubt.
+    x: float  # The centre of the top face, in the frame's pixels.
+    y: float
+    size: float  # Its side, in pixels.
+    confidence: float
+    doubt: Reason | None = None
+
+
+@dataclass(frozen=True)
+class Reading:
+    dice: tuple[Die, ...] = ()
+    reason: Reason | None = None
+
+    @property
+    def sure(self) -> bool:
+        return self.reason is None
+
+    @property
+    def faces(self) -> tuple[int, ...]:
+        return tuple(sorted(die.face for die in self.dice))
