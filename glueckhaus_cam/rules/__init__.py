@@ -1,0 +1,1 @@
+"""Glückshaus: an immutable game, its rulings and the house rules. No I/O."""

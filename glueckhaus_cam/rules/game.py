@@ -1,0 +1,219 @@
+"""A game of Glückshaus, and what each roll does to it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from glueckhaus_cam.errors import BadInputError
+from glueckhaus_cam.limits import MAX_PLAYERS
+from glueckhaus_cam.rules.board import FOUR, KING, PIG, WEDDING, Action, Faces, checked_faces
+from glueckhaus_cam.rules.house import HouseRules
+
+ACTION_ON_FOUR = {"nothing": Action.PASS, "again": Action.AGAIN, "house": Action.HOUSE}
+
+
+@dataclass(frozen=True)
+class Seat:
+    player: int  # An id. Names lie apart, so that they can be erased.
+    purse: int
+    playing: bool = True
+
+
+@dataclass(frozen=True)
+class Loan:
+    lender: int
+    borrower: int
+    coins: int
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """What the rules require for one roll."""
+
+    player: int | None
+    faces: Faces
+    action: Action
+    coins: int  # How many moved.
+    lit: tuple[int, ...]
+    broke: tuple[int, ...] = ()  # Players who stopped playing with this roll.
+    anted: int = 0  # Coins put on the Wedding afresh, after the King.
+
+    @property
+    def total(self) -> int:
+        return sum(self.faces)
+
+
+@dataclass(frozen=True)
+class Game:
+    rules: HouseRules
+    board: Mapping[int, int] = field(default_factory=dict)  # Only squares that hold coins.
+    seats: tuple[Seat, ...] = ()
+    turn: int | None = None
+    stake: int = 0  # What each player started with; a latecomer gets the same.
+    house: int = 0
+    loans: tuple[Loan, ...] = ()
+    next_players: tuple[int, ...] = ()  # They join when this game is over.
+    rolls: int = 0
+    kings: int = 0
+    seconds: float = 0.0  # Played, from the first roll to the latest.
+    over: bool = False
+    winners: tuple[int, ...] = ()
+
+    @classmethod
+    def start(cls, rules: HouseRules, players: Sequence[int] = ()) -> "Game":
+        if len(set(players)) < len(players):
+            raise BadInputError("A player is listed twice. Give each player a different name.")
+        stake = stake_for(rules, len(players))
+        seats = tuple(Seat(player, stake - rules.ante) for player in players)
+        game = cls(rules, seats=seats, turn=players[0] if players else None, stake=stake)
+        return game.with_squares({WEDDING: rules.ante * len(players)})
+
+    @property
+    def players(self) -> tuple[int, ...]:
+        return tuple(seat.player for seat in self.seats)
+
+    @property
+    def playing(self) -> tuple[int, ...]:
+        return tuple(seat.player for seat in self.seats if seat.playing)
+
+    @property
+    def roster(self) -> tuple[int, ...]:
+        """Who plays the next game, in order."""
+        return self.players + self.next_players
+
+    @property
+    def purses(self) -> dict[int, int]:
+        return {seat.player: seat.purse for seat in self.seats}
+
+    @property
+    def waiting(self) -> bool:
+        """The others have left an open table."""
+        return not self.rules.walk_up and not self.over and len(self.playing) < 2
+
+    def roll(self, faces: Sequence[int], seconds: float = 0.0) -> tuple["Game", Ruling]:
+        """Play one roll, made `seconds` of play after the last."""
+        self.check_open()
+        if self.waiting:
+            raise BadInputError("A lone player cannot throw. Add a player, or start a new game.")
+        ruling = self._ruling(checked_faces(faces))
+        game = self._move_coins(ruling)
+        if ruling.action is Action.KING and self.rules.ante_after_king:
+            game = game._ante()
+            ruling = replace(ruling, anted=game.board.get(WEDDING, 0))
+        unpaid = ruling.action in (Action.PAY, Action.HOUSE) and not ruling.coins
+        game = replace(
+            game.without_broke(unpaid=self.turn if unpaid else None),
+            rolls=self.rolls + 1,
+            kings=self.kings + (ruling.action is Action.KING),
+            seconds=self.seconds + seconds if self.rolls else 0.0,
+        )
+        if ruling.action is not Action.AGAIN:
+            game = game.pass_turn()
+        broke = tuple(player for player in self.playing if player not in game.playing)
+        return game.judged(contenders=self.playing), replace(ruling, broke=broke)
+
+    def end(self, contenders: Sequence[int] | None = None) -> "Game":
+        """The richest wins, and ties share. Those still playing go before those who are out."""
+        self.check_open()
+        purses = {player: self.purses[player] for player in self.playing or contenders or ()}
+        winners = tuple(player for player, purse in purses.items() if purse == max(purses.values()))
+        return replace(self, over=True, winners=winners, turn=None)
+
+    def check_open(self) -> None:
+        if self.over:
+            raise BadInputError("This game is over. Start a new game first.")
+
+    def with_squares(self, squares: Mapping[int, int]) -> "Game":
+        board = {**self.board, **squares}
+        return replace(self, board={square: coins for square, coins in sorted(board.items()) if coins})
+
+    def with_purses(self, purses: Mapping[int, int]) -> "Game":
+        """Whoever has coins plays."""
+        seats = tuple(
+            Seat(seat.player, purses[seat.player], seat.playing or purses[seat.player] > 0)
+            if seat.player in purses
+            else seat
+            for seat in self.seats
+        )
+        return replace(self, seats=seats)
+
+    def without_broke(self, unpaid: int | None = None) -> "Game":
+        out_at_zero = self.rules.out_when == "zero"
+        seats = tuple(
+            replace(seat, playing=False) if seat.player == unpaid or (out_at_zero and not seat.purse) else seat
+            for seat in self.seats
+        )
+        return replace(self, seats=seats)
+
+    def pass_turn(self) -> "Game":
+        """Hand the dice to the next player who still plays."""
+        after = self.players.index(self.turn) + 1 if self.turn in self.players else 0
+        following = self.seats[after:] + self.seats[:after]
+        return replace(self, turn=next((seat.player for seat in following if seat.playing), None))
+
+    def judged(self, contenders: Sequence[int]) -> "Game":
+        """End the game if its rules say so. `contenders` were playing a moment ago."""
+        if self.rules.walk_up:
+            return self
+        someone_broke = any(player not in self.playing for player in contenders)
+        decided = someone_broke and (self.rules.when_broke == "game-ends" or len(self.playing) < 2)
+        return self.end(contenders) if decided or self._limit_reached() else self
+
+    def _limit_reached(self) -> bool:
+        limits = (
+            (self.rules.end_after_rolls, self.rolls),
+            (self.rules.end_after_kings, self.kings),
+            (self.rules.end_after_minutes * 60, self.seconds),
+        )
+        return any(0 < limit <= reached for limit, reached in limits)
+
+    def _ruling(self, faces: Faces) -> Ruling:
+        total = sum(faces)
+        payable = 1 if self.turn is None else min(1, self.purses[self.turn])
+        if total == FOUR and self.rules.four != "square":
+            action = ACTION_ON_FOUR[self.rules.four]
+            return Ruling(self.turn, faces, action, payable if action is Action.HOUSE else 0, ())
+        if total in (PIG, KING):
+            emptied = [square for square in self.board if total == KING or square != WEDDING]
+            coins = sum(self.board[square] for square in emptied)
+            action = Action.KING if total == KING else Action.PIG
+            return Ruling(self.turn, faces, action, coins, tuple(sorted([total, *emptied])))
+        if total != WEDDING and total in self.board:
+            return Ruling(self.turn, faces, Action.TAKE, self.board[total], (total,))
+        return Ruling(self.turn, faces, Action.PAY, payable, (total,))
+
+    def _move_coins(self, ruling: Ruling) -> "Game":
+        if ruling.action is Action.PAY:
+            game, gain = (
+                self.with_squares({ruling.total: self.board.get(ruling.total, 0) + ruling.coins}),
+                -ruling.coins,
+            )
+        elif ruling.action is Action.HOUSE:
+            game, gain = replace(self, house=self.house + ruling.coins), -ruling.coins
+        else:
+            game, gain = self.with_squares(dict.fromkeys(ruling.lit, 0)), ruling.coins
+        return game if self.turn is None else game.with_purses({self.turn: self.purses[self.turn] + gain})
+
+    def _ante(self) -> "Game":
+        antes = {seat.player: min(self.rules.ante, seat.purse) for seat in self.seats}
+        game = self.with_purses({player: self.purses[player] - ante for player, ante in antes.items()})
+        return game.with_squares({WEDDING: sum(antes.values())})
+
+
+def stake_for(rules: HouseRules, players: int) -> int:
+    """What each of so many players starts with. Refuses a game that cannot be played."""
+    if rules.walk_up:
+        if players:
+            raise BadInputError("Walk-up play has no players. Leave them out, or choose another rule set.")
+        return 0
+    if not 2 <= players <= MAX_PLAYERS:
+        raise BadInputError(
+            f"The {rules.name} rules need 2 to {MAX_PLAYERS} players, not {players}. "
+            "List that many names, or none for walk-up play."
+        )
+    stake = rules.pot // players if rules.pot else rules.coins
+    if stake <= rules.ante:
+        raise BadInputError(
+            f"Each player would start with {stake} and ante {rules.ante}, leaving nothing to play with. "
+            f"Give each at least {rules.ante + 1} coins."
+        )
+    return stake

@@ -1,0 +1,70 @@
+"""House rules are data, and the rule sets are presets of them."""
+
+import dataclasses
+import reprlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from glueckhaus_cam.errors import BadInputError
+from glueckhaus_cam.limits import MAX_COINS
+from glueckhaus_cam.rules.board import FOUR, KING, PIG, SQUARES
+from glueckhaus_cam.rules.options import checked_values, either, option, options_of, plain_word
+
+WALK_UP = "walk-up"
+
+
+@dataclass(frozen=True)
+class HouseRules:
+    name: str
+    coins: int = option(10, "Coins that each player starts with", low=1, high=MAX_COINS)
+    pot: int = option(0, "A pot to split evenly instead, with the rest set aside (0: no pot)", high=MAX_COINS)
+    ante: int = option(1, "Coins that each player puts on 7 at the start", high=10)
+    ante_after_king: bool = option(False, "Everyone antes again after the King")
+    four: str = option("nothing", "What a four does", choices=("nothing", "again", "house", "square"))
+    out_when: str = option("zero", "When a player is broke", choices=("zero", "unable-to-pay"))
+    when_broke: str = option("out", "What happens to a broke player", choices=("out", "sits-out", "game-ends"))
+    join_any_time: bool = option(False, "Players may join a running game")
+    loans: bool = option(False, "Players may lend each other coins")
+    end_after_rolls: int = option(0, "End after this many rolls (0: never)", high=10_000)
+    end_after_kings: int = option(0, "End after this many Kings (0: never)", high=100)
+    end_after_minutes: int = option(0, "End with the first roll after this many minutes (0: never)", high=1440)
+
+    @property
+    def walk_up(self) -> bool:
+        return self.name == WALK_UP
+
+    @property
+    def squares(self) -> tuple[int, ...]:
+        return tuple(sorted((*SQUARES, FOUR))) if self.four == "square" else SQUARES
+
+    @property
+    def coin_squares(self) -> tuple[int, ...]:
+        return tuple(square for square in self.squares if square not in (PIG, KING))
+
+    def as_json(self) -> dict[str, Any]:
+        return dataclasses.asdict(self)
+
+
+OPTIONS = options_of(HouseRules)
+PRESETS = {
+    rules.name: rules
+    for rules in (
+        HouseRules("classroom"),
+        HouseRules("open-table", when_broke="sits-out", join_any_time=True, loans=True),
+        HouseRules("handout", ante=0, when_broke="game-ends"),
+        HouseRules(WALK_UP, ante=0),
+    )
+}
+TEN_MINUTE_GAME = {"end_after_minutes": 10}
+
+
+def house_rules(name: str, changes: Mapping[str, object] | None = None) -> HouseRules:
+    """A rule set with some of its house rules changed. Walk-up play has no purses, so only `four` bears on it."""
+    preset = PRESETS.get(plain_word(name))
+    if preset is None:
+        raise BadInputError(f"There is no rule set {reprlib.repr(name)}. Use {either(PRESETS)}.")
+    rules = dataclasses.replace(preset, **checked_values(OPTIONS, changes or {}))
+    if rules.walk_up:
+        return dataclasses.replace(preset, four=rules.four)
+    return rules

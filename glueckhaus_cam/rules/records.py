@@ -1,0 +1,48 @@
+"""A game as plain JSON values, and back."""
+
+import dataclasses
+from collections.abc import Mapping
+from typing import Any
+
+from glueckhaus_cam.rules.game import Game, Loan, Seat
+from glueckhaus_cam.rules.house import PRESETS
+
+
+def game_to_json(game: Game) -> dict[str, Any]:
+    return {
+        "rules": game.rules.as_json(),
+        "board": {str(square): coins for square, coins in game.board.items()},
+        "seats": [[seat.player, seat.purse, seat.playing] for seat in game.seats],
+        "turn": game.turn,
+        "stake": game.stake,
+        "house": game.house,
+        "loans": [[loan.lender, loan.borrower, loan.coins] for loan in game.loans],
+        "next_players": list(game.next_players),
+        "rolls": game.rolls,
+        "kings": game.kings,
+        "seconds": game.seconds,
+        "over": game.over,
+        "winners": list(game.winners),
+    }
+
+
+def game_from_json(record: Mapping[str, Any]) -> Game:
+    """Raises ValueError if the record is damaged."""
+    try:
+        return Game(
+            rules=dataclasses.replace(PRESETS[record["rules"]["name"]], **record["rules"]),
+            board={int(square): int(coins) for square, coins in record["board"].items()},
+            seats=tuple(Seat(*seat) for seat in record["seats"]),
+            turn=record["turn"],
+            stake=int(record["stake"]),
+            house=int(record["house"]),
+            loans=tuple(Loan(*loan) for loan in record["loans"]),
+            next_players=tuple(record["next_players"]),
+            rolls=int(record["rolls"]),
+            kings=int(record["kings"]),
+            seconds=float(record["seconds"]),
+            over=bool(record["over"]),
+            winners=tuple(record["winners"]),
+        )
+    except (AttributeError, KeyError, TypeError) as error:
+        raise ValueError(f"not a stored game: {error!r}") from error
