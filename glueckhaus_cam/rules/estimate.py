@@ -11,7 +11,7 @@ from glueckhaus_cam.rules.house import HouseRules
 SECONDS_A_ROLL = 8  # A guess at visitors' pace: pick up, throw, listen, move a coin.
 LONGEST_ROLLS = 3 * 3600 // SECONDS_A_ROLL  # Past three hours, the number no longer matters.
 MOST_GAMES = 201
-MOST_ROLLS = 20_000  # In all, so that a form on a Pi does not wait long for its answer.
+MOST_ROLLS = 10_000  # In all, so that a form on a Pi does not wait long for its answer.
 
 
 @dataclass(frozen=True)

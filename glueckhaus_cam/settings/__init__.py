@@ -1,0 +1,28 @@
+"""The settings, in one commented TOML file."""
+
+from glueckhaus_cam.settings.file import FILE_NAME, change_settings, load_settings, prepare_settings
+from glueckhaus_cam.settings.sections import (
+    CameraSettings,
+    LightSettings,
+    PinSettings,
+    RuleSettings,
+    Settings,
+    TableSettings,
+    VoiceSettings,
+    WebSettings,
+)
+
+__all__ = [
+    "FILE_NAME",
+    "CameraSettings",
+    "LightSettings",
+    "PinSettings",
+    "RuleSettings",
+    "Settings",
+    "TableSettings",
+    "VoiceSettings",
+    "WebSettings",
+    "change_settings",
+    "load_settings",
+    "prepare_settings",
+]

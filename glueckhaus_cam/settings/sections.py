@@ -1,0 +1,104 @@
+"""Every setting, with its default, its help and the values that it allows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from glueckhaus_cam.errors import BadInputError
+from glueckhaus_cam.rules.house import PRESETS, WALK_UP
+from glueckhaus_cam.rules.options import option
+
+FIRST_PIN, LAST_PIN = 2, 27  # BCM numbers; 0 and 1 belong to the HAT's identity chip.
+SPI_PINS = range(7, 12)
+VOICE_MODES = ("voice", "chime", "lights")
+
+
+@dataclass(frozen=True)
+class RuleSettings:
+    set: str = option(
+        "classroom",
+        "The rule set when players are named and no set is",
+        choices=tuple(name for name in PRESETS if name != WALK_UP),
+    )
+    changes: Mapping[str, object] = field(default_factory=dict)  # House rules, laid over whichever set is played.
+
+
+@dataclass(frozen=True)
+class TableSettings:
+    fiddle_seconds: float = option(2.0, "A live camera's throw this soon after the last is ignored (0: never)", high=30)
+
+
+@dataclass(frozen=True)
+class PinSettings:
+    squares: tuple[int, ...] = option(
+        (12, 13, 16, 17, 22, 23, 24, 25, 26, 27),
+        "BCM pins of the LEDs on squares 2, 3, 5, 6, 7, 8, 9, 10, 11 and 12",
+        low=FIRST_PIN,
+        high=LAST_PIN,
+    )
+    four: int = option(15, "The LED of the optional square 4", low=FIRST_PIN, high=LAST_PIN)
+    status: int = option(14, "The status LED", low=FIRST_PIN, high=LAST_PIN)
+    buttons: tuple[int, ...] = option(
+        (4, 5, 6), "The buttons Undo, Again and Pause, each wired to ground", low=FIRST_PIN, high=LAST_PIN
+    )
+
+
+@dataclass(frozen=True)
+class LightSettings:
+    kind: str = option("leds", "One LED a square, or a WS2812 strip on GPIO10", choices=("leds", "strip", "none"))
+    strip_leds: int = option(11, "How many LEDs the strip has", low=1, high=150)
+    brightness: int = option(60, "The strip's brightness, in percent", low=1, high=100)
+
+
+@dataclass(frozen=True)
+class CameraSettings:
+    source: str = option("auto", 'Which camera: "auto", "picamera", "usb:0", or "none" for typed rolls only')
+    profile: str = option("auto", 'The camera profile, or "auto" to choose by its sensor')
+    mains_hertz: int = option(50, "The mains frequency, against flicker under lamps", choices=(50, 60))
+
+
+@dataclass(frozen=True)
+class VoiceSettings:
+    mode: str = option("voice", "Speak each cue, only chime, or only light the square", choices=VOICE_MODES)
+    volume: int = option(80, "The volume, in percent", high=100)
+    teaching: bool = option(False, "Say the whole rule, which is true whatever lies on the wooden board")
+    card: str = option("", 'The sound card as doctor names it, or "" to choose one')
+
+
+@dataclass(frozen=True)
+class WebSettings:
+    host: str = option("0.0.0.0", 'The address to serve the pages on; "127.0.0.1" keeps them to this machine')
+    port: int = option(8080, "The port of the pages", low=1, high=65535)
+
+
+@dataclass(frozen=True)
+class Settings:
+    rules: RuleSettings = field(default_factory=RuleSettings)
+    table: TableSettings = field(default_factory=TableSettings)
+    pins: PinSettings = field(default_factory=PinSettings)
+    lights: LightSettings = field(default_factory=LightSettings)
+    camera: CameraSettings = field(default_factory=CameraSettings)
+    voice: VoiceSettings = field(default_factory=VoiceSettings)
+    web: WebSettings = field(default_factory=WebSettings)
+
+    def check_pins(self) -> None:
+        """No pin may serve two ends."""
+        uses = {"status": (self.pins.status,), "buttons": self.pins.buttons}
+        if self.lights.kind == "leds":
+            uses |= {"squares": self.pins.squares, "four": (self.pins.four,)}
+        taken = dict.fromkeys(SPI_PINS, "the strip") if self.lights.kind == "strip" else {}
+        for key, pins in uses.items():
+            for pin in pins:
+                if pin in taken:
+                    raise BadInputError(f"pins.{key} uses pin {pin}, and so does {taken[pin]}. Choose a free pin.")
+                taken[pin] = f"pins.{key}"
+
+
+SECTIONS = {
+    "rules": RuleSettings,
+    "table": TableSettings,
+    "pins": PinSettings,
+    "lights": LightSettings,
+    "camera": CameraSettings,
+    "voice": VoiceSettings,
+    "web": WebSettings,
+}

@@ -1,0 +1,151 @@
+"""Everything that the table says. Each phrase is one recorded clip, so each is a whole sentence or clause."""
+
+from enum import StrEnum
+
+from glueckhaus_cam.rules.board import KING, PIG, WEDDING
+
+TEAMS = (
+    "Lions", "Dragons", "Unicorns", "Falcons", "Bears", "Wolves",
+    "Foxes", "Ravens", "Stags", "Owls", "Griffins", "Badgers",
+)  # fmt: skip
+NUMBERS = (
+    "no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
+    "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty",
+)  # fmt: skip
+TOTALS = range(PIG, KING + 1)
+PLAIN_SQUARES = tuple(total for total in TOTALS if total not in (PIG, WEDDING, KING))
+
+
+class Line(StrEnum):
+    """The phrases that have no number or name in them."""
+
+    WEDDING = "Seven, the wedding!"
+    WEDDING_STORY = "Every guest brings a gift."
+    PIG = "Two, the Lucky Pig!"
+    PIG_STORY = "Even a pig leaves the wedding gifts."
+    PIG_TAKES = "Take every coin, except on seven."
+    KING = "Twelve, the King!"
+    KING_STORY = "Nothing is denied to a king."
+    KING_TAKES = "Take every coin."
+    NOTHING_TO_TAKE = "But there is nothing to take."
+    FOUR_STORY = "That number has no square."
+    PASS = "Pass the dice."
+    THROW_AGAIN = "Throw again."
+    PAY_HOUSE = "Give a coin to the house."
+    CANNOT_PAY = "You have no coin to give."
+    OR_LEAVE_ONE = "Or leave one, if it is empty."
+
+    NEXT = "Next to throw:"
+    BROKE = "Out of coins:"
+    WINNER = "The winner:"
+    WINNERS = "The winners:"
+    GAME_OVER = "The game is over."
+    NEW_GAME = "A new game!"
+    CLEAR_BOARD = "Clear the board."
+    EVERYONE_GETS = "Everyone starts with"
+    ANTE_ONE = "Everyone, put a coin on seven."
+    ANTE_MORE = "On seven, everyone puts"
+    THROW = "Throw both dice."
+    WELCOME = "Welcome,"
+    JOINS_NEXT = "You play in the next game."
+    FAREWELL = "Farewell,"
+    WAITING = "Waiting for another player."
+    COINS_GO_TO = "The coins go to"
+
+    READY = "The table is ready."
+    START_AFRESH = "To start afresh, hold the undo button."
+    UNDONE = "That roll is undone."
+    CORRECTED = "That roll is corrected."
+    NOTHING_TO_UNDO = "There is no roll to undo."
+    BOARD_EMPTY = "The board should be empty."
+    REST_EMPTY = "The other squares are empty."
+    NO_COIN_MOVES = "No coin moves."
+    HOUSE_GIVES_BACK = "The house gives the coin back."
+    COINS_SET = "The coins are set."
+    PAUSED = "The game is paused."
+    RESUMED = "The game goes on."
+    VOICE_ON = "The voice is on."
+    CHIME_ONLY = "Chime only."
+    LIGHTS_ONLY = "Lights only."
+    GOODBYE = "Shutting down. Wait half a minute before you unplug me."
+
+    COCKED = "A die is tilted or covered. Throw it again."
+    MISSING = "I see only one die. Throw the other into the tray."
+    EXTRA = "I see too many dice. Use just two."
+    UNREADABLE = "I cannot read the dice."
+    PRESS_IF_SO = "If so, press the middle button."
+    TOO_SOON = "That throw came too soon. To count it, press the middle button."
+    CURE_UNCERTAIN = "The light may be poor. Shade the tray, and wipe the lens."
+    CURE_COCKED = "Something may lie in the tray. Clear it, and throw toward the middle."
+    CURE_MISSING = "I may not see the whole tray. Check where the camera points."
+    CURE_EXTRA = "Something in the tray looks like a die. Take it out."
+    CURE_NOT_ALL_THROWN = "Pick up both dice, and throw them together."
+
+    CAMERA_LOST = "The camera is not working. Check its cable, or enter rolls on the staff page."
+    CAMERA_MOVED = "The camera has moved. To set it up again, hold the middle button for five seconds."
+    CAMERA_BACK = "The camera works again."
+    SPEAKER_LOST = "The speaker is not working. Check its cable."
+    SPEAKER_BACK = "The speaker works again."
+    LIGHTS_LOST = "The lights are not working."
+    LIGHTS_BACK = "The lights work again."
+    BUTTONS_LOST = "A button is stuck or not working."
+    PAGES_LOST = "The pages are not working."
+    POWER_LOW = "The power is weak. Change the power bank."
+    TOO_HOT = "The computer is too hot. Give it shade."
+    LOG_WARNING = "The log needs attention. See the staff page."
+    FILE_DAMAGED = "A damaged file was set aside. See the staff page."
+    NOT_SAVED = "That could not be saved, so it does not count."
+    NOT_POSSIBLE = "That cannot be done now."
+
+
+INTRODUCTION = (
+    "Welcome to the House of Fortune!",
+    "Throw both dice, and find the square with that number.",
+    "If a coin lies there, take it. If not, leave one.",
+    "Seven is the wedding: always leave a gift.",
+    "Two is the Lucky Pig, who takes everything but the gifts.",
+    "Twelve is the King, who takes it all!",
+)
+
+
+def total(number: int) -> str:
+    return f"{NUMBERS[number].capitalize()}."
+
+
+def take(square: int) -> str:
+    return f"Take the coin on {NUMBERS[square]}."
+
+
+def put(square: int) -> str:
+    return f"Put a coin on {NUMBERS[square]}."
+
+
+def is_that(number: int) -> str:
+    return f"Is that {NUMBERS[number]}?"
+
+
+def should_have(square: int) -> str:
+    return f"{NUMBERS[square].capitalize()} should have"
+
+
+def coins(count: int) -> str:
+    """Past twenty there is no clip, and the fallback voice reads the digits."""
+    number = NUMBERS[count] if count < len(NUMBERS) else count
+    return f"{number} coin." if count == 1 else f"{number} coins."
+
+
+def name(player: str) -> str:
+    return player if player.endswith((".", "!", "?")) else f"{player}."
+
+
+PHRASES: tuple[str, ...] = (
+    *map(str, Line),
+    *INTRODUCTION,
+    *map(total, PLAIN_SQUARES),
+    *map(take, PLAIN_SQUARES),
+    *map(put, (*PLAIN_SQUARES, WEDDING)),
+    *map(should_have, (*PLAIN_SQUARES, WEDDING)),
+    *map(is_that, TOTALS),
+    *map(coins, range(len(NUMBERS))),
+    *map(name, TEAMS),
+)
