@@ -1,0 +1,90 @@
+# shellcheck shell=bash
+# The user, the program and the unit. A new release is built beside the running one, and replaces it only if it works.
+
+user=glueckhaus-cam
+program=$root/opt/glueckhaus-cam
+data=$root/var/lib/glueckhaus-cam
+unit=$root/etc/systemd/system/glueckhaus-cam.service
+poweroff_rule=$root/etc/polkit-1/rules.d/50-glueckhaus-cam.rules
+launcher=$root/usr/local/bin/glueckhaus-cam
+
+install_packages() {
+    local libraries
+    libraries=$("$root/usr/bin/python3" "$here/requirements.py" apt)
+    run apt-get update
+    # --no-upgrade keeps a working camera stack as it is.
+    # shellcheck disable=SC2086 # One word a package.
+    run apt-get install --yes --no-upgrade --no-install-recommends \
+        $libraries python3-venv alsa-utils espeak-ng dnsmasq-base polkitd
+}
+
+install_user() {
+    local group
+    if ! getent passwd "$user" >/dev/null; then
+        run useradd --system --user-group --home-dir "$data" --no-create-home --shell /usr/sbin/nologin "$user"
+    fi
+    for group in video render gpio spi i2c audio; do
+        if getent group "$group" >/dev/null; then
+            run usermod --append --groups "$group" "$user"
+        fi
+    done
+    if [[ ! -d $data ]]; then
+        run mkdir -p "$data"
+        run chmod 750 "$data"
+        run chown "$user:$user" "$data"
+    fi
+}
+
+build_release() {
+    release=$program/release-$(date +%Y%m%d-%H%M%S)-$$
+    if ! run "$here/make-environment.sh" "$release" || ! imports_work; then
+        run rm -rf "$release"
+        refuse "The new version could not be built; the cause is above. What was installed before is unchanged."
+    fi
+    run sync
+}
+
+# `--help` imports every command.
+imports_work() (
+    cd /tmp &&
+        run runuser -u "$user" -- "$release/bin/python" -c 'import cv2, gpiozero, lgpio, picamera2, spidev' &&
+        run runuser -u "$user" -- "$release/bin/glueckhaus-cam" --help >/dev/null
+)
+
+# start_release FOLDER UNIT_TEXT
+start_release() {
+    put 644 "$unit" <<<"$2" &&
+        run ln -sfn "$1" "$program/next" &&
+        run mv -T "$program/next" "$program/current" &&
+        run systemctl daemon-reload &&
+        run systemctl enable --quiet glueckhaus-cam.service &&
+        run systemctl restart glueckhaus-cam.service
+}
+
+install_service() {
+    local old_release old_unit folder
+    old_release=$(readlink "$program/current" || true)
+    old_unit=$(cat "$unit" 2>/dev/null || true)
+    put 644 "$poweroff_rule" <"$here/poweroff.rules"
+    put 755 "$launcher" <"$here/glueckhaus-cam"
+
+    if ! start_release "$release" "$(<"$here/glueckhaus-cam.service")"; then
+        if [[ -n $old_release && -n $old_unit ]] && start_release "$old_release" "$old_unit"; then
+            run rm -rf "$release"
+            refuse "The new version did not start, so the old one runs again. See: journalctl -u glueckhaus-cam"
+        fi
+        refuse "The table did not start. Mend what this shows, then install again: journalctl -u glueckhaus-cam"
+    fi
+    for folder in "$program"/release-*; do
+        [[ $folder == "$release" || ! -d $folder ]] || run rm -rf "$folder"
+    done
+}
+
+# The user stays, since the data is its own.
+remove_service() {
+    if [[ -e $unit ]]; then
+        run systemctl disable --now --quiet glueckhaus-cam.service
+    fi
+    run rm -rf "$unit" "$poweroff_rule" "$launcher" "$program"
+    run systemctl daemon-reload
+}
