@@ -1,0 +1,1 @@
+"""The table display, the staff pages and the server behind them."""
