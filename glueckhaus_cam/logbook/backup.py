@@ -1,0 +1,79 @@
+"""A backup: the whole data folder as one zip file, made while the table plays."""
+
+import json
+import os
+import re
+import sqlite3
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from glueckhaus_cam.logbook.database import LOG_NAME, Database
+
+VERSION = 1
+MANIFEST_NAME = "glueckhaus-backup.json"
+CHUNK_BYTES = 256_000
+
+# Hidden drafts, locks, SQLite's own companions, what was set aside, and earlier backups.
+LEFT_OUT = re.compile(r"\..*|.*\.lock|.*-wal|.*-shm|.*\.damaged-\d+|before-restore-\d+|session-key|.*\.zip")
+
+
+def belongs_in_backup(name: str) -> bool:
+    return not LEFT_OUT.fullmatch(name)
+
+
+def backup_chunks(data: Path, database: Database) -> Iterator[bytes]:
+    """The zip file, piece by piece. The log is copied before the first piece, so a failure comes early."""
+    # Beside the log, since a Pi's /tmp is memory.
+    with tempfile.TemporaryDirectory(prefix=".backup-", dir=data if os.access(data, os.W_OK) else None) as folder:
+        snapshot = Path(folder) / LOG_NAME
+        with closing(sqlite3.connect(snapshot)) as copy:
+            database.backup(copy)
+            copy.execute("PRAGMA journal_mode = DELETE")
+        pipe = _Pipe()
+        with zipfile.ZipFile(pipe, "w") as archive:  # type: ignore[call-overload]
+            archive.writestr(MANIFEST_NAME, json.dumps({"version": VERSION}))
+            yield from _add(archive, pipe, snapshot, LOG_NAME)
+            for path in _other_files(data):
+                yield from _add(archive, pipe, path, path.relative_to(data).as_posix())
+        yield pipe.drain()
+
+
+def _other_files(data: Path) -> Iterator[Path]:
+    for path in sorted(data.iterdir()):
+        if belongs_in_backup(path.name) and path.name not in (LOG_NAME, MANIFEST_NAME):
+            yield from (file for file in (path.rglob("*") if path.is_dir() else [path]) if file.is_file())
+
+
+def _add(archive: zipfile.ZipFile, pipe: "_Pipe", path: Path, name: str) -> Iterator[bytes]:
+    try:
+        member = zipfile.ZipInfo.from_file(path, name, strict_timestamps=False)
+        source = path.open("rb")
+    except FileNotFoundError:  # A picture given up or erased meanwhile.
+        return
+    member.compress_type = zipfile.ZIP_STORED if path.suffix == ".jpg" else zipfile.ZIP_DEFLATED
+    with source, archive.open(member, "w") as target:
+        while chunk := source.read(CHUNK_BYTES):
+            target.write(chunk)
+            yield pipe.drain()
+
+
+class _Pipe:
+    """A file that `zipfile` writes into, and that is emptied as it goes."""
+
+    def __init__(self) -> None:
+        self._content = bytearray()
+
+    def write(self, content: bytes) -> int:
+        self._content += content
+        return len(content)
+
+    def flush(self) -> None:
+        """`zipfile` calls this; only `drain` passes anything on."""
+
+    def drain(self) -> bytes:
+        content = bytes(self._content)
+        self._content.clear()
+        return content

@@ -1,0 +1,97 @@
+-- Version 1 of the log. Faces are digits: '34' is a three and a four. Times are seconds.
+
+-- What happened, in order. Rows are only ever added, and hold no names.
+CREATE TABLE entries (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    kind TEXT NOT NULL CHECK (kind IN ('start', 'change', 'roll', 'unsure', 'ignored', 'undo', 'correction')),
+    command TEXT,
+    game INTEGER NOT NULL,
+    boot INTEGER NOT NULL,
+    uptime REAL NOT NULL,
+    wall REAL NOT NULL,  -- What the machine took for the time.
+    target INTEGER,      -- The row that this one undoes, corrects or answers.
+    detail TEXT,         -- The rule set of a start, what a change was, or why the reader was unsure.
+    player INTEGER,
+    faces TEXT CHECK (faces NOT GLOB '*[^1-6]*'),
+    source TEXT,
+    confidence REAL,
+    delay REAL,
+    pictured INTEGER,
+    opens INTEGER,       -- This roll is the first of a game, or of a sitting of walk-up play.
+    ruling TEXT CHECK (ruling IS NULL OR json_valid(ruling)),
+    state TEXT CHECK (state IS NULL OR json_valid(state))
+);
+CREATE UNIQUE INDEX entries_by_command ON entries (command) WHERE command IS NOT NULL;
+CREATE INDEX entries_by_target ON entries (target) WHERE target IS NOT NULL;
+CREATE INDEX starts_by_game ON entries (game) WHERE kind = 'start';
+CREATE TRIGGER entries_never_change BEFORE UPDATE ON entries BEGIN SELECT RAISE(ABORT, 'The log only grows'); END;
+CREATE TRIGGER entries_never_go BEFORE DELETE ON entries BEGIN SELECT RAISE(ABORT, 'The log only grows'); END;
+
+CREATE TABLE boots (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL UNIQUE,
+    first_entry INTEGER NOT NULL,
+    started REAL,                -- The true time at uptime 0, once a phone has told it.
+    utc_offset INTEGER NOT NULL  -- Minutes east of Greenwich.
+);
+
+-- An event holds every entry from its first until the next event's first.
+CREATE TABLE events (id INTEGER PRIMARY KEY, first_entry INTEGER NOT NULL, name TEXT NOT NULL);
+
+-- These three may hold names, and so lie apart, where they can be erased.
+CREATE TABLE players (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, first_entry INTEGER NOT NULL);
+CREATE TABLE words (entry INTEGER PRIMARY KEY, say TEXT NOT NULL);
+CREATE TABLE reviews (
+    roll INTEGER PRIMARY KEY,
+    verdict TEXT NOT NULL CHECK (verdict IN ('right', 'misread')),
+    faces TEXT CHECK (faces GLOB '[1-6][1-6]'),
+    note TEXT NOT NULL
+);
+
+-- The rest is derived from the above (see digest.py), so that no page has to read the whole log.
+CREATE TABLE rolls (
+    id INTEGER PRIMARY KEY,
+    status TEXT NOT NULL,
+    event INTEGER NOT NULL,
+    game INTEGER NOT NULL,
+    player INTEGER,
+    time REAL NOT NULL,
+    utc_offset INTEGER NOT NULL,
+    dated INTEGER NOT NULL,
+    day TEXT NOT NULL,
+    faces TEXT NOT NULL,
+    first_faces TEXT NOT NULL,  -- As first read or typed.
+    ruled_by INTEGER NOT NULL,  -- The entry that holds the ruling in force.
+    action TEXT,
+    coins INTEGER,
+    source TEXT,
+    confidence REAL,
+    delay REAL,
+    doubt TEXT,
+    corrected INTEGER NOT NULL,
+    opens INTEGER,
+    picture INTEGER,
+    verdict TEXT,
+    true_faces TEXT
+);
+CREATE INDEX rolls_by_event ON rolls (event);
+CREATE INDEX rolls_by_day ON rolls (day);
+CREATE INDEX rolls_by_game ON rolls (game);
+CREATE INDEX rolls_by_player ON rolls (player) WHERE player IS NOT NULL;
+CREATE INDEX unsure_rolls ON rolls (id) WHERE doubt IS NOT NULL;
+CREATE INDEX corrected_rolls ON rolls (id) WHERE corrected;
+CREATE INDEX undone_rolls ON rolls (id) WHERE status = 'undone';
+CREATE INDEX ignored_rolls ON rolls (id) WHERE status = 'ignored';
+CREATE INDEX misread_rolls ON rolls (id) WHERE verdict = 'misread';
+CREATE INDEX rolls_to_review ON rolls (event, confidence)
+    WHERE verdict IS NULL AND picture IS NOT NULL AND confidence IS NOT NULL AND length(first_faces) = 2;
+
+-- Event 0 is every event, and day '' is every day.
+CREATE TABLE tallies (
+    event INTEGER NOT NULL,
+    day TEXT NOT NULL,
+    measure TEXT NOT NULL,
+    value NOT NULL,
+    count INTEGER NOT NULL,
+    PRIMARY KEY (event, day, measure, value)
+) WITHOUT ROWID;

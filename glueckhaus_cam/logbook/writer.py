@@ -1,0 +1,200 @@
+"""The table's way into the log: every call stores one row for good, or stores nothing and raises."""
+
+import json
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+from glueckhaus_cam.logbook import dating, digest, players
+from glueckhaus_cam.logbook.clock import Clock, system_clock
+from glueckhaus_cam.logbook.database import LAST_ID, Database, scalar
+from glueckhaus_cam.logbook.entries import Announcement, LastRoll, Sighting, State, from_digits, to_digits
+from glueckhaus_cam.logbook.errors import RepeatedCommandError
+from glueckhaus_cam.logbook.store import Store
+
+SITTING_GAP_SECONDS = 180  # A visitor stays about two minutes, so a longer silence means new visitors.
+
+Columns = dict[str, Any]
+
+
+class Logbook:
+    def __init__(self, data: Path, clock: Clock | None = None) -> None:
+        self._clock = clock or system_clock()
+        self._store = Store(data)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._store.close()
+
+    def warnings(self) -> list[str]:
+        """What staff should know about the disk and the log, in whole sentences."""
+        return self._store.warnings()
+
+    def player_id(self, name: str) -> int:
+        return self._store.write(lambda database: players.player_id(database, name))
+
+    def names(self, ids: Iterable[int]) -> dict[int, str]:
+        wanted = list(ids)
+        return self._store.read(lambda database: {player: players.name_of(database, player) for player in wanted})
+
+    def state(self) -> dict[str, Any] | None:
+        """The game as it was last stored."""
+        return self._store.read(lambda database: _state_before(database, LAST_ID))
+
+    def last_roll(self) -> LastRoll | None:
+        return self._store.read(_last_roll)
+
+    def has_command(self, command: str) -> bool:
+        return self._store.read(lambda database: _has_command(database, command))
+
+    def record_start(self, state: State, rules: str, *, command: str | None = None) -> int:
+        return self._append("start", command, {"detail": rules, "state": _json(state)})
+
+    def record_change(self, what: str, state: State, *, command: str | None = None) -> int:
+        return self._append("change", command, {"detail": what, "state": _json(state)})
+
+    def record_roll(
+        self,
+        sighting: Sighting,
+        announcement: Announcement,
+        state: State,
+        *,
+        answers: int | None = None,
+        command: str | None = None,
+    ) -> int:
+        """`answers` is the unsure or ignored entry that this roll settles."""
+        columns = _sighted(sighting) | _ruled(announcement, state) | {"target": answers}
+        return self._append("roll", command, columns, announcement.say, sighting.picture)
+
+    def record_unsure(self, sighting: Sighting, reason: str, *, command: str | None = None) -> int:
+        return self._append("unsure", command, _sighted(sighting) | {"detail": str(reason)}, picture=sighting.picture)
+
+    def record_ignored(self, sighting: Sighting, *, command: str | None = None) -> int:
+        return self._append("ignored", command, _sighted(sighting), picture=sighting.picture)
+
+    def record_undo(self, roll_id: int, state: State, *, command: str | None = None) -> int:
+        return self._append("undo", command, {"target": roll_id, "state": _json(state)})
+
+    def record_correction(
+        self,
+        roll_id: int,
+        faces: Sequence[int],
+        announcement: Announcement,
+        state: State,
+        *,
+        command: str | None = None,
+    ) -> int:
+        columns = _ruled(announcement, state) | {"target": roll_id, "faces": to_digits(faces), "source": "typed"}
+        return self._append("correction", command, columns, announcement.say)
+
+    def _append(
+        self, kind: str, command: str | None, columns: Columns, say: str | None = None, picture: bytes | None = None
+    ) -> int:
+        row = {"kind": kind, "command": command, "uptime": self._clock.uptime(), "wall": self._clock.wall()} | columns
+        entry = self._store.write(lambda database: self._insert(database, dict(row), say))
+        self._store.add_picture(entry, picture)
+        return entry
+
+    def _insert(self, database: Database, row: Columns, say: str | None) -> int:
+        if row["command"] is not None and _has_command(database, row["command"]):
+            raise RepeatedCommandError("That was done already, so it was not done again.")
+        row["boot"] = dating.boot_id(database, self._clock)
+        row["game"] = _game_of(database, row)
+        if row["kind"] == "roll":
+            row["opens"] = _opens(database, row)
+        insert = f"INSERT INTO entries ({', '.join(row)}) VALUES ({', '.join('?' * len(row))}) RETURNING id"
+        entry = int(scalar(database, insert, *row.values()))
+        if say is not None:
+            database.execute("INSERT OR REPLACE INTO words VALUES (?, ?)", (entry, say))
+        for changed in (row.get("target"), entry):
+            if changed is not None:
+                digest.refresh(database, changed, changed)
+        return entry
+
+
+def _sighted(sighting: Sighting) -> Columns:
+    return {
+        "faces": to_digits(sighting.faces),
+        "source": str(sighting.source),
+        "confidence": None if sighting.confidence is None else float(sighting.confidence),
+        "delay": None if sighting.delay is None else float(sighting.delay),
+        "pictured": bool(sighting.picture),
+    }
+
+
+def _ruled(announcement: Announcement, state: State) -> Columns:
+    ruling = {"action": announcement.action, "coins": announcement.coins, "lit": list(announcement.lit)}
+    return {"player": announcement.player, "ruling": _json(ruling), "state": _json(state)}
+
+
+def _json(value: State) -> str:
+    return json.dumps(dict(value), separators=(",", ":"))
+
+
+def _has_command(database: Database, command: str) -> bool:
+    return scalar(database, "SELECT 1 FROM entries WHERE command = ?", command) is not None
+
+
+def _game_of(database: Database, row: Columns) -> int:
+    current = int(scalar(database, "SELECT game FROM entries ORDER BY id DESC LIMIT 1") or 0)
+    if row["kind"] == "start":
+        return max(current, int(scalar(database, "SELECT max(game) FROM entries WHERE kind = 'start'") or 0)) + 1
+    if row["kind"] in ("undo", "correction"):  # Taking back a game's last roll reopens that game.
+        current = scalar(database, "SELECT game FROM entries WHERE id = ?", row["target"]) or current
+    return max(current, 1)
+
+
+def _newest_standing(database: Database) -> Any:
+    query = """
+        SELECT rolls.*, boot, uptime FROM rolls JOIN entries USING (id)
+        WHERE status = 'stands' ORDER BY rolls.id DESC LIMIT 1
+    """
+    return database.execute(query).fetchone()
+
+
+def _opens(database: Database, row: Columns) -> bool:
+    """Whether a roll is the first of its game, or in walk-up play, the first after a silence."""
+    previous = _newest_standing(database)
+    if previous is None or previous["game"] != row["game"]:
+        return True
+    idle = previous["boot"] != row["boot"] or row["uptime"] - previous["uptime"] > SITTING_GAP_SECONDS
+    return bool(row["player"] is None and idle)
+
+
+def _state_before(database: Database, entry: int) -> dict[str, Any] | None:
+    query = "SELECT state FROM entries WHERE id < ? AND state IS NOT NULL ORDER BY id DESC LIMIT 1"
+    state: dict[str, Any] | None = json.loads(scalar(database, query, entry) or "null")
+    return state
+
+
+def _last_roll(database: Database) -> LastRoll | None:
+    roll = _newest_standing(database)
+    if roll is None:
+        return None
+    ruling = json.loads(scalar(database, "SELECT ruling FROM entries WHERE id = ?", roll["ruled_by"]) or "{}")
+    say = scalar(database, "SELECT say FROM words WHERE entry = ?", roll["ruled_by"]) or ""
+    return LastRoll(
+        roll["id"],
+        from_digits(roll["faces"]),
+        Announcement(roll["player"], roll["action"], roll["coins"], tuple(ruling.get("lit", ())), say),
+        _state_before(database, roll["id"]),
+        _changes_since(database, roll["id"]),
+    )
+
+
+def _changes_since(database: Database, roll: int) -> tuple[str, ...]:
+    """Changes made between a roll and its undo or correction went with it, and are left out."""
+    changes: list[str] = []
+    taken_back_from = LAST_ID
+    query = "SELECT id, kind, target, detail FROM entries WHERE id > ? ORDER BY id DESC"
+    for entry, kind, target, detail in database.execute(query, (roll,)).fetchall():
+        if kind in ("undo", "correction"):
+            taken_back_from = min(taken_back_from, target)
+        elif kind in ("start", "change") and entry < taken_back_from:
+            changes.append("start" if kind == "start" else detail)
+    return tuple(reversed(changes))

@@ -1,0 +1,63 @@
+"""A clock to turn by hand, and short ways to fill and read a log."""
+
+import subprocess
+import sys
+from datetime import UTC, datetime
+
+from glueckhaus_cam.logbook import Announcement, Archive, Clock, Selection, Sighting
+
+SATURDAY_NOON = datetime(2026, 6, 6, 12, tzinfo=UTC).timestamp()
+HOUR = 3600
+DAY = 24 * HOUR
+JPEG = b"\xff\xd8 a tray \xff\xd9"
+
+
+class Time:
+    """A machine's sense of time. `wall` may be set to anything, as a Pi's can be."""
+
+    def __init__(self, wall=SATURDAY_NOON, boot="first"):
+        self.wall, self.uptime = wall, 100.0
+        self.clock = Clock(boot, lambda: self.uptime, lambda: self.wall)
+
+    def wait(self, seconds):
+        self.wall += seconds
+        self.uptime += seconds
+
+
+def announcement(faces, player=None, say=None):
+    return Announcement(player, "pay", 1, (sum(faces),), say or f"Put a coin on {sum(faces)}.")
+
+
+def roll(log, faces=(3, 4), *, player=None, say=None, state=None, answers=None, command=None, **sighting):
+    return log.record_roll(
+        Sighting(faces, **sighting),
+        announcement(faces, player, say),
+        state or {"last": list(faces)},
+        answers=answers,
+        command=command,
+    )
+
+
+def throw(log, faces=(3, 4), *, confidence=0.99, delay=0.3, picture=JPEG, **rest):
+    return roll(log, faces, source="camera", confidence=confidence, delay=delay, picture=picture, **rest)
+
+
+def correct(log, roll_id, faces, player=None):
+    return log.record_correction(roll_id, faces, announcement(faces, player), {"last": list(faces)})
+
+
+def rolls_in(data, **selection):
+    return list(Archive(data).rolls(Selection(**selection)))
+
+
+def ids_in(data, **selection):
+    return [found.id for found in rolls_in(data, **selection)]
+
+
+def contents(folder):
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def run(*arguments):
+    command = [sys.executable, "-m", "glueckhaus_cam", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, check=False)
