@@ -1,0 +1,104 @@
+"""Push buttons wired from a pin to ground."""
+
+import functools
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import Any, NamedTuple
+
+from gpiozero import Button
+
+from glueckhaus_cam.devices.buttons import Gestures, Listener, Press
+from glueckhaus_cam.devices.gpio import Gpio
+from glueckhaus_cam.devices.worker import REAL_TIME, Timing, Worker
+
+BOUNCE_SECONDS = 0.02  # lgpio wants the level to hold this long, so much more would swallow quick taps.
+LOST_EDGE_SECONDS = 0.5  # lgpio reports an edge well within this, even on a busy Pi.
+HELD_POLL_SECONDS = 0.05
+IDLE_POLL_SECONDS = 1.0
+
+
+class _Edge(NamedTuple):
+    button: int
+    down: bool
+    seconds: float
+
+
+class _Switches(NamedTuple):
+    devices: dict[int, Any]
+    gestures: Gestures
+    risen_since: dict[int, float]  # Buttons whose pin is up, though no edge has said so yet.
+
+
+class PinButtons:
+    """`on_held` is called when a button has been down long enough to count as held."""
+
+    def __init__(
+        self, gpio: Gpio, pins: Sequence[int], on_held: Callable[[], None], timing: Timing = REAL_TIME
+    ) -> None:
+        self.count = len(pins)
+        self._gpio = gpio
+        self._pins = pins
+        self._on_held = on_held
+        self._clock = timing.clock
+        self._listener: Listener | None = None
+        self._edges: deque[_Edge] = deque()
+        self._stuck: list[int] = []
+        self._worker = Worker("buttons", self._open, self._step, timing)
+        self._worker.start()
+
+    @property
+    def problem(self) -> str | None:
+        stuck = (f"Button {button} is stuck down. Free it, or check its wires." for button in self._stuck)
+        return self._worker.problem or next(stuck, None)
+
+    def listen(self, listener: Listener | None) -> Listener | None:
+        previous, self._listener = self._listener, listener
+        return previous
+
+    def close(self) -> None:
+        self._worker.close()
+
+    @contextmanager
+    def _open(self) -> Iterator[_Switches]:
+        self._edges.clear()
+        switches = _Switches({}, Gestures(self._tell, self._on_held), {})
+        with ExitStack() as stack:
+            for button, pin in enumerate(self._pins, start=1):
+                device = stack.enter_context(self._gpio.claim(Button, pin, bounce_time=BOUNCE_SECONDS))
+                if device.is_pressed:
+                    switches.gestures.found_down(button, self._clock())
+                device.when_released = functools.partial(self._note_edge, button, False)
+                device.when_pressed = functools.partial(self._note_edge, button, True)
+                switches.devices[button] = device
+            yield switches
+
+    def _note_edge(self, button: int, down: bool) -> None:
+        # Only enqueue: an exception here would end the one lgpio thread that serves every button.
+        self._edges.append(_Edge(button, down, self._clock()))
+        self._worker.wake()
+
+    def _tell(self, press: Press) -> None:
+        if (listener := self._listener) is not None:
+            listener(press)
+
+    def _step(self, switches: _Switches) -> float:
+        gestures, now = switches.gestures, self._clock()
+        while self._edges:
+            button, down, seconds = self._edges.popleft()
+            (gestures.down if down else gestures.up)(button, seconds)
+        if self._pins_agree(switches, now):
+            gestures.advance(now)
+        self._stuck = gestures.stuck(now)
+        return HELD_POLL_SECONDS if gestures.buttons_down else IDLE_POLL_SECONDS
+
+    @staticmethod
+    def _pins_agree(switches: _Switches, now: float) -> bool:
+        """Whether each button that went down still is. A lost edge must not turn a tap into a shutdown."""
+        risen = [button for button in switches.gestures.buttons_down if not switches.devices[button].is_pressed]
+        for button in switches.devices:
+            if button not in risen:
+                switches.risen_since.pop(button, None)
+            elif now - switches.risen_since.setdefault(button, now) > LOST_EDGE_SECONDS:
+                switches.gestures.forget(button)
+        return not risen
