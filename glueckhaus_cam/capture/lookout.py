@@ -1,0 +1,68 @@
+"""Watches a calibrated tray: reports throws, follows bumps and keeps the exposure right."""
+
+from glueckhaus_cam.capture import pictures
+from glueckhaus_cam.capture.bumps import TrayFollower, locate
+from glueckhaus_cam.capture.exposure import Exposure
+from glueckhaus_cam.capture.feed import Feed
+from glueckhaus_cam.capture.messages import Condition, Health, Sighting
+from glueckhaus_cam.devices.camera.base import Shot
+from glueckhaus_cam.vision.calibration import Calibration
+from glueckhaus_cam.vision.reader import Reader
+from glueckhaus_cam.vision.reading import Frame, Reading
+from glueckhaus_cam.vision.watcher import Watcher
+
+UPKEEP_SECONDS = 0.5  # Between looks at the tray's corners and its light.
+
+WORKING = Health(Condition.WORKING, "The camera is working.")
+MOVED = Health(
+    Condition.MOVED, "The camera or the tray has moved, or the view is blocked. Put it back, or run setup again."
+)
+OTHER_CAMERA = Health(Condition.MOVED, "The calibration was made with another camera. Run setup again.")
+
+
+class Lookout:
+    def __init__(self, feed: Feed, reader: Reader, frame: Frame) -> None:
+        self.calibration = feed.orders.calibration
+        self._feed = feed
+        self._spends = feed.orders.spends
+        self._upkeep_due = 0.0
+        self._exposure = Exposure(feed.camera)
+        fitting = self.calibration if self.calibration and _fits(self.calibration, feed.camera.name, frame) else None
+        self._follower = TrayFollower(fitting, frame) if fitting else None
+        feed.tray = self._follower.tray if self._follower else None
+        self._watcher = Watcher(reader, die_px=fitting.die_px if fitting else None, tray=feed.tray)
+        if feed.live:
+            self._watcher.restart()
+        feed.send(OTHER_CAMERA if feed.live and self.calibration and not fitting else WORKING)
+
+    def see(self, shot: Shot) -> None:
+        if self._spends != self._feed.orders.spends:
+            self._spends = self._feed.orders.spends
+            self._watcher.spend()
+        event = self._watcher.see(*shot)
+        self._feed.reading = self._watcher.reading or Reading()
+        if event:
+            tray = self._feed.tray if self._follower and self._follower.in_place(shot.frame) else None
+            picture = pictures.tray_picture(shot.frame, tray, event.dice)
+            self._feed.send(Sighting(event, self._feed.frame_number, shot.seconds, picture, self._spends))
+        elif shot.seconds >= self._upkeep_due and self._watcher.still:
+            self._upkeep_due = shot.seconds + UPKEEP_SECONDS
+            self._follow_tray(shot)
+            if self._feed.live:
+                self._exposure.follow(shot, self._feed.tray)
+
+    def _follow_tray(self, shot: Shot) -> None:
+        if not self._follower:
+            return
+        self._follower.see(shot)
+        if self._follower.tray != self._feed.tray:
+            self._feed.tray = self._follower.tray
+            self._watcher.set_tray(self._feed.tray)
+            self._feed.send(WORKING if self._feed.tray else MOVED)
+
+
+def _fits(calibration: Calibration, camera: str, frame: Frame) -> bool:
+    """Whether it was made with this camera, or at least shows this very tray."""
+    if calibration.frame_size != (frame.shape[1], frame.shape[0]):
+        return False
+    return calibration.camera == camera or locate(calibration, frame) is not None

@@ -1,0 +1,24 @@
+"""Frames from any source: a camera, a video file or the demo."""
+
+from collections.abc import Iterator
+from contextlib import closing
+
+from glueckhaus_cam.devices.camera.base import Camera, Shot
+from glueckhaus_cam.devices.camera.film import Film
+from glueckhaus_cam.devices.camera.opening import open_camera
+from glueckhaus_cam.devices.camera.source import Kind, Source
+
+
+def open_source(source: Source, focus: float | None = None) -> Camera:
+    if source.kind is not Kind.DEMO:
+        return open_camera(source, focus)
+    from glueckhaus_cam.simulation import demo  # Only the demo pays for the renderer.
+
+    return Film("demo", demo.demo_frames(source.demo_throws), demo.FPS, paced=True)
+
+
+def frames(source: str) -> Iterator[Shot]:
+    """Each frame with its time in seconds, in this process."""
+    with closing(open_source(Source.parse(source))) as camera:
+        while shot := camera.read():
+            yield shot

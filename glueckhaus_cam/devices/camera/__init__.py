@@ -1,0 +1,1 @@
+"""Cameras: the Pi's own, USB webcams and video files, behind one small interface."""

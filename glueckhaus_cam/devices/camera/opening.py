@@ -1,0 +1,55 @@
+"""Opens the camera or the video file that a source names."""
+
+from contextlib import ExitStack
+
+from glueckhaus_cam.devices.camera.base import Camera
+from glueckhaus_cam.devices.camera.picamera import NoPiCameraError, PiCamera
+from glueckhaus_cam.devices.camera.source import Kind, Source
+from glueckhaus_cam.devices.camera.video import VideoFile
+from glueckhaus_cam.devices.camera.webcam import Webcam, webcams
+from glueckhaus_cam.errors import DeviceError
+
+WARM_UP_SECONDS = 1.5  # First frames are dark or blurred. Dice that emerged from them would look newly thrown.
+
+
+def open_camera(source: Source, focus: float | None = None) -> Camera:
+    if source.is_file:
+        return VideoFile(source.path)
+    with ExitStack() as on_failure:
+        camera = _open_live(source)
+        on_failure.callback(camera.close)
+        camera.set_focus(focus)
+        _warm_up(camera)
+        on_failure.pop_all()
+    return camera
+
+
+def _open_live(source: Source) -> Camera:
+    if source.kind is Kind.USB:
+        return Webcam(source.webcam)
+    if source.kind is Kind.PICAMERA:
+        return PiCamera(source.profile, source.mains_hertz)
+    if source.profile == "usb":
+        return Webcam(0)
+    try:
+        return PiCamera(source.profile, source.mains_hertz)
+    except NoPiCameraError:
+        return _any_webcam()
+
+
+def _any_webcam() -> Camera:
+    try:
+        return Webcam(0)
+    except DeviceError as error:
+        if webcams():
+            raise
+        raise DeviceError(
+            "No camera found. Plug in a webcam, or power off and reseat the ribbon cable; "
+            "then run: glueckhaus-cam doctor"
+        ) from error
+
+
+def _warm_up(camera: Camera) -> None:
+    first = shot = camera.read()
+    while first and shot and shot.seconds - first.seconds < WARM_UP_SECONDS:
+        shot = camera.read()

@@ -1,0 +1,133 @@
+"""Setup's steps for the camera: the tray, the focus and light, and the dice."""
+
+import contextlib
+import math
+from pathlib import Path
+
+from glueckhaus_cam.capture.messages import AwaitDice, FindTray, Focus, Task, View
+from glueckhaus_cam.capture.supervisor import Capture
+from glueckhaus_cam.files import write_safely
+from glueckhaus_cam.limits import MAX_DIE_PX
+from glueckhaus_cam.setup import problems
+from glueckhaus_cam.setup.dialogue import Dialogue, StoppedError, checked_corners
+from glueckhaus_cam.setup.phrases import Phrase
+from glueckhaus_cam.vision.calibration import Calibration, Corners
+from glueckhaus_cam.vision.reading import Reading
+
+PICTURE_NAME = "setup.jpg"
+THROWS = 3  # Wanted; one is enough.
+HANDS_AWAY_SECONDS = 3.0
+THROW_SECONDS = 10.0  # Before asking again.
+TRIES_FOR_FIRST = 4
+TRIES_FOR_MORE = 2
+MOST_MISREAD = 2  # One may be a die that moved after it was read.
+FIRST_CORNERS = ((0.1, 0.1), (0.9, 0.1), (0.9, 0.9), (0.1, 0.9))  # To drag from, when no tray was found.
+
+
+class CameraSteps:
+    def __init__(self, capture: Capture, dialogue: Dialogue, data: Path, guided: bool) -> None:
+        self._capture = capture
+        self._dialogue = dialogue
+        self._data = data
+        self._guided = guided
+        self._views: list[View] = []
+
+    def run(self, corners: Corners | None) -> Calibration | None:
+        """None after a fatal problem, which has then been reported."""
+        tray = self._find_tray(corners)
+        self._dialogue.step("focus", "Focusing and metering. Keep your hands away.")
+        metered = self._perform(Focus(tray))
+        throws = self._learn_dice(tray)
+        if not throws:
+            if not any(view.reading.dice for view in self._views):
+                self._dialogue.report(problems.without_dice(self._views))
+            return None
+        self._save_picture(throws[-1])
+        self._dialogue.report(problems.with_light(throws[-1]))
+        self._dialogue.report(problems.with_dice(throws))
+        if any(problem.fatal for problem in self._dialogue.problems):
+            return None
+        die_px = min(problems.die_size(throws), MAX_DIE_PX)
+        return Calibration(metered.camera, metered.frame_size, die_px, tray, metered.landmarks, metered.focus)
+
+    def _find_tray(self, given: Corners | None) -> Corners | None:
+        self._dialogue.step("tray", Phrase.BEGIN.value)
+        self._dialogue.say_in_full(Phrase.BEGIN)
+        view = self._perform(FindTray(HANDS_AWAY_SECONDS if self._capture.source.live else 0.0))
+        if given:
+            tray: Corners | None = _in_pixels(checked_corners(_in_fractions(given, view)), view)
+        else:
+            tray = self._confirm_tray(view) if self._guided else view.tray
+        self._dialogue.report(problems.with_tray(tray, view.cut_off))
+        return tray
+
+    def _confirm_tray(self, view: View) -> Corners | None:
+        self._dialogue.say(Phrase.CHECK_TRAY)
+        while True:
+            if view.tray:
+                text, order = "Do the four corners lie on the tray's rim?", ("corners", "again", "whole")
+            else:
+                text = "The tray is cut off by the edge of the picture." if view.cut_off else "No tray was found."
+                order = ("again", "corners", "whole")
+            labels = {"corners": "Use these corners", "again": "Look again", "whole": "Use the whole picture"}
+            corners = _in_fractions(view.tray, view) if view.tray else FIRST_CORNERS
+            choices = {value: labels[value] for value in order}
+            reply = self._dialogue.ask(text, choices, corners=corners, frame_size=view.frame_size)
+            if reply.choice != "again":
+                return _in_pixels(reply.corners, view) if reply.choice == "corners" and reply.corners else None
+            view = self._perform(FindTray(afresh=True))
+
+    def _learn_dice(self, tray: Corners | None) -> list[View]:
+        throws: list[View] = []
+        last, misread = Reading(), 0
+        while len(throws) < THROWS and misread < MOST_MISREAD:
+            view = self._await_throw(tray, last, len(throws))
+            if view is None:
+                break
+            last = view.reading
+            if self._guided and not self._is_read_right(view):
+                misread += 1
+            else:
+                throws.append(view)
+        if misread:
+            self._dialogue.report([problems.misread(fatal=misread >= MOST_MISREAD or not throws)])
+        return throws
+
+    def _await_throw(self, tray: Corners | None, last: Reading, count: int) -> View | None:
+        phrase = Phrase.THROW_AGAIN if count else Phrase.THROW
+        self._dialogue.step("dice", f"{phrase.value} ({count + 1} of {THROWS})", done=count / THROWS)
+        tries, seconds = TRIES_FOR_MORE if count else TRIES_FOR_FIRST, THROW_SECONDS
+        if self._capture.source.is_file:  # Nobody can be asked again, and the end of the file is the limit.
+            tries, seconds = 1, math.inf
+        for _ in range(tries):
+            self._dialogue.say(phrase)
+            view = self._perform(AwaitDice(tray, last, seconds))
+            if view.reading.dice:
+                return view
+            phrase = Phrase.THROW
+        return None
+
+    def _is_read_right(self, view: View) -> bool:
+        self._dialogue.say(Phrase.CHECK_READING)
+        faces = " and ".join(map(str, view.reading.faces))
+        return self._dialogue.ask(f"Do the dice show {faces}?", {"yes": "Yes", "no": "No"}).choice == "yes"
+
+    def _perform(self, task: Task) -> View:
+        view = self._capture.perform(task, self._dialogue.stopped)
+        if view is None:
+            raise StoppedError
+        self._views.append(view)
+        self._save_picture(view)
+        return view
+
+    def _save_picture(self, view: View) -> None:
+        with contextlib.suppress(OSError):  # On a full disk, the calibration may still fit.
+            write_safely(self._data / PICTURE_NAME, view.picture)
+
+
+def _in_fractions(corners: Corners, view: View) -> Corners:
+    return tuple((x / view.frame_size[0], y / view.frame_size[1]) for x, y in corners)
+
+
+def _in_pixels(corners: Corners, view: View) -> Corners:
+    return tuple((round(x * view.frame_size[0], 1), round(y * view.frame_size[1], 1)) for x, y in corners)

@@ -1,0 +1,107 @@
+"""What setup can find wrong, each with its cure."""
+
+import math
+import statistics
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from glueckhaus_cam.capture.messages import View
+from glueckhaus_cam.setup.phrases import Phrase
+from glueckhaus_cam.vision.calibration import Corners
+
+GOOD_DIE_PX = 28  # The reader scales dice to about this size; smaller ones are enlarged.
+SMALLEST_DIE_PX = 16  # Below this a pip is under three pixels wide, and those of a six merge.
+DIM = 60  # Of 255, for the brightest things on the tray.
+MOST_GLARE = 0.01  # Of the tray: room for a few dice to vanish in.
+SOFT_DIE_WIDTHS = 0.045  # Blur (sigma) of half a pip's radius...
+BLURRED_DIE_WIDTHS = 0.07  # ...and that at which neighbouring pips run together.
+BLURRED_SHARE = 0.003  # Of the frame's longer side, when no die shows how much blur is too much.
+LEAST_SIDE_RATIO = 0.8  # Of a tray's far side to its near side: a slant of about twenty degrees.
+
+
+@dataclass(frozen=True)
+class Problem:
+    name: str
+    text: str
+    phrase: Phrase | None = None
+    fatal: bool = False
+
+
+CUT_OFF = Problem(
+    "cut-off",
+    "The tray is cut off by the edge of the picture, so the whole picture is used. "
+    "Move the tray under the camera, or raise the camera.",
+    Phrase.CUT_OFF,
+)
+NO_OUTLINE = Problem(
+    "no-outline",
+    "No tray outline was found, so the whole picture is used. "
+    "Use a tray that stands out from the table, or give its four corners.",
+    Phrase.NO_OUTLINE,
+)
+SLANTED = Problem("slanted", "The camera is too slanted. Point it straight down at the tray.", Phrase.SLANTED)
+GLARE = Problem("glare", "There is glare on the tray. Shade it, or line it with matt felt.", Phrase.GLARE)
+NO_DICE = Problem(
+    "no-dice", "No dice were seen at rest. Throw dice with clear pips into the tray.", Phrase.NO_DICE, fatal=True
+)
+
+
+def dark(fatal: bool) -> Problem:
+    return Problem("dark", "The picture is too dark. Uncover the lens, or add a lamp.", Phrase.DARK, fatal)
+
+
+def blurred(fatal: bool) -> Problem:
+    text = "The picture is blurred. Clean the lens, and focus it on the tray or raise the camera."
+    return Problem("blurred", text, Phrase.BLURRED, fatal)
+
+
+def misread(fatal: bool) -> Problem:
+    text = "These dice are hard to read. Use dice with clearer pips, a plainer tray or more even light."
+    return Problem("misread", text, Phrase.MISREAD, fatal)
+
+
+def small(die_px: float) -> Problem:
+    text = f"The dice are too small: {die_px:.0f} pixels, and {GOOD_DIE_PX} are needed. Lower the camera."
+    return Problem("small", text, Phrase.SMALL, fatal=die_px < SMALLEST_DIE_PX)
+
+
+def die_size(throws: Sequence[View]) -> float:
+    return round(statistics.median(die.size for view in throws for die in view.reading.dice), 1)
+
+
+def with_tray(tray: Corners | None, cut_off: bool) -> Iterator[Problem]:
+    if tray is None:
+        yield CUT_OFF if cut_off else NO_OUTLINE
+        return
+    sides = [math.dist(tray[index - 1], corner) for index, corner in enumerate(tray)]
+    if any(min(pair) < LEAST_SIDE_RATIO * max(pair) for pair in (sides[::2], sides[1::2])):
+        yield SLANTED
+
+
+def with_light(view: View) -> Iterator[Problem]:
+    """Only warnings: whether the light will do shows when dice are read."""
+    if view.brightness < DIM:
+        yield dark(fatal=False)
+    if view.glare > MOST_GLARE:
+        yield GLARE
+
+
+def with_dice(throws: Sequence[View]) -> Iterator[Problem]:
+    die_px = die_size(throws)
+    if die_px < GOOD_DIE_PX:
+        yield small(die_px)
+    blur = min((view.blur_px for view in throws if view.blur_px is not None), default=0.0) / die_px
+    if blur > SOFT_DIE_WIDTHS:
+        yield blurred(fatal=blur > BLURRED_DIE_WIDTHS)
+    if not any(view.reading.sure for view in throws):
+        yield misread(fatal=False)
+
+
+def without_dice(views: Sequence[View]) -> Iterator[Problem]:
+    """Why no dice were seen, the likeliest cause first."""
+    blurs = [view.blur_px / max(view.frame_size) for view in views if view.blur_px is not None]
+    if all(view.brightness < DIM for view in views):
+        yield dark(fatal=True)
+    elif blurs and min(blurs) > BLURRED_SHARE:
+        yield blurred(fatal=True)
+    yield NO_DICE

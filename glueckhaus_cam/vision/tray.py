@@ -1,0 +1,148 @@
+"""Finds the outline of a four-sided tray in a frame."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import cv2
+import numpy as np
+import numpy.typing as npt
+
+from glueckhaus_cam.vision.calibration import Corners, is_tray_shaped
+from glueckhaus_cam.vision.reading import Frame
+
+Points = npt.NDArray[Any]  # Rows of x, y.
+
+WORKING_PX = 400  # The longer side of the picture that is searched.
+LEAST_SHARE = 0.1  # Of the frame. Anything smaller is a coin box or a card.
+LEVELS = 10  # Brightnesses, and strengths of colour, at which the picture is cut into shapes.
+EDGE_STEP = 8  # The least change, of 255, across the edge of a tray.
+EDGE_REACH_PX = 3  # How far to each side of the edge that change is measured.
+LEAST_EDGE_SHARE = 0.75  # Of each side must show as an edge; dice and fingers hide the rest.
+BORDER_PX = 2  # A point this near the frame's border lies on it.
+ROUNDING = 0.02  # Of a shape's perimeter: rounded corners and dents up to this deep are passed over.
+LEAST_SIDE_SHARE = 0.2  # Of the frame's shorter side, for one side of a tray that is partly out of view.
+
+
+@dataclass(frozen=True)
+class Outline:
+    corners: Corners | None  # None: no whole tray is in view.
+    cut_off: bool = False  # Sides of a tray were seen, but it runs out of the frame.
+
+
+def find_tray(frame: Frame) -> Outline:
+    """The largest shape with four straight edges: a tray's outer rim, or the border of a mat."""
+    scale = WORKING_PX / max(frame.shape[:2])
+    size = (max(1, round(frame.shape[1] * scale)), max(1, round(frame.shape[0] * scale)))
+    small = cv2.resize(frame, size, interpolation=cv2.INTER_AREA)
+    picture = cv2.cvtColor(cv2.medianBlur(small, 3), cv2.COLOR_BGR2LAB)
+    trays, cut_off = [], False
+    for shape in _shapes(picture):
+        if _on_border(shape, picture).any():
+            cut_off = cut_off or _is_cut_off_tray(shape, picture)
+        elif (corners := _four_corners(shape)) is not None and _is_tray(corners, picture):
+            trays.append(corners)
+    if not trays:
+        return Outline(None, cut_off)
+    largest = (max(trays, key=cv2.contourArea) + 0.5) / scale
+    return Outline(tuple((round(float(x), 1), round(float(y), 1)) for x, y in _clockwise(largest)))
+
+
+def tray_mask(frame: Frame, corners: Corners | None) -> npt.NDArray[np.bool_]:
+    """True on the tray; with no corners, everywhere."""
+    if corners is None:
+        return np.ones(frame.shape[:2], bool)
+    mask = np.zeros(frame.shape[:2], np.uint8)
+    cv2.fillConvexPoly(mask, np.round(corners).astype(np.int32), (1,))
+    return mask.astype(bool)
+
+
+def on_tray(x: float, y: float, corners: Corners | None) -> bool:
+    return corners is None or cv2.pointPolygonTest(np.array(corners, np.float32), (float(x), float(y)), False) >= 0
+
+
+def _shapes(picture: Frame) -> Iterator[Points]:
+    """The convex outlines of all large patches of like brightness or colour."""
+    least_area = LEAST_SHARE * picture.shape[0] * picture.shape[1]
+    for mask in _masks(picture):
+        # Opening cuts the threads, such as gaps between planks, that join a tray to its surroundings.
+        opened = cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+        for contour in cv2.findContours(opened, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+            if len(contour) >= 4 and cv2.contourArea(hull := cv2.convexHull(contour)) >= least_area:
+                yield hull[:, 0].astype(np.float32)
+
+
+def _masks(picture: Frame) -> Iterator[Frame]:
+    edges = np.zeros(picture.shape[:2], np.uint8)
+    for channel in cv2.split(picture):
+        edges |= cv2.Canny(channel, 3 * EDGE_STEP, 6 * EDGE_STEP).astype(np.uint8)
+        low, high = np.percentile(channel, (1, 99))
+        if high - low >= EDGE_STEP:
+            for level in np.linspace(low, high, LEVELS + 2)[1:-1]:
+                yield (channel > level).astype(np.uint8)
+                yield (channel <= level).astype(np.uint8)
+    yield (cv2.dilate(edges, np.ones((3, 3), np.uint8)) == 0).astype(np.uint8)
+
+
+def _on_border(points: Points, picture: Frame) -> npt.NDArray[np.bool_]:
+    far = np.array(picture.shape[1::-1]) - 1 - BORDER_PX
+    return np.asarray(((points < BORDER_PX) | (points > far)).any(axis=1))
+
+
+def _polygon(shape: Points) -> Points:
+    return cv2.approxPolyDP(shape, ROUNDING * cv2.arcLength(shape, True), True)[:, 0]
+
+
+def _four_corners(shape: Points) -> Points | None:
+    """Where the four longest sides would meet, had the tray no rounded corners."""
+    sides = _sides(cv2.approxPolyDP(shape, 1.5, True)[:, 0])
+    if len(sides) < 4:
+        return None
+    longest = sorted(np.argsort([-np.linalg.norm(end - start) for start, end in sides])[:4])
+    lines = np.array([np.cross([*sides[index][0], 1.0], [*sides[index][1], 1.0]) for index in longest])
+    meetings = np.cross(lines, np.roll(lines, 1, axis=0))
+    if not meetings[:, 2].all():
+        return None
+    return np.asarray(meetings[:, :2] / meetings[:, 2:], np.float32)
+
+
+def _sides(polygon: Points) -> list[tuple[Points, Points]]:
+    return list(zip(polygon, np.roll(polygon, -1, axis=0), strict=True))
+
+
+def _is_tray(corners: Points, picture: Frame) -> bool:
+    return (
+        not _on_border(corners, picture).any()
+        and is_tray_shaped(tuple(map(tuple, corners)))
+        and all(_is_edge(start, end, picture) for start, end in _sides(corners))
+    )
+
+
+def _is_cut_off_tray(shape: Points, picture: Frame) -> bool:
+    """Whether a shape in the middle of the picture has two long straight edges, besides the frame's border."""
+    height, width = picture.shape[:2]
+    if cv2.pointPolygonTest(shape, (width / 2, height / 2), False) < 0:
+        return False
+    edges = [
+        np.linalg.norm(end - start) >= LEAST_SIDE_SHARE * min(height, width)
+        and not _on_border(np.array([(start + end) / 2]), picture).any()
+        and _is_edge(start, end, picture)
+        for start, end in _sides(_polygon(shape))
+    ]
+    return sum(map(bool, edges)) >= 2
+
+
+def _is_edge(start: Points, end: Points, picture: Frame) -> bool:
+    along = end - start
+    across = np.array([-along[1], along[0]]) / np.linalg.norm(along)
+    points = start + np.linspace(0.1, 0.9, 40)[:, None] * along
+    reach = np.arange(-EDGE_REACH_PX, EDGE_REACH_PX + 1)[:, None, None]
+    places = np.clip(np.round(points + reach * across), 0, np.array(picture.shape[1::-1]) - 1).astype(int)
+    steps = np.ptp(picture[places[..., 1], places[..., 0]], axis=0).max(axis=1)
+    return bool((steps >= EDGE_STEP).mean() >= LEAST_EDGE_SHARE)
+
+
+def _clockwise(corners: Points) -> Points:
+    """From the top left."""
+    offsets = corners - corners.mean(axis=0)
+    return corners[np.argsort(np.arctan2(offsets[:, 1], offsets[:, 0]))]
