@@ -40,12 +40,6 @@ class Body:
             raise BadInputError(f'"{key}" must be a list of texts, each of at most {limit} characters.')
         return tuple(values)
 
-    def wholes(self, key: str, count: int, low: int, high: int) -> tuple[int, ...]:
-        values = self.fields.get(key)
-        if not isinstance(values, list) or len(values) != count or not all(_is_whole(v, low, high) for v in values):
-            raise BadInputError(f'"{key}" must be a list of {count} whole numbers from {low} to {high}.')
-        return tuple(values)
-
     def part(self, key: str) -> "Body":
         value = self.fields.get(key)
         if not isinstance(value, dict):

@@ -1,0 +1,42 @@
+// Lights the board's squares and lays its coins.
+
+import { byId, svg } from "./page.js";
+import { count } from "./words.js";
+
+const COIN = 56; // Across, in the board's units.
+const PILE_STEP = 9;
+const TALLEST_PILE = { 7: 5 }; // Other squares have room for two; the number tells the rest.
+const RIBBONS = { pay: "Leave", take: "Take", pig: "Take", king: "Take" };
+
+export function drawBoard(board, lit, action, hasFour) {
+  for (const square of byId("board").querySelectorAll(".square")) {
+    const number = Number(square.dataset.square);
+    square.classList.toggle("unused", number === 4 && !hasFour);
+    square.classList.toggle("lit", lit.includes(number));
+    square.classList.toggle("pay", action === "pay");
+    square.classList.toggle("plain", !(action in RIBBONS));
+    square.querySelector(".ribbon text").textContent = RIBBONS[action] ?? "";
+    square.querySelector(".coins")?.replaceChildren(...pile(board[number] ?? 0, TALLEST_PILE[number] ?? 2));
+  }
+  byId("board").setAttribute("aria-label", describe(board));
+}
+
+function pile(coins, tallest) {
+  const drawn = Array.from({ length: Math.min(coins, tallest) }, (_, level) => coin(level));
+  return coins > 1 ? [...drawn, tally(coins)] : drawn;
+}
+
+function coin(level) {
+  const corner = { x: -COIN / 2, y: -COIN / 2 - level * PILE_STEP };
+  return svg("image", { href: "/static/art/coin.svg", width: COIN, height: COIN, ...corner });
+}
+
+function tally(coins) {
+  const disc = svg("circle", { r: coins > 99 ? 27 : 21 });
+  return svg("g", { class: "count", transform: "translate(18 16)" }, disc, svg("text", { y: 10 }, String(coins)));
+}
+
+function describe(board) {
+  const piles = Object.entries(board).map(([square, coins]) => `${count(coins, "coin")} on ${square}`);
+  return `The board: ${piles.join(", ") || "no coins"}`;
+}

@@ -1,0 +1,76 @@
+// The table display. Everything is drawn from the latest state, never from a trail of changes.
+
+import { drawBoard } from "./board.js";
+import { follow, onChange } from "./follow.js";
+import { drawOdds } from "./odds.js";
+import { byId, element } from "./page.js";
+import { speak } from "./speech.js";
+import { STATUS, debts, die, standing, sum } from "./words.js";
+
+const LONG_CUE = 100; // Characters; a longer cue is set smaller.
+
+const showBoard = onChange(drawBoard);
+const showOdds = onChange(drawOdds);
+
+const showWords = onChange((heading, cue, over) => {
+  byId("standing").textContent = heading;
+  byId("cue").textContent = cue;
+  byId("cue").classList.toggle("long", cue.length > LONG_CUE);
+  document.querySelector(".now").classList.toggle("won", over);
+});
+
+const showDice = onChange((throwShown) => {
+  const total = throwShown && element("span", { class: "total" }, throwShown.total);
+  byId("dice").replaceChildren(...(throwShown ? [...throwShown.faces.map(die), total] : []));
+  byId("dice").hidden = !throwShown;
+});
+
+const showPurses = onChange((players, turn, winners, house) => {
+  const purses = players.map((player) => purse(player.name, player.purse, ...role(player, turn, winners)));
+  if (house !== null) purses.push(purse("The house", house, "idle", ""));
+  byId("purses").replaceChildren(...purses);
+  byId("players").hidden = players.length === 0;
+});
+
+const showRules = onChange((sentences) => {
+  byId("rules").replaceChildren(...sentences.map((sentence) => element("li", {}, sentence)));
+});
+
+function role(player, turn, winners) {
+  if (winners.includes(player.name)) return ["winner", "winner"];
+  if (player.status !== "playing") return ["idle", STATUS[player.status]];
+  return player.name === turn ? ["turn", "to throw"] : ["", ""];
+}
+
+function purse(name, coins, kind, remark) {
+  return element(
+    "li",
+    { class: `purse ${kind}` },
+    element("span", { class: "who" }, element("bdi", {}, name), element("small", {}, remark)),
+    element("span", { class: "sum" }, String(coins ?? ""), element("img", { src: "/static/art/coin.svg", alt: "coins" })),
+  );
+}
+
+/** The dice that the table asks about, or else those of the last roll. */
+function diceAsRead({ question, roll }) {
+  if (question) return question.faces && { id: question.id, faces: question.faces, total: `${sum(question.faces)}?` };
+  return roll && { id: roll.id, faces: roll.faces, total: String(roll.total) };
+}
+
+function notes(state) {
+  const failing = Object.keys(state.health).filter((part) => state.health[part]);
+  const trouble = failing.length > 0 && `Please tell the staff: ${failing.join(", ")}.`;
+  return [trouble, state.simulated && "Lights, buttons and speaker are simulated."].filter(Boolean).join(" ");
+}
+
+follow("/api/state", (state) => {
+  showBoard(state.board, state.lit, state.action, state.coin_squares.includes(4));
+  showDice(diceAsRead(state));
+  showWords(standing(state), state.cue?.text ?? "Throw both dice.", state.over);
+  showPurses(state.players, state.over ? null : state.turn, state.winners, state.rules.four === "house" ? state.house : null);
+  showRules(state.summary);
+  showOdds(state.today);
+  byId("loans").textContent = debts(state.loans);
+  byId("notes").textContent = notes(state);
+  speak(state.speech);
+});

@@ -1,0 +1,15 @@
+// The health of each part of the table.
+
+import { onChange } from "./follow.js";
+import { byId, element } from "./page.js";
+
+export const showHealth = onChange((health, simulated) => {
+  const problems = Object.values(health).filter(Boolean);
+  byId("troubles").replaceChildren(...problems.map((problem) => element("p", { class: "warning" }, problem)));
+  byId("health").replaceChildren(...Object.entries(health).map(([part, problem]) => row(part, problem)));
+  byId("simulated").hidden = !simulated;
+});
+
+function row(part, problem) {
+  return element("li", { class: problem ? "failing" : "well" }, element("b", {}, part), " ", problem ?? "is well");
+}

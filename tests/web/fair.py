@@ -1,0 +1,56 @@
+"""A real table and log behind the real pages."""
+
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from flask import Flask
+
+from glueckhaus_cam.capture.messages import Sighting
+from glueckhaus_cam.setup.desk import SetupDesk
+from glueckhaus_cam.table.commands import EnterRoll
+from glueckhaus_cam.web.app import create_app
+from tests.table.helpers import Bench, open_table, running
+
+PATIENCE = 30
+
+
+@dataclass
+class Fair:
+    bench: Bench
+    app: Flask
+
+    @property
+    def state(self):
+        return self.bench.state
+
+    def do(self, command):
+        return self.bench.table.submit(command).result(PATIENCE)
+
+    def enter(self, *rolls):
+        for faces in rolls:
+            self.do(EnterRoll(faces))
+
+    def see(self, event, picture=None):
+        """The camera reports a throw or an unsure reading, a good while after the last."""
+        version = self.state["version"]
+        self.bench.now += 5
+        self.bench.table.see(Sighting(event, 0, self.bench.now, picture))
+        wait_until(lambda: self.state["version"] > version)
+
+
+@contextmanager
+def open_fair(data, capture=None):
+    with open_table(data) as bench, running(bench.table):
+        desk = SetupDesk(capture, data, bench.rig, lambda state: None)
+        try:
+            yield Fair(bench, create_app(bench.table, data, desk, capture and capture.live_view))
+        finally:
+            desk.close()
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
