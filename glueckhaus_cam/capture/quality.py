@@ -14,7 +14,7 @@ BURNT_OUT = 250  # Of 255.
 FINE_PX = 0.8  # A blur that removes noise and leaves edges.
 STEEPEST_SHARE = 0.002  # Of the tray's pixels count as its edges...
 STEEPEST_SHARE_OF_DIE = 0.05  # ...and of the square around a die.
-LEAST_EDGE_STEP = 15  # Of 255. A fainter edge says nothing about focus.
+LEAST_EDGE_STEP = 30  # Of 255. A fainter edge may be a soft shadow, and says nothing about focus.
 COARSE_SHARE = 0.005  # Of the frame's longer side: the blur against which the frame's own is measured.
 COARSE_DIE_WIDTHS = 0.05  # The same beside a die, where more would merge the pips.
 

@@ -15,7 +15,7 @@ DIM = 60  # Of 255, for the brightest things on the tray.
 MOST_GLARE = 0.01  # Of the tray: room for a few dice to vanish in.
 SOFT_DIE_WIDTHS = 0.045  # Blur (sigma) of half a pip's radius...
 BLURRED_DIE_WIDTHS = 0.07  # ...and that at which neighbouring pips run together.
-BLURRED_SHARE = 0.003  # Of the frame's longer side, when no die shows how much blur is too much.
+BLURRED_SHARE = 0.004  # Of the frame's longer side, when no die shows how much blur is too much.
 LEAST_SIDE_RATIO = 0.8  # Of a tray's far side to its near side: a slant of about twenty degrees.
 
 
@@ -29,8 +29,8 @@ class Problem:
 
 CUT_OFF = Problem(
     "cut-off",
-    "The tray is cut off by the edge of the picture, so the whole picture is used. "
-    "Move the tray under the camera, or raise the camera.",
+    "The tray looks cut off by the edge of the picture, so the whole picture is used. "
+    "Move it under the camera, or raise the camera; for a tray that is not four-sided, give four corners.",
     Phrase.CUT_OFF,
 )
 NO_OUTLINE = Problem(

@@ -59,9 +59,9 @@ def load_calibration(folder: Path) -> tuple[Calibration | None, str | None]:
     path = folder / FILE_NAME
     if not path.exists():
         return None, None
-    if calibration := _read(path):
+    if calibration := read_calibration(path):
         return calibration, None
-    spare = _read(folder / SPARE_NAME)
+    spare = read_calibration(folder / SPARE_NAME)
     try:
         kept_as = set_aside(path)
         if spare:
@@ -72,7 +72,7 @@ def load_calibration(folder: Path) -> tuple[Calibration | None, str | None]:
     return spare, f"The calibration file was damaged, and is kept as {kept_as.name}. {outcome}"
 
 
-def _read(path: Path) -> Calibration | None:
+def read_calibration(path: Path) -> Calibration | None:
     """None for a file that is damaged."""
     try:
         with path.open("rb") as file:
