@@ -1,0 +1,62 @@
+"""The tray and the stand, to scale: one unit of the picture is one millimetre."""
+
+from hardware.draw.optics import DIE_MM, WALL_MM, WALL_THICKNESS_MM, View
+from hardware.draw.sketch import BLUE, FAINT, INK, PALE, WHITE, WOOD, Sketch
+
+TIMBER_MM = 20
+BASE_MM = 12
+CAMERA_MM = 20  # From the arm down to the lens.
+MARGIN = 90
+
+
+def stand_picture(view: View) -> str:
+    seen_length, seen_width = view.seen
+    side_middle = MARGIN + view.post_distance + TIMBER_MM
+    plan_middle = side_middle + seen_width / 2 + 170 + seen_length / 2
+    floor = MARGIN + TIMBER_MM + CAMERA_MM + view.height
+    sketch = Sketch(
+        f"Tray and stand for the {view.profile.title}", round(plan_middle + seen_length / 2 + 30), floor + 90
+    )
+    _side(sketch, view, side_middle, floor)
+    _plan(sketch, view, plan_middle, MARGIN + view.post_distance + TIMBER_MM)
+    sketch.text((side_middle, floor + 70), "From the side", "middle", bold=True)
+    sketch.text((plan_middle, floor + 70), "From above", "middle", bold=True)
+    return sketch.svg()
+
+
+def _side(sketch: Sketch, view: View, middle: float, floor: float) -> None:
+    half, half_seen = view.tray.width / 2, view.seen[1] / 2
+    lens, post = floor - view.height, middle - view.post_distance - TIMBER_MM
+    arm = lens - CAMERA_MM - TIMBER_MM
+    sketch.shape((middle, lens), (middle + half_seen, floor), (middle - half_seen, floor), fill=PALE, edge="none")
+    sketch.box((post, floor), middle + half_seen - post, BASE_MM, WOOD)
+    sketch.box((post, arm), TIMBER_MM, floor - arm, WOOD)
+    sketch.line((post + TIMBER_MM, arm + 90), (post + 90, arm + TIMBER_MM), width=6)
+    sketch.box((post, arm), middle + 25 - post, TIMBER_MM, WOOD)
+    sketch.box((middle - 13, lens - CAMERA_MM), 26, CAMERA_MM, INK)
+    for wall in (middle - half - WALL_THICKNESS_MM, middle + half):
+        sketch.box((wall, floor - WALL_MM), WALL_THICKNESS_MM, WALL_MM, WOOD)
+    for die in (middle - 40, middle + 15):
+        sketch.box((die, floor - DIE_MM), DIE_MM, DIE_MM, WHITE)
+    right = middle + half_seen + 15
+    sketch.measure((right, lens), (right, floor), f"{view.height} mm to the lens")
+    sketch.measure((post + TIMBER_MM, arm - 12), (middle, arm - 12), f"{view.post_distance:g} mm")
+    sketch.text((middle, floor + 34), f"Walls {WALL_MM} mm high", "middle", colour=BLUE)
+
+
+def _plan(sketch: Sketch, view: View, middle: float, level: float) -> None:
+    (seen_length, seen_width), length, width = view.seen, view.tray.length, view.tray.width
+    left, top, wall = middle - length / 2, level - width / 2, WALL_THICKNESS_MM
+    sketch.box((middle - seen_length / 2, level - seen_width / 2), seen_length, seen_width, PALE, edge=FAINT)
+    sketch.box((left - wall, top - wall), length + 2 * wall, width + 2 * wall, WOOD)
+    sketch.box((left, top), length, width, WHITE)
+    post = level - view.post_distance - TIMBER_MM
+    sketch.box((middle - TIMBER_MM / 2, post), TIMBER_MM, TIMBER_MM, WOOD)
+    sketch.text((middle + 18, post + 15), "Post, on the volunteer's side")
+    sketch.line((middle, post + TIMBER_MM), (middle, level), width=1, dashed=True)
+    sketch.disc((middle, level), 7, INK)
+    sketch.text((middle + 14, level + 5), "Lens")
+    sketch.measure((left, top + width - 14), (left + length, top + width - 14), f"{length:g} mm")
+    sketch.measure((left + 14, top), (left + 14, top + width), f"{width:g} mm")
+    seen = f"The camera sees {seen_length:.0f} × {seen_width:.0f} mm"
+    sketch.text((middle, level + seen_width / 2 + 22), seen, "middle", colour=FAINT)
