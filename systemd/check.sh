@@ -31,7 +31,7 @@ for library in (cv2, numpy):
     print(library.__name__, library.__version__, "from apt")
 END
 
-current/bin/glueckhaus-cam card card.pdf --data data
+current/bin/glueckhaus-cam card card.pdf --data data --address http://127.0.0.1/
 current/bin/glueckhaus-cam demo --throws 5 --no-web --json >demo.jsonl
 rolls=$(grep -c '"event": "roll"' demo.jsonl || true)
 echo "The demo played $rolls of 5 rolls."
