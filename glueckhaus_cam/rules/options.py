@@ -105,7 +105,7 @@ def known_key(written: str, keys: Iterable[str], prefix: str = "") -> str:
     if key in keys:
         return key
     hint = "".join(f" Did you mean {close}?" for close in difflib.get_close_matches(key[:100], keys, n=1))
-    raise BadInputError(f"there is no setting {reprlib.repr(prefix + written)}.{hint} Use {either(keys)}.")
+    raise BadInputError(f"There is no setting {reprlib.repr(prefix + written)}.{hint} Use {either(keys)}.")
 
 
 def plain_word(text: str) -> str:

@@ -49,7 +49,7 @@ def _parsed(text: str, folder: Path) -> Settings:
     try:
         return parse(text)
     except BadInputError as error:
-        raise BadInputError(f"In {folder / FILE_NAME}, {error}") from error
+        raise BadInputError(f"{folder / FILE_NAME}: {error}") from error
 
 
 def _usable_text(folder: Path) -> str:
@@ -70,7 +70,7 @@ def _last_good(folder: Path) -> str:
 
 
 def _is_damaged(text: str, last_good: str) -> bool:
-    """What a power cut or a bad card leaves. A slip of the hand is not damage: it is named, so that it can be mended."""
+    """What a power cut or a bad card leaves. A slip of the hand is not damage: it is named, to be mended."""
     has_junk = any(character < " " and character not in "\t\n" for character in text)
     lost = last_good.removeprefix(text)
     cut_short = last_good.startswith(text) and not text.endswith("\n") and "\n" in lost.rstrip() and lost[0] != "\n"

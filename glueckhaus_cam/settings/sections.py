@@ -52,8 +52,10 @@ class LightSettings:
 @dataclass(frozen=True)
 class CameraSettings:
     source: str = option("auto", 'Which camera: "auto", "picamera", "usb:0", or "none" for typed rolls only')
-    profile: str = option("auto", 'The camera profile, or "auto" to choose by its sensor')
-    mains_hertz: int = option(50, "The mains frequency, against flicker under lamps", choices=(50, 60))
+    profile: str = option(
+        "auto", "The kind of camera; auto goes by its sensor", choices=("auto", "module-2", "module-3", "hq", "usb")
+    )
+    mains_hertz: int = option(50, "The mains frequency, against flicker under lamps (0: none)", choices=(0, 50, 60))
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,7 @@ class VoiceSettings:
     volume: int = option(80, "The volume, in percent", high=100)
     teaching: bool = option(False, "Say the whole rule, which is true whatever lies on the wooden board")
     card: str = option("", 'The sound card as doctor names it, or "" to choose one')
+    lead_ms: int = option(150, "Silence before each cue; raise it if the speaker swallows the first word", high=2000)
 
 
 @dataclass(frozen=True)

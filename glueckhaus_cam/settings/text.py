@@ -77,11 +77,11 @@ def _document(text: str) -> tomlkit.TOMLDocument:
         line = text.split("\n")[max(0, error.line - 1) : error.line]
         cause = str(error).rpartition(" at line")[0][:100].rstrip(".")
         raise BadInputError(
-            f"line {error.line}, {''.join(line).strip()[:60]!r}, is not TOML ({cause}). "
+            f"Line {error.line}, {''.join(line).strip()[:60]!r}, is not TOML ({cause}). "
             'Write one key = value a line, with text in "straight quotes" and a # before remarks.'
         ) from error
     except (TOMLKitError, RecursionError, ValueError) as error:
-        raise BadInputError(f"it is not TOML ({str(error)[:100]}). Write each key once, as key = value.") from error
+        raise BadInputError(f"It is not TOML ({str(error)[:100]}). Write each key once, as key = value.") from error
 
 
 def _section_name(written: str, content: object) -> str:
@@ -106,7 +106,7 @@ def _options(name: str) -> dict[str, Option]:
 
 def _check_version(version: object) -> None:
     if isinstance(version, int) and version > VERSION:
-        raise BadInputError("it was written by a newer Glückhaus Cam. Upgrade this one, or use another data folder.")
+        raise BadInputError("It was written by a newer Glückhaus Cam. Upgrade this one, or use another data folder.")
     if str(version) != str(VERSION):
         raise BadInputError(f"version cannot be {reprlib.repr(version)}. Use {VERSION}.")
 

@@ -33,7 +33,6 @@ class Line(StrEnum):
     THROW_AGAIN = "Throw again."
     PAY_HOUSE = "Give a coin to the house."
     CANNOT_PAY = "You have no coin to give."
-    OR_LEAVE_ONE = "Or leave one, if it is empty."
 
     NEXT = "Next to throw:"
     BROKE = "Out of coins:"
@@ -74,7 +73,6 @@ class Line(StrEnum):
     EXTRA = "I see too many dice. Use just two."
     UNREADABLE = "I cannot read the dice."
     PRESS_IF_SO = "If so, press the middle button."
-    TOO_SOON = "That throw came too soon. To count it, press the middle button."
     CURE_UNCERTAIN = "The light may be poor. Shade the tray, and wipe the lens."
     CURE_COCKED = "Something may lie in the tray. Clear it, and throw toward the middle."
     CURE_MISSING = "I may not see the whole tray. Check where the camera points."
@@ -120,6 +118,10 @@ def put(square: int) -> str:
     return f"Put a coin on {NUMBERS[square]}."
 
 
+def take_or_leave(square: int) -> str:
+    return f"Take the coin on {NUMBERS[square]}, or leave one if it is empty."
+
+
 def is_that(number: int) -> str:
     return f"Is that {NUMBERS[number]}?"
 
@@ -143,6 +145,7 @@ PHRASES: tuple[str, ...] = (
     *INTRODUCTION,
     *map(total, PLAIN_SQUARES),
     *map(take, PLAIN_SQUARES),
+    *map(take_or_leave, PLAIN_SQUARES),
     *map(put, (*PLAIN_SQUARES, WEDDING)),
     *map(should_have, (*PLAIN_SQUARES, WEDDING)),
     *map(is_that, TOTALS),

@@ -1,0 +1,28 @@
+"""`demo`: the whole table, with rendered dice and simulated devices."""
+
+import tempfile
+from pathlib import Path
+
+import click
+
+from glueckhaus_cam.cli.options import json_option
+from glueckhaus_cam.cli.wiring import Plan, no_web_option, port_option, run_table
+from glueckhaus_cam.table.commands import StartGame
+from glueckhaus_cam.table.phrases import TEAMS
+
+GAME = StartGame(TEAMS[:3], "classroom", {"coins": 5})  # Few coins, so that a winner is seen within minutes.
+
+
+@click.command("demo")
+@click.option("--throws", type=click.IntRange(min=1), metavar="N", help="Stop after this many throws.")
+@port_option
+@no_web_option
+@json_option
+def command(throws: int | None, port: int | None, no_web: bool, as_json: bool) -> None:
+    """Play rendered throws through the real reader, with no hardware.
+
+    It has a data folder of its own, which is removed at the end.
+    """
+    with tempfile.TemporaryDirectory(prefix="glueckhaus-demo-", ignore_cleanup_errors=True) as data:
+        plan = Plan(Path(data), GAME, "demo", throws=throws, port=port, no_web=no_web, simulate=True, as_json=as_json)
+        run_table(plan)

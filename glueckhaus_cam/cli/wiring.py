@@ -1,0 +1,179 @@
+"""Puts a table together from its parts and runs it, for `play` and `demo`."""
+
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import click
+
+from glueckhaus_cam.capture import messages
+from glueckhaus_cam.capture.supervisor import Capture
+from glueckhaus_cam.cli.lock import data_lock
+from glueckhaus_cam.cli.pages import Pages
+from glueckhaus_cam.cli.terminal import Terminal
+from glueckhaus_cam.cli.typist import Typist
+from glueckhaus_cam.devices.camera.source import Source
+from glueckhaus_cam.devices.notify import Notifier
+from glueckhaus_cam.devices.rig import open_rig
+from glueckhaus_cam.errors import BadInputError
+from glueckhaus_cam.logbook import Logbook
+from glueckhaus_cam.settings import Settings, prepare_settings
+from glueckhaus_cam.setup.desk import SetupDesk
+from glueckhaus_cam.table.commands import ReportHealth, ShowSetup, StartGame, Stop
+from glueckhaus_cam.table.keeper import choice_for
+from glueckhaus_cam.table.table import Table
+from glueckhaus_cam.vision.calibration import Calibration, load_calibration
+
+TURN_SECONDS = 0.2  # The longest that the working loop sleeps. A command wakes it at once.
+LAST_WORDS_SECONDS = 8  # For the last cue to be heard. systemd allows ten to stop.
+
+port_option = click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="The port of the pages.")
+no_web_option = click.option("--no-web", is_flag=True, help="Serve no pages.")
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What the command line asked for. None leaves it to the settings, or to the open game."""
+
+    data: Path
+    start: StartGame | None
+    source: str | None
+    rolls: str | None = None
+    throws: int | None = None
+    port: int | None = None
+    no_web: bool = False
+    simulate: bool = False
+    as_json: bool = False
+
+
+class Feed:
+    """Brings the camera's news to the table, and stops the table where a film ends."""
+
+    def __init__(self, table: Table, source: Source, calibration: Calibration | None) -> None:
+        self.capture = Capture(source, calibration, self._hear)
+        self._table = table
+        self._heard = threading.Event()
+        self._sighted = False
+        self._error: str | None = None
+
+    def start(self) -> None:
+        """A file must show that it can be played before the open game is given up for it."""
+        self.capture.start()
+        if self.capture.source.is_file:
+            self._heard.wait()
+            if not self._sighted:
+                self.check()
+
+    def check(self) -> None:
+        if self._error is not None:
+            raise BadInputError(self._error)
+
+    def _hear(self, event: messages.Event) -> None:
+        if isinstance(event, messages.Ended):
+            self._error = event.error
+            self._table.submit(Stop())
+        else:
+            self._sighted = True
+            self._table.see(event)
+        self._heard.set()
+
+
+def run_table(plan: Plan) -> None:
+    """All that can be refused is checked before the game is touched."""
+    if plan.no_web and plan.port is not None:
+        raise BadInputError("--port is for the pages, and --no-web turns them off. Leave out one of the two.")
+    terminal = Terminal(plan.as_json, redraw=plan.rolls is None)
+    typist = None if plan.rolls is None else Typist(plan.rolls, terminal)
+    with ExitStack() as stack:
+        stack.enter_context(data_lock(plan.data))
+        logbook = stack.enter_context(Logbook(plan.data))  # First, because it completes an interrupted restore.
+        settings, settings_note = prepare_settings(plan.data)
+        calibration, calibration_note = load_calibration(plan.data)
+        source = _source(plan, settings)
+        if plan.start is not None:
+            choice_for(plan.start, settings.rules)
+
+        rig = stack.enter_context(open_rig(settings, plan.simulate))
+        rig.lights.set_map(calibration.lights if calibration else {})
+        table = Table(plan.data, settings, logbook, rig, report=terminal.report, simulated=plan.simulate)
+        for part, note in (("settings", settings_note), ("calibration", calibration_note)):
+            if note:
+                table.submit(ReportHealth(part, note))
+
+        feed = Feed(table, source, calibration if source.live else None) if source else None
+        capture = stack.enter_context(closing(feed.capture)) if feed else None
+        desk = SetupDesk(capture, plan.data, rig, lambda state: _show_setup(table, state["text"]))
+        stack.callback(desk.close)
+        if capture:
+            table.attach(capture, capture.source.live, desk)
+        pages = None
+        if not plan.no_web:
+            pages = stack.enter_context(closing(Pages(table, plan.data, desk, capture, settings.web, plan.port)))
+        if feed:
+            feed.start()
+
+        for note in (*rig.notes, *_calibration_hint(source, calibration)):
+            terminal.note(note)
+        _work(table, plan.start, terminal, typist, pages)
+        if not plan.simulate:
+            rig.speaker.wait(LAST_WORDS_SECONDS)
+        for rolls_from in (feed, typist):
+            if rolls_from:
+                rolls_from.check()
+
+
+def _work(
+    table: Table, start: StartGame | None, terminal: Terminal, typist: Typist | None, pages: Pages | None
+) -> None:
+    """The working loop. It alone feeds the watchdog, so systemd restarts a table that no longer answers."""
+    notifier = Notifier()
+    with _stopping_on_signals(table):
+        if pages:
+            pages.tend(terminal)
+        table.open(start)
+        if typist:
+            typist.start(table)
+        notifier.ready()
+        while not (table.stopped or terminal.gone):
+            table.step(TURN_SECONDS)
+            notifier.alive(time.monotonic())
+            if pages:
+                pages.tend(terminal)
+        notifier.stopping()
+
+
+@contextmanager
+def _stopping_on_signals(table: Table) -> Iterator[None]:
+    """A signal joins the queue, so that it never falls between storing a roll and announcing it."""
+    signals = (signal.SIGINT, signal.SIGTERM)
+    handlers = [signal.signal(number, lambda *_: table.submit(Stop())) for number in signals]
+    try:
+        yield
+    finally:
+        for number, handler in zip(signals, handlers, strict=True):
+            signal.signal(number, handler)
+
+
+def _source(plan: Plan, settings: Settings) -> Source | None:
+    camera = settings.camera
+    text = camera.source if plan.source is None else plan.source
+    if plan.rolls is not None or text.strip().lower() == "none":
+        return None
+    try:
+        return Source.parse(text, camera.profile, camera.mains_hertz, plan.throws)
+    except BadInputError as error:
+        raise BadInputError(f"camera.source in the settings: {error}" if plan.source is None else error) from error
+
+
+def _calibration_hint(source: Source | None, calibration: Calibration | None) -> list[str]:
+    if source is None or not source.live or calibration is not None:
+        return []
+    return ["The tray is not set up yet, so dice count anywhere in view. Set it up on the staff page."]
+
+
+def _show_setup(table: Table, text: str) -> None:
+    table.submit(ShowSetup(text))

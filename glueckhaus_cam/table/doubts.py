@@ -1,0 +1,66 @@
+"""Throws that are not counted as they come: unsure readings, and a child's fiddling."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from glueckhaus_cam.table import phrases
+from glueckhaus_cam.table.cues import Cue, Kind
+from glueckhaus_cam.table.phrases import Line
+from glueckhaus_cam.vision.reading import Reason
+
+IGNORED = "ignored"
+ASKS_BEFORE_CURE = 3  # One or two are bad luck; three in a row have a cause.
+ACCEPT_SECONDS = 30  # Later than this, the middle button means "say it again", not "count that ignored throw".
+
+WHY = {
+    Reason.UNCERTAIN: (Line.UNREADABLE, Line.THROW),
+    Reason.COCKED: (Line.COCKED,),
+    Reason.MISSING: (Line.MISSING,),
+    Reason.EXTRA: (Line.EXTRA,),
+    Reason.NOT_ALL_THROWN: (Line.THROW,),
+}
+CURES = {
+    Reason.UNCERTAIN: Line.CURE_UNCERTAIN,
+    Reason.COCKED: Line.CURE_COCKED,
+    Reason.MISSING: Line.CURE_MISSING,
+    Reason.EXTRA: Line.CURE_EXTRA,
+    Reason.NOT_ALL_THROWN: Line.CURE_NOT_ALL_THROWN,
+}
+
+
+@dataclass(frozen=True)
+class Question:
+    """A throw that a person may still count."""
+
+    id: int  # Its row in the log, where its picture is.
+    reason: str
+    faces: tuple[int, ...] | None  # What a yes would count.
+    asked_at: float
+
+
+class Doubts:
+    def __init__(self, fiddle_seconds: float) -> None:
+        self.question: Question | None = None
+        self._fiddle_seconds = fiddle_seconds
+        self._last_throw_at = -float("inf")
+        self._in_a_row: list[Reason] = []
+
+    def is_fiddling(self, seconds: float) -> bool:
+        """Note a sure throw, at this time on the camera's clock. Ignored throws count too: fiddling goes on."""
+        gap, self._last_throw_at = seconds - self._last_throw_at, seconds
+        self._in_a_row.clear()
+        return 0 <= gap < self._fiddle_seconds
+
+    def cue_for(self, reason: Reason, guess: tuple[int, ...] | None) -> Cue:
+        """Note an unsure reading, and word it. Every third in a row adds the likely cause and its cure."""
+        words: list[str] = [phrases.is_that(sum(guess)), Line.PRESS_IF_SO] if guess else list(WHY[reason])
+        self._in_a_row.append(reason)
+        if len(self._in_a_row) == ASKS_BEFORE_CURE:
+            [(likeliest, _)] = Counter(reversed(self._in_a_row)).most_common(1)
+            words.append(CURES[likeliest])
+            self._in_a_row.clear()
+        return Cue.of(Kind.ASK, *words)
+
+    def expire(self, now: float) -> None:
+        if self.question and self.question.reason == IGNORED and now - self.question.asked_at > ACCEPT_SECONDS:
+            self.question = None

@@ -1,0 +1,53 @@
+"""Which parts are failing, and what the others say about it."""
+
+from glueckhaus_cam.table.announcer import REMINDER_SECONDS
+from glueckhaus_cam.table.cues import Cue, Kind
+from glueckhaus_cam.table.phrases import Line
+
+FAILING = {
+    "camera": Line.CAMERA_LOST,
+    "tray": Line.CAMERA_MOVED,
+    "speaker": Line.SPEAKER_LOST,
+    "lights": Line.LIGHTS_LOST,
+    "buttons": Line.BUTTONS_LOST,
+    "pages": Line.PAGES_LOST,
+    "power": Line.POWER_LOW,
+    "heat": Line.TOO_HOT,
+    "log": Line.LOG_WARNING,
+    "settings": Line.FILE_DAMAGED,
+    "calibration": Line.FILE_DAMAGED,
+    "game": Line.LOG_WARNING,
+}
+WORKING_AGAIN = {"camera": Line.CAMERA_BACK, "speaker": Line.SPEAKER_BACK, "lights": Line.LIGHTS_BACK}
+MENDED_AT_START = ("settings", "calibration", "game")  # Told once; the status light need not flash all day.
+
+
+class Health:
+    def __init__(self) -> None:
+        self.problems: dict[str, str | None] = {}
+        self._announced: set[str] = set()
+        self._announced_at: dict[str, float] = {}
+
+    @property
+    def troubled(self) -> bool:
+        return any(problem for part, problem in self.problems.items() if part not in MENDED_AT_START)
+
+    def note(self, part: str, problem: str | None) -> bool:
+        """Returns whether that is news."""
+        is_news = self.problems.get(part) != problem
+        self.problems[part] = problem
+        return is_news
+
+    def news(self, now: float) -> list[Cue]:
+        """What has failed or come back since it was last announced. A loose cable is not announced at every flap."""
+        cues = []
+        for part, problem in self.problems.items():
+            if problem and part not in self._announced:
+                if now - self._announced_at.get(part, -REMINDER_SECONDS) >= REMINDER_SECONDS:
+                    self._announced.add(part)
+                    self._announced_at[part] = now
+                    cues.append(Cue.of(Kind.WARN, FAILING.get(part, Line.NOT_POSSIBLE)))
+            elif not problem and part in self._announced:
+                self._announced.remove(part)
+                cues += [Cue.of(Kind.INFO, WORKING_AGAIN[part])] if part in WORKING_AGAIN else []
+        return cues

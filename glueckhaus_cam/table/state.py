@@ -1,0 +1,99 @@
+"""What the table looks like now. Lights, pages and the terminal are all drawn from this."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from glueckhaus_cam.rules.game import Game, Seat
+from glueckhaus_cam.rules.house import HouseRules
+from glueckhaus_cam.settings import VoiceSettings
+from glueckhaus_cam.table.cues import Cue, Glow, Names
+from glueckhaus_cam.table.doubts import Question
+from glueckhaus_cam.table.keeper import Roll
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class State:
+    game: Game
+    names: Names
+    next_rules: HouseRules
+    revision: int  # Changes only when the game does, and survives a restart.
+    roll: Roll | None
+    undo: int | None
+    question: Question | None
+    cue: Cue | None
+    cue_id: int
+    glow: Glow
+    paused: bool
+    voice: VoiceSettings
+    health: Mapping[str, str | None]
+    simulated: bool
+    version: int = field(default=0, compare=False)  # Grows when anything above changes.
+
+    def as_json(self) -> Json:
+        game, names = self.game, self.names
+        question = self.question
+        return {
+            "version": self.version,
+            "revision": self.revision,
+            "rules": game.rules.as_json(),
+            "next_rules": self.next_rules.as_json(),
+            "walk_up": game.rules.walk_up,
+            **coins_json(game, names),
+            "house": game.house,
+            "players": self._players(),
+            "turn": None if game.turn is None else names[game.turn],
+            "loans": [
+                {"lender": names[loan.lender], "borrower": names[loan.borrower], "coins": loan.coins}
+                for loan in game.loans
+            ],
+            "rolls": game.rolls,
+            "over": game.over,
+            "winners": [names[player] for player in game.winners],
+            "waiting": game.waiting,
+            "paused": self.paused,
+            "lit": list(self.glow.squares),
+            "action": self.glow.action and self.glow.action.value,
+            "roll": self.roll and roll_json(self.roll, names),
+            "undo": self.undo,
+            "question": question
+            and {"id": question.id, "reason": question.reason, "faces": question.faces and list(question.faces)},
+            "cue": self.cue
+            and {"id": self.cue_id, "kind": self.cue.kind.value, "text": self.cue.text, "phrases": [*self.cue.phrases]},
+            "voice": {"mode": self.voice.mode, "volume": self.voice.volume, "teaching": self.voice.teaching},
+            "health": dict(self.health),
+            "simulated": self.simulated,
+        }
+
+    def status_of(self, seat: Seat) -> str:
+        if seat.playing:
+            return "playing"
+        return "sitting-out" if self.game.rules.when_broke == "sits-out" else "out"
+
+    def _players(self) -> list[Json]:
+        seated = [(seat.player, seat.purse, self.status_of(seat)) for seat in self.game.seats]
+        queued = [(player, 0, "next-game") for player in self.game.next_players]
+        return [{"name": self.names[id], "purse": purse, "status": status} for id, purse, status in seated + queued]
+
+
+def coins_json(game: Game, names: Names) -> Json:
+    purses = {names[seat.player]: seat.purse for seat in game.seats}
+    return {
+        "board": {str(square): coins for square, coins in game.board.items()},
+        "purses": None if game.rules.walk_up else purses,
+    }
+
+
+def roll_json(roll: Roll, names: Names) -> Json:
+    ruling = roll.announcement
+    return {
+        "id": roll.id,
+        "player": None if ruling.player is None else names[ruling.player],
+        "faces": list(roll.faces),
+        "total": sum(roll.faces),
+        "action": ruling.action,
+        "coins": ruling.coins,
+        "lit": list(ruling.lit),
+    }

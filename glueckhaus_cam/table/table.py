@@ -1,0 +1,295 @@
+"""The one queue and its one writer. Any thread may submit a command and read the state; only `step` changes it."""
+
+import logging
+import queue
+import time
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Protocol
+
+from glueckhaus_cam.capture import messages
+from glueckhaus_cam.devices.buttons import Press
+from glueckhaus_cam.devices.rig import Rig
+from glueckhaus_cam.errors import BadInputError, DeviceError, GlueckhausError
+from glueckhaus_cam.logbook import Logbook
+from glueckhaus_cam.rules.options import checked_values, options_of
+from glueckhaus_cam.settings import Settings, VoiceSettings, change_settings
+from glueckhaus_cam.table import buttons, commands
+from glueckhaus_cam.table.announcer import Announcer
+from glueckhaus_cam.table.commands import Command, StaleCommandError
+from glueckhaus_cam.table.cues import Cue, Kind
+from glueckhaus_cam.table.doubts import Doubts
+from glueckhaus_cam.table.health import Health
+from glueckhaus_cam.table.keeper import Keeper
+from glueckhaus_cam.table.phrases import INTRODUCTION, Line
+from glueckhaus_cam.table.referee import Camera, Referee
+from glueckhaus_cam.table.scenes import scene_for
+from glueckhaus_cam.table.state import Json, State
+
+CHECK_SECONDS = 0.5  # How often devices, disk and names are looked at.
+REMEMBERED_IDS = 500  # A retry comes within seconds. Ids of stored changes are in the log as well.
+MODE_LINES = {"voice": Line.VOICE_ON, "chime": Line.CHIME_ONLY, "lights": Line.LIGHTS_ONLY}
+
+
+class Desk(Protocol):
+    """Where setup runs. It takes over the lights and the speaker meanwhile."""
+
+    @property
+    def running(self) -> bool: ...
+    def start(self, guided: bool) -> None: ...
+    def cancel(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class Outcome:
+    state: State
+    roll: Json | None  # The roll that the command entered or corrected, as it was reported.
+
+
+@dataclass(frozen=True)
+class _Pressed(Command):
+    press: Press
+
+
+@dataclass(frozen=True)
+class _Sighted(Command):
+    sighting: messages.Sighting
+    spends: int
+
+
+@dataclass(frozen=True)
+class _Request:
+    command: Command
+    id: str | None
+    seen: int | None
+    future: Future[Outcome]
+
+
+class Table:
+    def __init__(
+        self,
+        data: Path,
+        settings: Settings,
+        logbook: Logbook,
+        rig: Rig,
+        clock: Callable[[], float] = time.monotonic,
+        report: Callable[[Json, State], None] = lambda line, state: None,
+        simulated: bool = False,
+    ) -> None:
+        self.stopped = False
+        self._data, self._rig, self._clock, self._report, self._simulated = data, rig, clock, report, simulated
+        self._queue: queue.SimpleQueue[_Request] = queue.SimpleQueue()
+        self._done: deque[str] = deque(maxlen=REMEMBERED_IDS)
+        self._keeper = Keeper(logbook, settings.rules)
+        self._announcer = Announcer(rig.speaker, settings.voice, clock)
+        self._doubts = Doubts(settings.table.fiddle_seconds)
+        self._referee = Referee(self._keeper, self._announcer, self._doubts, clock)
+        self._health = Health()
+        self._desk: Desk | None = None
+        self._live = False
+        self._shutting_down = False
+        self._checked_at = -CHECK_SECONDS + clock()
+        self._glows_shown = 0
+        self.state = self._snapshot()
+
+    def attach(self, camera: Camera, live: bool, desk: Desk | None = None) -> None:
+        """Only a live camera can be fiddled with; a film's throws may follow each other as fast as they like."""
+        self._referee.camera, self._live, self._desk = camera, live, desk
+        self._health.note("camera", None)
+
+    def open(self, start: commands.StartGame | None = None) -> None:
+        """Start a game, or resume the open one, and say that the table is ready."""
+        self._rig.buttons.listen(self.press)
+        if self._keeper.damaged:
+            self._note("game", "The stored game could not be read, so a new one began. Its rolls are still in the log.")
+        self._referee.open(start)
+        self._check_parts()
+        self._publish()
+
+    def submit(self, command: Command, id: str | None = None, seen: int | None = None) -> Future[Outcome]:
+        """A repeated `id` is refused, and so is a command sent when the revision was `seen`, if it no longer is."""
+        future: Future[Outcome] = Future()
+        self._queue.put(_Request(command, id, seen, future))
+        return future
+
+    def do(self, command: Command, id: str | None = None, seen: int | None = None) -> Outcome:
+        """Submit and step in one, for the thread that runs the table."""
+        future = self.submit(command, id, seen)
+        while not future.done():
+            self.step()
+        return future.result()
+
+    def press(self, press: Press) -> None:
+        self.submit(_Pressed(press))
+
+    def see(self, event: messages.Sighting | messages.Health) -> None:
+        """News from the camera."""
+        if isinstance(event, messages.Sighting):
+            self.submit(_Sighted(event, self._referee.spends))
+            return
+        for part, condition in (("camera", messages.Condition.LOST), ("tray", messages.Condition.MOVED)):
+            self.submit(commands.ReportHealth(part, event.message if event.condition is condition else None))
+
+    def step(self, wait: float = 0.0) -> None:
+        """Do what is queued, waiting up to `wait` seconds for something to come; then whatever the time calls for."""
+        for _ in range(max(1, self._queue.qsize())):
+            try:
+                request = self._queue.get(timeout=wait)
+            except queue.Empty:
+                break
+            if request.future.set_running_or_notify_cancel():
+                self._answer(request)
+        self._unattended(self._tick)
+        self._publish()
+
+    def _answer(self, request: _Request) -> None:
+        try:
+            self._refuse_stale(request)
+            self._keeper.command_id = request.id
+            self._handle(request.command)
+        except Exception as error:  # The game changes only once a row is stored, so the table can go on after a bug.
+            if not isinstance(error, GlueckhausError):
+                logging.getLogger(__name__).exception("The table could not do %s", type(request.command).__name__)
+            self._publish()
+            request.future.set_exception(error)
+            return
+        finally:
+            self._keeper.command_id = None
+        if request.id is not None:
+            self._done.append(request.id)
+        roll = next((line for line in self._publish() if line["event"] in ("roll", "correction")), None)
+        request.future.set_result(Outcome(self.state, roll))
+
+    def _refuse_stale(self, request: _Request) -> None:
+        if request.id is not None and (request.id in self._done or self._keeper.logbook.has_command(request.id)):
+            raise StaleCommandError("That was done already, so it was not done again.")
+        if request.seen is not None and request.seen != self._keeper.standing.revision:
+            raise StaleCommandError("The game has moved on, so nothing was changed. Look again.")
+
+    def _handle(self, command: Command) -> None:
+        match command:
+            case _Sighted(sighting, spends):
+                if spends == self._referee.spends:  # Otherwise a person entered this throw while it was in the queue.
+                    self._unattended(lambda: self._referee.see(sighting, self._live))
+            case _Pressed(press):
+                self._unattended(lambda: self._obey(press))
+            case commands.SayAgain():
+                self._announcer.repeat(otherwise=self._referee.where_we_are())
+            case commands.Introduce():
+                self._announcer.announce(Cue.of(Kind.INFO, *INTRODUCTION), aloud=True)
+            case commands.SetVoice():
+                self._set_voice(command)
+            case commands.Recalibrate():
+                if self._desk is None:
+                    raise BadInputError("There is no camera to set up. Start the table with one.")
+                self._desk.start(guided=False)
+            case commands.ShowSetup(text):
+                if self._announcer.cue is None or self._announcer.cue.text != text:
+                    self._announcer.show(Cue.of(Kind.SETUP, text))
+            case commands.ReportHealth(part, problem):
+                self._note(part, problem)
+            case commands.ShutDown():
+                self._referee.pause(True)  # Putting the dice away is not a throw.
+                self._announcer.announce(Cue.of(Kind.INFO, Line.GOODBYE), aloud=True)
+                self._shutting_down = True
+            case commands.Stop():
+                self.stopped = True
+            case _:
+                self._referee.handle(command)
+
+    def _obey(self, press: Press) -> None:
+        command = buttons.command_for(press, self.state)
+        if self._desk and self._desk.running:
+            self._desk.cancel()
+        elif command is None:
+            self._announcer.announce(Cue.of(Kind.WARN, Line.NOTHING_TO_UNDO))
+        else:
+            self._handle(command)
+
+    def _unattended(self, work: Callable[[], None]) -> None:
+        """Nobody waits for the answer to a throw, a button or a timer, so a refusal is announced."""
+        try:
+            work()
+        except GlueckhausError as error:
+            line = Line.NOT_POSSIBLE if isinstance(error, BadInputError | DeviceError) else Line.NOT_SAVED
+            self._announcer.announce(Cue.of(Kind.WARN, line))
+            self._referee.lines.append({"event": "refused", "say": line.value, "problem": str(error)})
+
+    def _set_voice(self, command: commands.SetVoice) -> None:
+        given = {key: value for key, value in vars(command).items() if value is not None}
+        changes = checked_values(options_of(VoiceSettings), given)
+        was = self._announcer.voice
+        self._announcer.set_voice(replace(was, **changes))
+        if self._announcer.voice.mode != was.mode:
+            self._announcer.announce(Cue.of(Kind.INFO, MODE_LINES[self._announcer.voice.mode]), aloud=True)
+        elif self._announcer.voice.volume != was.volume:
+            self._announcer.sound_softly()
+        try:
+            change_settings(self._data, {"voice": changes})
+        except BadInputError as error:
+            raise BadInputError(f"The voice is changed, but only until the table restarts. {error}") from error
+
+    def _tick(self) -> None:
+        if self._clock() - self._checked_at >= CHECK_SECONDS:
+            self._check_parts()
+        if self._shutting_down and self._announcer.silent:
+            self._shutting_down = False
+            self._rig.shut_down()
+            self.stopped = True
+        elif not (self._desk and self._desk.running):
+            self._referee.tick()
+            for news in self._health.news(self._clock()):
+                self._announcer.mention(news)
+            self._announcer.catch_up()
+
+    def _check_parts(self) -> None:
+        self._checked_at = self._clock()
+        problems = self._rig.problems()
+        fitted = {"speaker": True, "lights": self._rig.lights.led_count, "buttons": self._rig.buttons.count}
+        for part in ("speaker", "lights", "buttons", "power", "heat"):
+            if fitted.get(part) or part in problems or part in self._health.problems:
+                self._note(part, problems.get(part))
+        try:
+            self._keeper.read_names()
+            self._note("log", " ".join(self._keeper.logbook.warnings()) or None)
+        except GlueckhausError as error:
+            self._note("log", str(error))
+
+    def _note(self, part: str, problem: str | None) -> None:
+        if self._health.note(part, problem):
+            self._referee.lines.append({"event": "health", "part": part, "problem": problem})
+
+    def _publish(self) -> list[Json]:
+        """Draw everything from the state as it is now, and return the lines that were reported."""
+        state = self._snapshot()
+        if state != self.state:
+            self.state = replace(state, version=self.state.version + 1)
+        if not (self._desk and self._desk.running):
+            afresh, self._glows_shown = self._announcer.glows != self._glows_shown, self._announcer.glows
+            self._rig.lights.show(scene_for(self.state, self._health.troubled), afresh=afresh)
+        lines, self._referee.lines = self._referee.lines, []
+        for line in lines:
+            self._report(line, self.state)
+        return lines
+
+    def _snapshot(self) -> State:
+        keeper, announcer = self._keeper, self._announcer
+        return State(
+            game=keeper.game,
+            names=keeper.names,
+            next_rules=keeper.next_rules,
+            revision=keeper.standing.revision,
+            roll=keeper.latest,
+            undo=keeper.undoable,
+            question=self._doubts.question,
+            cue=announcer.cue,
+            cue_id=announcer.cues,
+            glow=announcer.glow,
+            paused=self._referee.paused,
+            voice=announcer.voice,
+            health=dict(self._health.problems),
+            simulated=self._simulated,
+        )

@@ -1,0 +1,168 @@
+"""Rolls as people type and save them: one a line, or a spreadsheet such as the log's own export."""
+
+import csv
+import functools
+import itertools
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+from glueckhaus_cam.errors import BadInputError
+from glueckhaus_cam.files import decode, read_text
+from glueckhaus_cam.limits import MAX_ROLLS_FILE_BYTES
+from glueckhaus_cam.rules.board import Faces, checked_faces
+
+MOST_TITLE_LINES = 10
+LONGEST_LINE = 10_000  # Characters. The log's widest row, with its note, is a tenth of this.
+CHUNK_BYTES = 65_536
+
+SEPARATORS = re.compile(r"""[\s,;+|&"'()\[\]]+|\band\b""")
+INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u2060\x1a]")  # Marks that editors and joined files leave behind.
+WHOLE_NUMBER = re.compile(r"(-?[0-9]{1,9})(?:\.0+)?")
+DIE_HEADING = re.compile(r"(?:die|dice|face|d)[12ab]|(?:first|second)(?:die|face)?")
+SHAPE = "Give two numbers from 1 to 6, such as 3 4."
+
+
+class BadLineError(BadInputError):
+    """One line is no roll. A person at a terminal can be asked again."""
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Where a spreadsheet keeps what we need."""
+
+    delimiter: str
+    faces: tuple[int, ...]  # Two columns, or one that holds both faces.
+    status: int | None
+
+    def read(self, line: str) -> Faces | None:
+        cells = _cells(line, self.delimiter)
+        if len(cells) == 1:  # Typed by hand below the heading.
+            return parse_faces(line)
+        if self.status is not None and "".join(cells[self.status : self.status + 1]).lower() not in ("stands", ""):
+            return None
+        return parse_faces(" ".join(cell for column in self.faces for cell in cells[column : column + 1]))
+
+
+def rolls_in_file(path: Path, on_title: Callable[[str], None]) -> Iterator[Faces]:
+    """Checks the whole file first, so that a bad line can be mended without any roll being played twice."""
+    text = read_text(path, MAX_ROLLS_FILE_BYTES)
+    for _ in rolls_in(_lines(text), str(path), on_title):
+        pass
+    return rolls_in(_lines(text), str(path), lambda note: None)
+
+
+def rolls_in(lines: Iterable[str], origin: str, on_title: Callable[[str], None]) -> Iterator[Faces]:
+    """Title lines may stand above the first roll. They are named as they are skipped, in case one was a slip."""
+    columns: Columns | None = None
+    titles: list[tuple[int, str]] = []
+    begun = False
+    for number, line in _content(lines):
+        if heading := _columns(line):
+            columns, begun = heading, True
+        elif not begun and len(titles) < MOST_TITLE_LINES and _is_title(line):
+            titles.append((number, line))
+        elif faces := _on_line(columns.read if columns else parse_faces, line, number, origin):
+            if not begun:
+                for title_number, title in titles:
+                    on_title(f"Line {title_number} of {origin}, {title[:40]!r}, was skipped as a title.")
+            begun = True
+            yield faces
+    if titles and not begun:
+        _on_line(parse_faces, titles[0][1], titles[0][0], origin)
+
+
+@functools.lru_cache(maxsize=256)
+def parse_faces(line: str) -> Faces:
+    words = [word for word in SEPARATORS.split(unicodedata.normalize("NFKC", line).partition("#")[0].lower()) if word]
+    numbers = [WHOLE_NUMBER.fullmatch(word) for word in words]
+    if len(numbers) != 2 or not all(numbers):
+        raise BadLineError(f"{line.strip()[:40]!r} is not a roll. {SHAPE}")
+    try:
+        return checked_faces([int(number[1]) for number in numbers if number])
+    except BadInputError as error:
+        raise BadLineError(str(error)) from error
+
+
+def lines_in_stream(stream: BinaryIO) -> Iterator[str]:
+    """Lines as they arrive from an unbuffered pipe or terminal."""
+    chunks = iter(lambda: stream.read(CHUNK_BYTES), b"")
+    first = next(chunks, b"")
+    if b"\0" in first:  # UTF-16 comes from a saved file, never from someone typing, so its end can be waited for.
+        content = bytearray(first)
+        for chunk in chunks:
+            content += chunk
+            if len(content) > MAX_ROLLS_FILE_BYTES:
+                raise BadInputError(f"The rolls are larger than {MAX_ROLLS_FILE_BYTES:,} bytes. Split them.")
+        yield from _lines(decode(bytes(content)))
+        return
+    rest = b""
+    for chunk in itertools.chain([first], chunks) if first else ():
+        *lines, rest = re.split(rb"\r\n|\n|\r(?!\Z)", rest + chunk)
+        yield from map(decode, lines)
+        if len(rest) > 4 * LONGEST_LINE:
+            break
+    yield decode(rest)
+
+
+def _lines(text: str) -> Iterator[str]:
+    return (match[1] for match in re.finditer(r"([^\n]*)\n?", text))
+
+
+def _content(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """Numbered lines, without remarks and empty rows. A quoted cell, such as a note, may run over several lines."""
+    numbered = enumerate(lines, start=1)
+    for number, line in numbered:
+        while line.count('"') % 2 and re.search(r'[,;\t]"[^"]*\Z', line[:LONGEST_LINE]) and len(line) < LONGEST_LINE:
+            if (following := next(numbered, None)) is None:
+                break
+            line += f" {following[1]}"
+        line = INVISIBLE.sub("", line[:LONGEST_LINE]) + ("…" if len(line) > LONGEST_LINE else "")
+        if line.strip(' \t\n\N{NO-BREAK SPACE},;|"')[:1] not in ("", "#"):
+            yield number, line
+
+
+def _on_line(read: Callable[[str], Faces | None], line: str, number: int, origin: str) -> Faces | None:
+    try:
+        return read(line)
+    except BadLineError as error:
+        raise BadInputError(f"Line {number} of {origin}: {error}") from error
+
+
+def _is_title(line: str) -> bool:
+    """It has a word in it, and does not look like a roll with a slip, such as '3 x' or 'x 4'."""
+    words = [word for word in SEPARATORS.split(line) if word]
+    like_a_roll = len(words) <= 3 and any(len(word) == 1 and word.isdigit() for word in words[:1] + words[-1:])
+    has_word = any(
+        sum(map(str.isalpha, word)) >= (3 if like_a_roll else 1) for word in words[: 1 if like_a_roll else None]
+    )
+    return has_word and line.replace("\t", " ").replace("\N{NO-BREAK SPACE}", " ").isprintable()
+
+
+@functools.lru_cache(maxsize=256)
+def _columns(line: str) -> Columns | None:
+    """The columns that this line names, if it is a heading."""
+    for delimiter in ",;\t| ":
+        headings = [re.sub(r"[\W_]", "", cell.lower()) for cell in _cells(line, delimiter)]
+        faces = [column for column, heading in enumerate(headings) if DIE_HEADING.fullmatch(heading)]
+        both = [column for column, heading in enumerate(headings) if heading in ("faces", "dice")]
+        if len(faces) == 2:
+            faces.sort(key=lambda column: not re.search(r"[1a]$|^first", headings[column]))
+        elif len(both) == 1 and len(headings) > 1 and delimiter != " " and not line.rstrip().endswith(delimiter):
+            faces = both
+        else:
+            continue
+        return Columns(delimiter, tuple(faces), headings.index("status") if "status" in headings else None)
+    return None
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    try:
+        return [
+            cell.strip() for cell in next(csv.reader([line.rstrip("\n")], delimiter=delimiter, skipinitialspace=True))
+        ]
+    except csv.Error:
+        return [line]
