@@ -39,7 +39,7 @@ build_release() {
     release=$program/release-$(date +%Y%m%d-%H%M%S)-$$
     if ! run "$here/make-environment.sh" "$release" || ! imports_work; then
         run rm -rf "$release"
-        refuse "The new version could not be built; the cause is above. What was installed before is unchanged."
+        refuse "The new version could not be built, and any old one is unchanged. Check the cause above, and the internet."
     fi
     run sync
 }
