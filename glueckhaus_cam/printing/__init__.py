@@ -1,0 +1,1 @@
+"""Boards, rules and cards as vector PDF."""

@@ -1,0 +1,5 @@
+"""Paper sizes, in points."""
+
+MM = 72 / 25.4
+
+PAPERS = {"a4": (210 * MM, 297 * MM), "letter": (612.0, 792.0)}
