@@ -1,0 +1,90 @@
+"""The pages and requests under /games. They are open to all, and change nothing."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from flask import Blueprint, Response, abort, render_template, request
+
+from glueckhaus_cam.boardgames.catalogue import GAMES, start
+from glueckhaus_cam.boardgames.computer import Level
+from glueckhaus_cam.boardgames.guides import CREDIT, GUIDES
+from glueckhaus_cam.errors import BadInputError
+from glueckhaus_cam.limits import MAX_BOARD_GAME_STEPS
+from glueckhaus_cam.printing.paper import PAPERS
+from glueckhaus_cam.rules.house import PRESETS, HouseRules, house_rules
+from glueckhaus_cam.web.bodies import Body, json_body
+from glueckhaus_cam.web.games.thinker import Question, Thinker
+from glueckhaus_cam.web.games.view import View, view_after
+
+NAME_CHARACTERS = 40  # Of a move or a level. Jumping all twelve men takes 38.
+LARGEST_SEED = 2**32
+KEPT_PDFS = 10  # Each rule set on each paper.
+
+
+def games_blueprint(thinker: Thinker, rules_in_force: Callable[[], HouseRules]) -> Blueprint:
+    games = Blueprint("games", __name__, url_prefix="/games", template_folder="templates", static_folder="static")
+
+    @games.get("/")
+    def index() -> str:
+        openings = {name: view_after(start(name), (), ()) for name in GAMES}
+        return render_template(
+            "games/index.html", games=GAMES, guides=GUIDES, openings=openings, papers=PAPERS, rule_sets=PRESETS
+        )
+
+    @games.get("/<name>")
+    def play(name: str) -> str:
+        game = start(_known(name)).game
+        return render_template("games/play.html", game=game, guide=GUIDES[name], credit=CREDIT, levels=list(Level))
+
+    @games.post("/api/<name>/touch")
+    def touch(name: str) -> View:
+        body = json_body()
+        return view_after(start(_known(name), **_options(body)), _steps(body, "moves"), _steps(body, "touched"))
+
+    @games.post("/api/<name>/think")
+    def think(name: str) -> dict[str, str | None]:
+        body = json_body()
+        options = _options(body)
+        start(_known(name), **options)  # Wrong options are refused here, before they take a place in the queue.
+        question = Question(name, options, _steps(body, "moves"), _level(body), body.whole("seed", 0, LARGEST_SEED))
+        return {"move": thinker.ask(question)}
+
+    @games.get("/boards.pdf")
+    def boards() -> Response:
+        rule_set = request.args.get("rules")
+        pdf = _pdf(house_rules(rule_set) if rule_set else rules_in_force(), request.args.get("paper", "a4"))
+        headers = {"Content-Disposition": 'inline; filename="glueckhaus-boards.pdf"'}
+        return Response(pdf, mimetype="application/pdf", headers=headers)
+
+    return games
+
+
+@lru_cache(maxsize=KEPT_PDFS)
+def _pdf(rules: HouseRules, paper: str) -> bytes:
+    from glueckhaus_cam.printing.boards import boards_pdf  # ReportLab takes memory that most days never need.
+
+    return boards_pdf(rules, paper)
+
+
+def _known(name: str) -> str:
+    if name not in GAMES:
+        abort(404, f"There is no such board game. Choose one of: {', '.join(GAMES)}.")
+    return name
+
+
+def _options(body: Body) -> dict[str, bool]:
+    return body.part("options").fields if body.has("options") else {}
+
+
+def _steps(body: Body, key: str) -> tuple[str, ...]:
+    steps = body.texts(key, NAME_CHARACTERS) if body.has(key) else ()
+    if len(steps) > MAX_BOARD_GAME_STEPS:
+        raise BadInputError(f'"{key}" is longer than any game, at over {MAX_BOARD_GAME_STEPS} steps. Start a new game.')
+    return steps
+
+
+def _level(body: Body) -> str:
+    level = body.text("level", NAME_CHARACTERS)
+    if level not in list(Level):
+        raise BadInputError(f"There is no level {level!r}. Choose one of: {', '.join(Level)}.")
+    return level

@@ -1,0 +1,47 @@
+// Shows a game: the board and its marks, the two sides, the prompt and the buttons.
+
+import { byId, element } from "/static/js/page.js";
+import { drawGame, man } from "./board.js";
+
+export function say(text, tone = "") {
+  byId("prompt").textContent = text;
+  byId("prompt").dataset.tone = tone;
+}
+
+export const isComputersTurn = (game, view) => !view.over && view.side === game.computer;
+
+/** `hint` holds the points of a suggested move. */
+export function show(game, view, hint, onTouch) {
+  const waiting = isComputersTurn(game, view);
+  drawGame(byId("board"), view, marksFor(view, hint, waiting), onTouch);
+  byId("sides").replaceChildren(...view.sides.map((side, index) => sideLabel(game, view, side, index)));
+  byId("undo").disabled = !view.under_way && game.moves.every((move) => move.side === game.computer);
+  byId("hint").disabled = waiting || view.over;
+  byId("hint").hidden = view.may_stop;
+  byId("stop").hidden = !view.may_stop;
+  byId("retry").hidden = true;
+  byId("new").classList.toggle("primary", view.over);
+  if (waiting) say("The computer is thinking…");
+  else if (view.refusal) say(view.refusal, "refusal");
+  else say(view.prompt, view.over ? "result" : "");
+}
+
+function marksFor(view, hint, waiting) {
+  const last = view.under_way ? null : view.last;
+  const past = { moved: last?.path ?? [], captured: last?.captured ?? [] };
+  if (waiting) return past;
+  return { ...past, legal: view.next, takeable: view.takeable, held: view.touched.slice(-1), hint };
+}
+
+function sideLabel(game, view, side, index) {
+  const onTurn = !view.over && index === view.side;
+  const player = index === game.computer ? `computer, ${game.level}` : "you";
+  const count = `${side.men.length} in play` + (side.unplaced ? `, ${side.unplaced} to place` : "");
+  return element(
+    "div",
+    { class: onTurn ? "game-side on-turn" : "game-side" },
+    man(side),
+    element("span", {}, element("b", {}, side.name), game.computer === null ? "" : ` (${player})`),
+    element("span", {}, count),
+  );
+}
