@@ -1,6 +1,7 @@
 """Finds the tray again after the camera or the tray is knocked, by how its corners looked at setup."""
 
 import itertools
+import math
 
 import cv2
 import numpy as np
@@ -24,7 +25,7 @@ LOST_SECONDS = 8.0  # An arm that rests on the tray is usually gone by then.
 class TrayFollower:
     def __init__(self, calibration: Calibration, frame: Frame) -> None:
         self._calibration = calibration
-        self._last_seen: float | None = None
+        self._missing_since = math.inf
         self.tray = calibration.tray  # None while the tray is lost.
         self._move_to(locate(calibration, frame), frame)
 
@@ -33,9 +34,9 @@ class TrayFollower:
             return
         found = locate(self._calibration, shot.frame)
         self._move_to(found, shot.frame)
-        if found or self._last_seen is None or self.in_place(shot.frame):
-            self._last_seen = shot.seconds
-        elif shot.seconds - self._last_seen >= LOST_SECONDS:
+        seen = found or self.in_place(shot.frame)
+        self._missing_since = math.inf if seen else min(self._missing_since, shot.seconds)
+        if shot.seconds - self._missing_since >= LOST_SECONDS:
             self.tray = None
 
     def in_place(self, frame: Frame) -> bool:

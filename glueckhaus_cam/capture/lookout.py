@@ -12,6 +12,7 @@ from glueckhaus_cam.vision.reading import Frame, Reading
 from glueckhaus_cam.vision.watcher import Watcher
 
 UPKEEP_SECONDS = 0.5  # Between looks at the tray's corners and its light.
+RESTLESS_SECONDS = 5.0  # Upkeep waits this long for a throw to end. In a wind, the view may never rest.
 
 WORKING = Health(Condition.WORKING, "The camera is working.")
 MOVED = Health(
@@ -21,11 +22,12 @@ OTHER_CAMERA = Health(Condition.MOVED, "The calibration was made with another ca
 
 
 class Lookout:
-    def __init__(self, feed: Feed, reader: Reader, frame: Frame) -> None:
+    def __init__(self, feed: Feed, reader: Reader, shot: Shot) -> None:
+        frame = shot.frame
         self.calibration = feed.orders.calibration
         self._feed = feed
         self._spends = feed.orders.spends
-        self._upkeep_due = 0.0
+        self._upkeep_due = shot.seconds
         self._exposure = Exposure(feed.camera)
         fitting = self.calibration if self.calibration and _fits(self.calibration, feed.camera.name, frame) else None
         self._follower = TrayFollower(fitting, frame) if fitting else None
@@ -45,7 +47,7 @@ class Lookout:
             tray = self._feed.tray if self._follower and self._follower.in_place(shot.frame) else None
             picture = pictures.tray_picture(shot.frame, tray, event.dice)
             self._feed.send(Sighting(event, self._feed.frame_number, shot.seconds, picture, self._spends))
-        elif shot.seconds >= self._upkeep_due and self._watcher.still:
+        elif shot.seconds >= self._upkeep_due + (0 if self._watcher.still else RESTLESS_SECONDS):
             self._upkeep_due = shot.seconds + UPKEEP_SECONDS
             self._follow_tray(shot)
             if self._feed.live:

@@ -33,7 +33,7 @@ def work(feed: Feed) -> None:
             feed.idle()
         elif shot := feed.next():
             if not lookout or lookout.calibration != feed.orders.calibration:
-                lookout = Lookout(feed, reader, shot.frame)
+                lookout = Lookout(feed, reader, shot)
             lookout.see(shot)
         else:
             feed.send(Ended())

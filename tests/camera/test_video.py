@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pytest
 
@@ -27,6 +28,12 @@ def test_what_is_not_a_video_is_refused_by_name(tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(BadInputError, match=f"{name} is not a video"):
         list(frames(str(tmp_path / name)))
+
+
+def test_a_photo_is_not_a_video(tmp_path):
+    cv2.imwrite(str(tmp_path / "dice.jpg"), greys(1)[0])
+    with pytest.raises(BadInputError, match="is not a video"):
+        list(frames(str(tmp_path / "dice.jpg")))
 
 
 def test_a_file_that_breaks_off_says_so(tmp_path):

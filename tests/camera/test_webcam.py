@@ -24,7 +24,7 @@ class FakeDriver:
         self.released = False
         self.properties = {}
 
-    def __call__(self, device):
+    def __call__(self, device, backend):
         self.device = device
         return self
 

@@ -3,7 +3,7 @@
 from contextlib import ExitStack
 
 from glueckhaus_cam.devices.camera.base import Camera
-from glueckhaus_cam.devices.camera.picamera import NoPiCameraError, PiCamera
+from glueckhaus_cam.devices.camera.picamera import NoPiCameraError, PiCamera, PiCameraImportError
 from glueckhaus_cam.devices.camera.source import Kind, Source
 from glueckhaus_cam.devices.camera.video import VideoFile
 from glueckhaus_cam.devices.camera.webcam import Webcam, webcams
@@ -33,8 +33,12 @@ def _open_live(source: Source) -> Camera:
         return Webcam(0)
     try:
         return PiCamera(source.profile, source.mains_hertz)
+    except PiCameraImportError:
+        if not webcams():  # With a webcam there, a broken picamera2 does not matter.
+            raise
     except NoPiCameraError:
-        return _any_webcam()
+        pass
+    return _any_webcam()
 
 
 def _any_webcam() -> Camera:

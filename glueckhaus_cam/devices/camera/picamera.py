@@ -21,6 +21,10 @@ class NoPiCameraError(DeviceError):
     """There is no ribbon camera, or no picamera2 to look for one."""
 
 
+class PiCameraImportError(DeviceError):
+    """picamera2 is installed, but broken."""
+
+
 class PiCamera(Camera):
     def __init__(self, profile: str = "auto", mains_hertz: int = 0) -> None:
         self._camera, model = _open()
@@ -94,7 +98,7 @@ def _import_picamera() -> Any:
         from picamera2 import Picamera2
     except Exception as error:  # A numpy that does not match raises ValueError, not ImportError.
         absent = isinstance(error, ModuleNotFoundError) and error.name in ("picamera2", "libcamera")
-        kind = NoPiCameraError if absent else DeviceError
+        kind = NoPiCameraError if absent else PiCameraImportError
         raise kind(
             f"picamera2 cannot be imported ({type(error).__name__}: {error}). "
             "Take python3-picamera2, numpy and OpenCV from apt, not from pip."

@@ -10,7 +10,7 @@ from glueckhaus_cam.limits import MAX_PICTURE_PIXELS
 
 USUAL_FPS = 30.0  # For a file that states no believable rate.
 MOST_FPS = 500.0  # Some containers state their clock's rate, 1,000 or 90,000, in its place.
-LEAST_SHARE = 0.5  # Of the frames that a file promises. Honest files can be far off when their rate varies.
+LEAST_SHARE = 0.75  # Of the length that a file promises. Its sound may run on after its last frame.
 TEXT_CODEC = int.from_bytes(b"ansi", "little")  # FFmpeg plays a text file as a film of scrolling letters.
 
 
@@ -20,6 +20,7 @@ class VideoFile(Camera):
         self._path = path
         self._video = cv2.VideoCapture(str(path))
         self._frames_read = 0
+        self._reached = 0.0  # In frames at the stated rate, which is more than were read if the rate varies.
         fps = self._video.get(cv2.CAP_PROP_FPS)
         self._fps = fps if 0 < fps <= MOST_FPS else USUAL_FPS
         self._frames_promised = self._video.get(cv2.CAP_PROP_FRAME_COUNT) if fps == self._fps else 0
@@ -29,10 +30,11 @@ class VideoFile(Camera):
         found, frame = self._video.read()
         if found:
             self._frames_read += 1
+            self._reached = max(self._frames_read, self._video.get(cv2.CAP_PROP_POS_MSEC) / 1000 * self._fps)
             return Shot(frame, (self._frames_read - 1) / self._fps)
-        if self._frames_read == 0:
+        if self._frames_read <= 1:  # FFmpeg opens a photo as a film of one frame.
             raise self._not_a_video()
-        if self._frames_read < LEAST_SHARE * self._frames_promised:
+        if self._reached < LEAST_SHARE * self._frames_promised:
             raise BadInputError(f"{self._path} breaks off after {self._frames_read} frames. Copy or record it again.")
         return None
 

@@ -2,6 +2,7 @@
 
 import os
 import queue
+import sys
 import threading
 import time
 from pathlib import Path
@@ -13,6 +14,7 @@ from glueckhaus_cam.devices.camera.profile import profiles
 from glueckhaus_cam.errors import DeviceError
 
 BY_ID = Path("/dev/v4l/by-id")  # Linux lists only real USB cameras here, under names that survive replugging.
+BACKEND = cv2.CAP_V4L2 if sys.platform == "linux" else cv2.CAP_ANY  # FFmpeg would open it too, with no controls.
 MJPEG = int.from_bytes(b"MJPG", "little")  # Uncompressed 720p fits through USB 2 at only ten frames a second.
 LENS_POSITIONS = tuple(float(position) for position in range(0, 151, 10))  # Far to near, on the usual scale of 255.
 
@@ -24,7 +26,7 @@ class Webcam(Camera):
         profile = profiles()["usb"]
         self.name = profile.title
         self._device = _device(number)
-        self._video = cv2.VideoCapture(self._device)
+        self._video = cv2.VideoCapture(self._device, BACKEND)
         if not self._video.isOpened():
             raise self._why_not_open()
         self._video.set(cv2.CAP_PROP_FOURCC, MJPEG)

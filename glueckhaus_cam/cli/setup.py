@@ -1,0 +1,159 @@
+"""`setup`: calibrate the table from a terminal."""
+
+import queue
+import re
+import sys
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+import click
+
+from glueckhaus_cam.capture.supervisor import Capture
+from glueckhaus_cam.cli.lock import data_lock
+from glueckhaus_cam.cli.options import data_option, json_option, print_json
+from glueckhaus_cam.devices.camera.source import CHOICES, Source
+from glueckhaus_cam.devices.rig import open_rig
+from glueckhaus_cam.errors import BadInputError
+from glueckhaus_cam.logbook.restore import finish_restore
+from glueckhaus_cam.settings import prepare_settings
+from glueckhaus_cam.setup.camera_steps import PICTURE_NAME
+from glueckhaus_cam.setup.desk import SetupDesk
+from glueckhaus_cam.setup.dialogue import SPEECH_SECONDS, State
+from glueckhaus_cam.vision.calibration import Corners, load_calibration
+
+CORNERS_EXAMPLE = "100,50 540,50 540,430 100,430"
+BAR_CHARACTERS = 12
+TABLE_IS_RUNNING = (
+    "Run setup on its staff pages (/staff/camera), or stop it first; as a service: "
+    "sudo systemctl stop glueckhaus-cam; sudo glueckhaus-cam setup; sudo systemctl start glueckhaus-cam"
+)
+
+
+@click.command("setup")
+@click.option("--source", metavar="SOURCE", help=f"One of {CHOICES}. Default: the camera in the settings.")
+@click.option("--corners", metavar="X,Y...", help=f'The tray in pixels, such as "{CORNERS_EXAMPLE}". Default: find it.')
+@click.option("--yes", is_flag=True, help="Ask nothing.")
+@click.option("--simulate", is_flag=True, help="Use mock pins and no sound card.")
+@data_option
+@json_option
+def command(source: str | None, corners: str | None, yes: bool, simulate: bool, data: Path, as_json: bool) -> None:
+    """Calibrate the camera, map the lights, and test buttons and speaker."""
+    tray = None if corners is None else _parse_corners(corners)
+    with ExitStack() as stack:
+        stack.enter_context(data_lock(data, cure=TABLE_IS_RUNNING))
+        finish_restore(data)
+        settings, settings_note = prepare_settings(data)
+        calibration, calibration_note = load_calibration(data)
+        camera = settings.camera
+        if (source or camera.source).strip().lower() == "none":
+            raise BadInputError(f"Setup needs a camera. Give --source with {CHOICES}.")
+        chosen = Source.parse(source or camera.source, camera.profile, camera.mains_hertz)
+        capture = stack.enter_context(closing(Capture(chosen, calibration, on_event=lambda event: None)))
+        capture.pause()
+        capture.start()
+        rig = stack.enter_context(open_rig(settings, simulate))
+        for note in filter(None, (settings_note, calibration_note, *rig.notes)):
+            if as_json:
+                print_json({"event": "note", "text": note})
+            else:
+                click.echo(note)
+
+        states: queue.SimpleQueue[State] = queue.SimpleQueue()
+        desk = stack.enter_context(closing(SetupDesk(capture, data, rig, states.put)))
+        desk.start(guided=not yes, corners=tray)
+        last = Terminal(desk, data / PICTURE_NAME, as_json).follow(states)
+        rig.speaker.wait(SPEECH_SECONDS)
+    if not last["ok"]:
+        raise click.exceptions.Exit(1)
+
+
+class Terminal:
+    def __init__(self, desk: SetupDesk, picture: Path, as_json: bool) -> None:
+        self._desk = desk
+        self._picture = picture
+        self._as_json = as_json
+        self._text = ""
+        self._problems: list[State] = []
+
+    def follow(self, states: queue.SimpleQueue[State]) -> State:
+        """Show each change and put each question, until setup ends."""
+        while (state := states.get())["running"]:
+            self._show(state)
+            if state["question"]:
+                self._ask(state["question"])
+        self._show_end(state)
+        return state
+
+    def _show(self, state: State) -> None:
+        if state["text"] != self._text:
+            self._text = state["text"]
+            step = next(step for step in state["steps"] if step["status"] == "active")
+            if self._as_json:
+                print_json({"event": "step", "step": step["name"], "progress": state["progress"], "text": self._text})
+            else:
+                bar = ("#" * round(BAR_CHARACTERS * state["progress"])).ljust(BAR_CHARACTERS, ".")
+                click.echo(f"[{bar}] {step['title']}: {self._text}")
+        for problem in state["problems"]:
+            if problem not in self._problems and not self._as_json and problem["name"] != "input":
+                click.echo(f"{'Problem' if problem['fatal'] else 'Warning'}: {problem['text']}")
+        self._problems = state["problems"]
+
+    def _show_end(self, state: State) -> None:
+        for problem in state["problems"]:
+            if problem["name"] == "input":
+                raise BadInputError(problem["text"])
+        has_picture = self._picture.exists() and all(problem["name"] != "camera" for problem in state["problems"])
+        if self._as_json:
+            worst_first = sorted(state["problems"], key=lambda problem: not problem["fatal"])
+            problems = [problem["text"] for problem in worst_first]
+            picture = str(self._picture) if has_picture else None
+            print_json(
+                {"event": "end", "ok": state["ok"], "die_px": state["die_px"], "problems": problems, "picture": picture}
+            )
+            return
+        click.echo(state["text"] + (f" A die is {state['die_px']:.0f} pixels wide." if state["ok"] else ""))
+        if has_picture:
+            click.echo(f"What the camera sees: {self._picture}")
+
+    def _ask(self, question: State) -> None:
+        self._tell(question["text"])
+        if question["corners"]:
+            width, height = question["frame_size"]
+            corners = " ".join(f"{x * width:.0f},{y * height:.0f}" for x, y in question["corners"])
+            self._tell(f"  See {self._picture} ({width}×{height}). Corners: {corners}. You may type four others.")
+        choices = [
+            choice["value"] + ("" if choice["label"].lower() == choice["value"] else f" ({choice['label'].lower()})")
+            for choice in question["choices"]
+        ]
+        while True:
+            self._tell(f"  {', '.join(choices)} [{question['choices'][0]['value']}]: ", end_line=False)
+            line = sys.stdin.readline()
+            if not line:
+                raise BadInputError("Setup got no answer. Run it in a terminal, or add --yes.")
+            try:
+                self._answer(question, line.strip().lower())
+                return
+            except BadInputError as error:
+                self._tell(f"  {error}")
+
+    def _answer(self, question: State, typed: str) -> None:
+        if question["corners"] and typed[:1].isdigit():
+            width, height = question["frame_size"]
+            self._desk.answer(question["id"], "corners", [(x / width, y / height) for x, y in _parse_corners(typed)])
+            return
+        values = [choice["value"] for choice in question["choices"]]
+        begun = [value for value in values if value.startswith(typed) and not typed.isdigit()]
+        self._desk.answer(question["id"], begun[0] if begun else typed)
+
+    def _tell(self, text: str, end_line: bool = True) -> None:
+        click.echo(text, nl=end_line, err=self._as_json)
+
+
+def _parse_corners(text: str) -> Corners:
+    try:
+        numbers = [float(word) for word in re.split(r"[\s,;]+", text.strip())]
+    except ValueError:
+        numbers = []
+    if len(numbers) != 8:
+        raise BadInputError(f"The tray needs four corners in pixels, in order around it, such as: {CORNERS_EXAMPLE}")
+    return tuple(zip(numbers[::2], numbers[1::2], strict=True))
