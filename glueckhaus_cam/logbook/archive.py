@@ -13,8 +13,8 @@ from glueckhaus_cam.logbook.clock import Clock, system_clock
 from glueckhaus_cam.logbook.database import LAST_ID, Database
 from glueckhaus_cam.logbook.errors import DamagedLogError, StorageError
 from glueckhaus_cam.logbook.events import Event
-from glueckhaus_cam.logbook.pictures import FOLDER_NAME, Pictures
-from glueckhaus_cam.logbook.restore import locate
+from glueckhaus_cam.logbook.pictures import Pictures
+from glueckhaus_cam.logbook.restore import is_unfinished, locate
 from glueckhaus_cam.logbook.rolls import Faces, Roll, Selection
 from glueckhaus_cam.logbook.statistics import Statistics, gather
 
@@ -41,6 +41,7 @@ class LogSummary:
 class Archive:
     def __init__(self, data: Path, clock: Clock | None = None) -> None:
         self._data = data
+        self._pictures = Pictures(data)
         self._clock = clock or system_clock()
 
     def exists(self) -> bool:
@@ -67,7 +68,14 @@ class Archive:
         return found[0] if found and found[0].id == roll else None
 
     def picture(self, entry: int | None) -> Path | None:
-        return Pictures(locate(self._data, FOLDER_NAME).parent).find(entry)
+        return self._pictures.find(entry)
+
+    def jpeg(self, entry: int | None) -> bytes | None:
+        path = self.picture(entry)
+        try:
+            return path.read_bytes() if path else None
+        except OSError:  # Given up for room just now.
+            return None
 
     def choices(self, selection: Selection) -> Choices:
         scope = Selection(selection.event, selection.day, show="everything")
@@ -81,14 +89,14 @@ class Archive:
                 events.players(database, event, MAX_CHOICES),
             )
 
-    def next_to_review(self, event: int, after: int | None = None) -> Roll | None:
+    def next_to_review(self, event: Event, after: int | None = None) -> Roll | None:
         """The least sure reading that has a picture and no verdict. `after` skips that roll and all before it."""
         with self._reading() as database:
-            while batch := rolls.least_sure(database, event, 1 if after is None else MAX_CHOICES, after):
-                for roll in batch:
-                    if self.picture(roll.picture):
-                        return roll
-                after = batch[-1].id
+            oldest = self._pictures.oldest(event.first_entry, event.last_entry)
+            while oldest and (roll := rolls.least_sure(database, event.id, oldest, after)):
+                if self.picture(roll.picture):
+                    return roll
+                after = roll.id
         return None
 
     def review(self, roll: int, verdict: str | None, true_faces: Faces = (), note: str = "") -> None:
@@ -102,6 +110,10 @@ class Archive:
     def totals_today(self) -> dict[int, int]:
         with self._reading() as database:
             return gather(database, None, dating.today(database, self._clock)).totals
+
+    def today(self) -> str:
+        with self._reading() as database:
+            return dating.today(database, self._clock)
 
     def set_time(self, epoch_seconds: float, utc_offset_minutes: int) -> None:
         """Take a phone's time, and date this boot's rolls by it."""
@@ -136,7 +148,7 @@ class Archive:
         """Delete an event's names and pictures for good. Its rolls stay."""
         event = self.event(event_id)
         with self._explained(), closing(db.open_to_write(self._path)) as database:
-            Pictures(self._data).erase(event.first_entry, event.last_entry)  # First: it makes room on a full disk.
+            self._pictures.erase(event.first_entry, event.last_entry)  # First: it makes room on a full disk.
             with db.transaction(database):
                 events.erase_names(database, event)
             # The write-ahead file still holds the names. Emptying it blocks the table, so readers get only a moment.
@@ -152,6 +164,9 @@ class Archive:
         )
 
     def backup(self) -> Iterator[bytes]:
+        """A zip file of the whole data folder, piece by piece."""
+        if is_unfinished(self._data):
+            raise BadInputError(f"A restore in {self._data} was interrupted. Start the table once to complete it.")
         with self._reading() as database:
             yield from backup_chunks(self._data, database)
 

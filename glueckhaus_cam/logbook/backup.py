@@ -3,17 +3,19 @@
 import json
 import os
 import re
+import shutil
 import sqlite3
 import tempfile
 import zipfile
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
-from glueckhaus_cam.logbook.database import LOG_NAME, Database
+from glueckhaus_cam.logbook.database import LOG_NAME, PAGE_BYTES, Database, scalar
 
 VERSION = 1
 MANIFEST_NAME = "glueckhaus-backup.json"
+SNAPSHOT_PREFIX = ".backup-"
 CHUNK_BYTES = 256_000
 
 # Hidden drafts, locks, SQLite's own companions, what was set aside, and earlier backups.
@@ -26,8 +28,7 @@ def belongs_in_backup(name: str) -> bool:
 
 def backup_chunks(data: Path, database: Database) -> Iterator[bytes]:
     """The zip file, piece by piece. The log is copied before the first piece, so a failure comes early."""
-    # Beside the log, since a Pi's /tmp is memory.
-    with tempfile.TemporaryDirectory(prefix=".backup-", dir=data if os.access(data, os.W_OK) else None) as folder:
+    with tempfile.TemporaryDirectory(prefix=SNAPSHOT_PREFIX, dir=_room_for_snapshot(data, database)) as folder:
         snapshot = Path(folder) / LOG_NAME
         with closing(sqlite3.connect(snapshot)) as copy:
             database.backup(copy)
@@ -37,8 +38,21 @@ def backup_chunks(data: Path, database: Database) -> Iterator[bytes]:
             archive.writestr(MANIFEST_NAME, json.dumps({"version": VERSION}))
             yield from _add(archive, pipe, snapshot, LOG_NAME)
             for path in _other_files(data):
-                yield from _add(archive, pipe, path, path.relative_to(data).as_posix())
+                with suppress(FileNotFoundError):  # A picture given up or erased meanwhile.
+                    yield from _add(archive, pipe, path, path.relative_to(data).as_posix())
         yield pipe.drain()
+
+
+def drop_snapshots(data: Path) -> None:
+    """Delete the copies of the log that interrupted backups have left."""
+    for folder in data.glob(f"{SNAPSHOT_PREFIX}*"):
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _room_for_snapshot(data: Path, database: Database) -> Path | None:
+    """Beside the log if it fits with room to spare, since a Pi's temporary folder may be memory."""
+    size = scalar(database, "PRAGMA page_count") * PAGE_BYTES
+    return data if os.access(data, os.W_OK) and shutil.disk_usage(data).free > 2 * size else None
 
 
 def _other_files(data: Path) -> Iterator[Path]:
@@ -48,13 +62,9 @@ def _other_files(data: Path) -> Iterator[Path]:
 
 
 def _add(archive: zipfile.ZipFile, pipe: "_Pipe", path: Path, name: str) -> Iterator[bytes]:
-    try:
-        member = zipfile.ZipInfo.from_file(path, name, strict_timestamps=False)
-        source = path.open("rb")
-    except FileNotFoundError:  # A picture given up or erased meanwhile.
-        return
+    member = zipfile.ZipInfo.from_file(path, name, strict_timestamps=False)
     member.compress_type = zipfile.ZIP_STORED if path.suffix == ".jpg" else zipfile.ZIP_DEFLATED
-    with source, archive.open(member, "w") as target:
+    with path.open("rb") as source, archive.open(member, "w") as target:
         while chunk := source.read(CHUNK_BYTES):
             target.write(chunk)
             yield pipe.drain()

@@ -1,8 +1,11 @@
 """The tray's pictures: one JPEG an entry, and the first thing given up when the disk fills."""
 
 import contextlib
+import os
 from collections.abc import Iterator
 from pathlib import Path
+
+from glueckhaus_cam.logbook.database import LAST_ID
 
 FOLDER_NAME = "pictures"
 IDS_A_FOLDER = 1000  # Keeps every listing short, however long the log grows.
@@ -31,6 +34,9 @@ class Pictures:
         except OSError:
             return None
 
+    def oldest(self, first: int, last: int) -> int | None:
+        return next((int(path.stem) for path in self._files(first, last)), None)
+
     def newest(self) -> int:
         return next((int(path.stem) for path in self._files(newest_first=True)), 0)
 
@@ -47,15 +53,12 @@ class Pictures:
         return freed
 
     def erase(self, first: int, last: int) -> None:
-        for folder in _numbered(self._folder):
-            if first // IDS_A_FOLDER <= int(folder.stem) <= last // IDS_A_FOLDER:
-                for path in _numbered(folder):
-                    if first <= int(path.stem) <= last:
-                        self._delete(path)
+        for path in self._files(first, last):
+            self._delete(path)
 
-    def _files(self, newest_first: bool = False) -> Iterator[Path]:
-        for folder in _numbered(self._folder, newest_first):
-            yield from _numbered(folder, newest_first)
+    def _files(self, first: int = 0, last: int = LAST_ID, newest_first: bool = False) -> Iterator[Path]:
+        for folder in _numbered(self._folder, first // IDS_A_FOLDER, last // IDS_A_FOLDER, newest_first):
+            yield from _numbered(folder, first, last, newest_first)
 
     def _path(self, entry: int) -> Path:
         return self._folder / str(entry // IDS_A_FOLDER) / f"{entry}.jpg"
@@ -67,9 +70,13 @@ class Pictures:
             path.parent.rmdir()
 
 
-def _numbered(folder: Path, highest_first: bool = False) -> list[Path]:
+def _numbered(folder: Path, first: int, last: int, highest_first: bool) -> Iterator[Path]:
+    """What a folder holds under a number in this range, in order."""
     try:
-        paths = [path for path in folder.iterdir() if path.stem.isdecimal()]
+        with os.scandir(folder) as entries:
+            names = [entry.name for entry in entries]
     except OSError:
-        return []
-    return sorted(paths, key=lambda path: int(path.stem), reverse=highest_first)
+        names = []
+    numbers = {name: int(stem) for name in names if (stem := name.removesuffix(".jpg")).isdecimal()}
+    wanted = [name for name, number in numbers.items() if first <= number <= last]
+    return (folder / name for name in sorted(wanted, key=numbers.__getitem__, reverse=highest_first))

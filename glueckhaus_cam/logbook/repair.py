@@ -44,6 +44,7 @@ def clear_suspicion(path: Path) -> None:
 
 def repair(path: Path) -> Repair:
     """Replace the log with all that can be read of it. A power cut at any step loses nothing more."""
+    suspect(path)  # If the watchdog cuts a long repair short, the next start does it before any roll.
     draft = path.with_name(f".{path.name}.repairing")
     draft.unlink(missing_ok=True)
     with closing(sqlite3.connect(draft, isolation_level=None)) as database:

@@ -19,17 +19,20 @@ from glueckhaus_cam.limits import MAX_SETTINGS_BYTES
 from glueckhaus_cam.logbook import database as db
 from glueckhaus_cam.logbook.backup import MANIFEST_NAME, VERSION, belongs_in_backup
 from glueckhaus_cam.logbook.errors import DamagedLogError
+from glueckhaus_cam.logbook.pictures import FOLDER_NAME
 
 UNPACKING = ".restore-unpacking"  # Not decided: the old data stands.
 CLEARING = ".restore-clearing"  # Decided: the old files are moving out.
 PLACING = ".restore-placing"  # The new files are moving in.
 OLD = ".restore-old"
+# These belong to the old log. Any other file stays, unless the backup holds one of its name.
+ALWAYS_REPLACED = (FOLDER_NAME, f"{db.LOG_NAME}-wal", f"{db.LOG_NAME}-shm", f".{db.LOG_NAME}.repaired")
 OWNER_ONLY = 0o600
 UNREADABLE_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, NotImplementedError)
 
 
 def restore(backup: Path, data: Path) -> Path | None:
-    """Replace the data folder's content. Returns the folder that keeps the old content, if there was any.
+    """Put a backup's files in place. Returns the folder that keeps the files they replace, if there were any.
 
     The caller holds the data folder's lock.
     """
@@ -53,7 +56,8 @@ def finish_restore(data: Path) -> Path | None:
     """Complete a restore that was decided, and drop one that was not."""
     shutil.rmtree(data / UNPACKING, ignore_errors=True)
     if (data / CLEARING).exists():
-        _move_all([path for path in data.iterdir() if _is_replaced(path.name)], data / OLD)
+        replaced = {*ALWAYS_REPLACED, *(path.name for path in (data / CLEARING).iterdir())}
+        _move_all([data / name for name in sorted(replaced) if (data / name).exists()], data / OLD)
         _rename(data / CLEARING, data / PLACING)
     if (data / PLACING).exists():
         _move_all(list((data / PLACING).iterdir()), data)
@@ -73,8 +77,8 @@ def locate(data: Path, name: str) -> Path:
     return data / PLACING / name if (data / PLACING / name).exists() else data / name
 
 
-def _is_replaced(name: str) -> bool:
-    return belongs_in_backup(name) or name in (f"{db.LOG_NAME}-wal", f"{db.LOG_NAME}-shm", f".{db.LOG_NAME}.repaired")
+def is_unfinished(data: Path) -> bool:
+    return (data / CLEARING).exists() or (data / PLACING).exists()
 
 
 def _unpack(backup: Path, draft: Path) -> None:

@@ -101,16 +101,17 @@ def find(
     return [_roll(row) for row in database.execute(query, (*given.values(), after, before, limit)).fetchall()]
 
 
-def least_sure(database: Database, event: int, limit: int, after: int | None = None) -> list[Roll]:
-    """An event's readings that nobody has reviewed, from the one that follows `after` in the queue."""
+def least_sure(database: Database, event: int, oldest_picture: int, after: int | None) -> Roll | None:
+    """The first of an event's readings that nobody has reviewed, or the one that follows `after` in that queue."""
     confidence = scalar(database, "SELECT confidence FROM rolls WHERE id = ?", after)
     query = f"""
         {SELECT.format(index="INDEXED BY rolls_to_review")}
         WHERE rolls.verdict IS NULL AND picture IS NOT NULL AND confidence IS NOT NULL AND length(first_faces) = 2
-        AND event = ? AND (confidence, rolls.id) > (?, ?) ORDER BY confidence, rolls.id LIMIT ?
+        AND event = ? AND picture >= ? AND (confidence, rolls.id) > (?, ?) ORDER BY confidence, rolls.id LIMIT 1
     """
     place = (-1, 0) if confidence is None else (confidence, after)
-    return [_roll(row) for row in database.execute(query, (event, *place, limit)).fetchall()]
+    row = database.execute(query, (event, oldest_picture, *place)).fetchone()
+    return _roll(row) if row else None
 
 
 def review(database: Database, roll: int, verdict: str | None, true_faces: Faces, note: str) -> None:

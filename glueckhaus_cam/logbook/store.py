@@ -9,6 +9,7 @@ from typing import TypeVar
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.logbook import database as db
 from glueckhaus_cam.logbook import repair
+from glueckhaus_cam.logbook.backup import drop_snapshots
 from glueckhaus_cam.logbook.database import Database
 from glueckhaus_cam.logbook.errors import DamagedLogError, DiskFullError, StorageError
 from glueckhaus_cam.logbook.pictures import Pictures
@@ -34,6 +35,7 @@ class Store:
         try:
             data.mkdir(parents=True, exist_ok=True)
             finish_restore(data)
+            drop_snapshots(data)
             self.write(lambda database: db.skip_ids(database, "entries", 0))  # Proves that the log takes a write.
         except OSError as error:
             raise BadInputError(

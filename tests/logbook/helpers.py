@@ -1,8 +1,14 @@
 """A clock to turn by hand, and short ways to fill and read a log."""
 
+import itertools
+import multiprocessing
+import os
+import signal
 import subprocess
 import sys
 from datetime import UTC, datetime
+
+import pytest
 
 from glueckhaus_cam.logbook import Announcement, Archive, Clock, Selection, Sighting
 
@@ -10,6 +16,7 @@ SATURDAY_NOON = datetime(2026, 6, 6, 12, tzinfo=UTC).timestamp()
 HOUR = 3600
 DAY = 24 * HOUR
 JPEG = b"\xff\xd8 a tray \xff\xd9"
+FILE_OPERATIONS = {"open", "os.rename", "os.remove", "os.mkdir", "os.rmdir", "os.link", "sqlite3.connect"}
 
 
 class Time:
@@ -61,3 +68,25 @@ def contents(folder):
 def run(*arguments):
     command = [sys.executable, "-m", "glueckhaus_cam", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, check=False)
+
+
+def killed_at_step(step, work, *arguments):
+    """Do the work in a child, and `kill -9` it just before that many file operations. False if it finished first."""
+    if not hasattr(os, "fork"):
+        pytest.skip("This system cannot fork")
+    child = multiprocessing.get_context("fork").Process(target=_work_until, args=(step, work, arguments))
+    child.start()
+    child.join(60)
+    assert child.exitcode in (0, -signal.SIGKILL)
+    return child.exitcode != 0
+
+
+def _work_until(step, work, arguments):
+    steps = itertools.count()
+
+    def watch(event, _):
+        if event in FILE_OPERATIONS and next(steps) == step:
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    sys.addaudithook(watch)
+    work(*arguments)
