@@ -1,0 +1,44 @@
+"""An event as one HTML file that needs nothing else: the report, and every roll with its picture."""
+
+import base64
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from flask import current_app
+from markupsafe import Markup
+
+from glueckhaus_cam.logbook import Archive, Event, Roll, Selection
+from glueckhaus_cam.web.review.report import make_report
+
+WEB = Path(__file__).parent.parent
+STYLE_SHEETS = (WEB / "static/css/theme.css", WEB / "review/static/review.css")
+DICE = WEB / "static/art/dice.svg"
+MEDIA_TYPES = {".svg": "image/svg+xml", ".woff2": "font/woff2"}
+
+
+def offline_page(archive: Archive, event: Event) -> Iterator[str]:
+    def picture_of(roll: Roll) -> str | None:
+        jpeg = archive.jpeg(roll.picture)
+        return _data_address("image/jpeg", jpeg) if jpeg else None
+
+    return current_app.jinja_env.get_template("review/offline.html").generate(
+        offline=True,
+        report=make_report(archive, event),
+        rolls=archive.rolls(Selection(event=event.id, show="everything")),
+        picture_of=picture_of,
+        styles=Markup("".join(map(_self_contained, STYLE_SHEETS))),
+        dice=Markup(DICE.read_text(encoding="utf-8")),
+    )
+
+
+def _self_contained(sheet: Path) -> str:
+    def embed(address: re.Match[str]) -> str:
+        path = sheet.parent / address[1]
+        return f'url("{_data_address(MEDIA_TYPES[path.suffix], path.read_bytes())}")'
+
+    return re.sub(r'url\("(\.[^"]+)"\)', embed, sheet.read_text(encoding="utf-8"))
+
+
+def _data_address(media_type: str, content: bytes) -> str:
+    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"

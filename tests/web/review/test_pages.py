@@ -1,0 +1,137 @@
+import csv
+import html
+import io
+import re
+import zipfile
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from glueckhaus_cam.logbook import Logbook, Selection, Sighting
+
+LOG = "/staff/log"
+PAGES = ["/", "/?game=1", "/rolls/2", "/queue", "/report", "/events", "/events/1/erase", "/events/1.html"]
+
+
+def listed(page):
+    return [int(number) for number in re.findall(r">Roll (\d+)</a>", page.text)]
+
+
+def follow(staff, page, label):
+    link = re.search(rf'href="([^"]+)">{label}</a>', page.text)
+    return staff.get(html.unescape(link[1])) if link else None
+
+
+def test_without_the_pin_no_route_of_the_log_answers(app):
+    addresses = app.url_map.bind("localhost")
+    values = {"roll_id": 2, "entry": 2, "event": 1, "form": "csv", "filename": "review.css"}
+    rules = [rule for rule in app.url_map.iter_rules() if rule.endpoint.startswith("review.")]
+    assert len(rules) > 10
+    for rule in rules:
+        method = "POST" if "POST" in rule.methods else "GET"
+        address = addresses.build(rule.endpoint, {name: values[name] for name in rule.arguments}, method)
+        answer = app.test_client().open(address, method=method)
+        assert answer.status_code == 401 or answer.location.startswith("/staff/sign-in")
+
+
+@pytest.mark.parametrize(
+    ("query", "rolls"),
+    [
+        ("game=1", [8, 5, 3, 2]),
+        ("event=1&day=2026-06-06&show=standing", [8, 3, 2]),
+        ("player=2", [3]),
+        ("show=unsure", [8]),
+        ("show=corrected", [3]),
+        ("show=undone&player=1&game=1", [5]),
+        ("show=ignored", []),
+    ],
+)
+def test_a_filter_lists_its_rolls_newest_first(staff, query, rolls):
+    assert listed(staff.get(f"{LOG}/?{query}")) == rolls
+
+
+def test_older_and_newer_pass_every_roll_once(staff, archive):
+    pages = [staff.get(f"{LOG}/?game=2")]
+    while older := follow(staff, pages[-1], "Older"):
+        pages.append(older)
+    assert [roll for page in pages for roll in listed(page)][::-1] == [r.id for r in archive.rolls(Selection(game=2))]
+    assert listed(follow(staff, pages[-1], "Newer")) == listed(pages[-2])
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_a_name_stays_text(staff, page):
+    answer = staff.get(LOG + page)
+    assert answer.status_code == 200
+    assert "<script>alert" not in answer.text
+    assert '"<b>"' not in answer.text
+
+
+@pytest.mark.parametrize("page", ["/", "/queue", "/report", "/events", "/events/1.html", "/rolls.csv", "/backup.zip"])
+@pytest.mark.parametrize("only_an_ask", [False, True])
+def test_a_log_without_rolls_has_every_page(staff, data, page, only_an_ask):
+    (data / "log.sqlite").unlink()
+    with Logbook(data) as log:
+        if only_an_ask:
+            log.record_unsure(Sighting((), "camera"), "missing")
+    answer = staff.get(LOG + page)
+    assert (answer.status_code, bool(answer.data)) == (200, True)
+
+
+def test_the_spreadsheet_holds_the_rolls_that_stand(staff):
+    answer = staff.get(f"{LOG}/rolls.csv?event=1&game=1")
+    assert answer.headers["Content-Disposition"] == 'attachment; filename="glueckhaus-fete-b.csv"'
+    rows = list(csv.DictReader(io.StringIO(answer.data.decode("utf-8-sig"))))
+    assert [(row["roll"], row["total"]) for row in rows] == [("2", "12"), ("3", "4"), ("8", "10")]
+    assert (rows[1]["player"], rows[1]["corrected_from"]) == ("'=1+1", "1+2")
+
+
+def test_an_export_arrives_in_pieces(staff):
+    assert len(list(staff.get(f"{LOG}/rolls.json").iter_encoded())) > 1
+    assert len(staff.get(f"{LOG}/rolls.json").json) == 193
+
+
+def test_the_backup_holds_the_log_and_the_pictures(staff):
+    with zipfile.ZipFile(io.BytesIO(staff.get(f"{LOG}/backup.zip").data)) as backup:
+        assert {"log.sqlite", "pictures/0/2.jpg", "staff-pin.txt"} <= set(backup.namelist())
+
+
+def test_a_damaged_log_gives_a_cure_and_no_broken_download(staff, data):
+    (data / "log.sqlite").write_bytes(b"garbled")
+    answer = staff.get(f"{LOG}/rolls.csv")
+    assert (answer.status_code, "Start the table again" in answer.text) == (503, True)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        {},
+        {"verdict": "maybe"},
+        {"verdict": "misread", "die1": "3"},
+        {"verdict": "misread", "die1": "3", "die2": "9"},
+        {"verdict": "right", "note": "x" * 501},
+    ],
+)
+def test_a_bad_review_is_refused_and_keeps_the_earlier_one(staff, archive, form):
+    archive.review(2, "right", note="clear")
+    assert staff.post(f"{LOG}/rolls/2", data=form).status_code == 400
+    assert archive.roll(2).note == "clear"
+
+
+FIELDS = ["event", "day", "game", "player", "show", "after", "before", "marked", "erased", "verdict", "die1", "name"]
+ODD = st.sampled_from(["0", "1", "2", "-1", "9" * 15, "9" * 30, "²", "0001-01-01", "misread", "' OR 1 --"])
+ADDRESSES = [*PAGES[:-1], "/rolls.csv", "/queue/2", "/events/1/name", "/rolls/0", "/pictures/" + "9" * 30 + ".jpg"]
+
+
+@settings(
+    max_examples=120,
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+@given(st.sampled_from(ADDRESSES), st.dictionaries(st.sampled_from(FIELDS), ODD | st.text(max_size=8), max_size=3))
+def test_no_address_or_form_breaks_a_page(staff, address, fields):
+    address = LOG + address.partition("?")[0]
+    assert staff.get(address, query_string=fields).status_code < 500
+    assert staff.post(address, data=fields).status_code < 500
