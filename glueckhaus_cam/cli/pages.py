@@ -47,7 +47,7 @@ class Pages:
 
     def close(self) -> None:
         if self._server is not None:
-            self._server.__exit__()
+            self._server.close()
 
     def _try(self, insist: bool) -> None:
         from glueckhaus_cam.web.app import create_app  # Flask takes time and memory that --no-web need not pay.

@@ -29,7 +29,7 @@ from glueckhaus_cam.table.table import Table
 from glueckhaus_cam.vision.calibration import Calibration, load_calibration
 
 TURN_SECONDS = 0.2  # The longest that the working loop sleeps. A command wakes it at once.
-LAST_WORDS_SECONDS = 8  # For the last cue to be heard. systemd allows ten to stop.
+LAST_WORDS_SECONDS = 8  # For the last cue to be heard, when typed rolls or a film run out.
 
 port_option = click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="The port of the pages.")
 no_web_option = click.option("--no-web", is_flag=True, help="Serve no pages.")
@@ -104,7 +104,7 @@ def run_table(plan: Plan) -> None:
             if note:
                 table.submit(ReportHealth(part, note))
 
-        feed = Feed(table, source, calibration if source.live else None) if source else None
+        feed = Feed(table, source, calibration) if source else None
         capture = stack.enter_context(closing(feed.capture)) if feed else None
         desk = SetupDesk(capture, plan.data, rig, lambda state: _show_setup(table, state["text"]))
         stack.callback(desk.close)
@@ -119,7 +119,7 @@ def run_table(plan: Plan) -> None:
         for note in (*rig.notes, *_calibration_hint(source, calibration)):
             terminal.note(note)
         _work(table, plan.start, terminal, typist, pages)
-        if not plan.simulate:
+        if not plan.simulate and (typist or (source and not source.live)):
             rig.speaker.wait(LAST_WORDS_SECONDS)
         for rolls_from in (feed, typist):
             if rolls_from:

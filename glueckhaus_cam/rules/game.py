@@ -214,6 +214,6 @@ def stake_for(rules: HouseRules, players: int) -> int:
     if stake <= rules.ante:
         raise BadInputError(
             f"Each player would start with {stake} and ante {rules.ante}, leaving nothing to play with. "
-            f"Give each at least {rules.ante + 1} coins."
+            f"Give each at least {rules.ante + 1} {'coins' if rules.ante else 'coin'}."
         )
     return stake

@@ -1,5 +1,6 @@
 """Settings as TOML text, and back."""
 
+import re
 import reprlib
 from collections.abc import Iterator, Mapping, MutableMapping
 from typing import Any
@@ -13,6 +14,7 @@ from glueckhaus_cam.rules.options import Option, checked_values, known_key, opti
 from glueckhaus_cam.settings.sections import SECTIONS, RuleSettings, Settings
 
 VERSION = 1
+STRAIGHT = str.maketrans("“”„‘’\N{NO-BREAK SPACE}", '"""\'\' ')
 HEADER = f"""\
 # Settings of Glückhaus Cam. They are read when the table starts.
 # A line that is left out takes its default.
@@ -72,7 +74,7 @@ def _option_lines(key: str, option: Option, switched_off: bool = False) -> Itera
 
 def _document(text: str) -> tomlkit.TOMLDocument:
     try:
-        return tomlkit.parse(text.replace("\N{NO-BREAK SPACE}", " "))
+        return tomlkit.parse(_straightened(text))
     except ParseError as error:
         line = text.split("\n")[max(0, error.line - 1) : error.line]
         cause = str(error).rpartition(" at line")[0][:100].rstrip(".")
@@ -84,16 +86,29 @@ def _document(text: str) -> tomlkit.TOMLDocument:
         raise BadInputError(f"It is not TOML ({str(error)[:100]}). Write each key once, as key = value.") from error
 
 
+def _straightened(text: str) -> str:
+    """Undo what word processors and habit do to TOML: curly quotes, hard spaces, and True for true."""
+    text = text.translate(STRAIGHT)
+    return re.sub(r"(?i)=[ \t]*(true|false)\b", lambda match: match[0].lower(), text)
+
+
 def _section_name(written: str, content: object) -> str:
-    for name in SECTIONS:
-        if written.lower() in _options(name) and not isinstance(content, dict):
-            raise BadInputError(f"{written} stands outside its section. Move it below [{name}].")
+    if not isinstance(content, dict):
+        _check_place(written)
     return known_key(written, ["version", *SECTIONS])
+
+
+def _check_place(key: str, section: str | None = None) -> None:
+    homes = [name for name in SECTIONS if key.lower() in _options(name)]
+    if homes and section not in homes:
+        raise BadInputError(f"{key} stands outside its section. Move it below [{homes[0]}].")
 
 
 def _section(name: str, content: object) -> object:
     if not isinstance(content, dict):
         raise BadInputError(f"{name} is a section, not a value. Write [{name}] on a line, and its keys below.")
+    for key in content:
+        _check_place(key, name)
     values = checked_values(_options(name), content, prefix=f"{name}.")
     if name == "rules":
         return RuleSettings(values.pop("set", RuleSettings().set), changes=values)

@@ -112,7 +112,10 @@ class Table:
     def submit(self, command: Command, id: str | None = None, seen: int | None = None) -> Future[Outcome]:
         """A repeated `id` is refused, and so is a command sent when the revision was `seen`, if it no longer is."""
         future: Future[Outcome] = Future()
-        self._queue.put(_Request(command, id, seen, future))
+        if self.stopped:
+            future.set_exception(DeviceError("The table has stopped. Start it again."))
+        else:
+            self._queue.put(_Request(command, id, seen, future))
         return future
 
     def do(self, command: Command, id: str | None = None, seen: int | None = None) -> Outcome:

@@ -1,0 +1,152 @@
+import pytest
+
+from glueckhaus_cam.capture.messages import Sighting
+from glueckhaus_cam.devices.lights import Status
+from glueckhaus_cam.devices.sounds import Sound
+from glueckhaus_cam.errors import BadInputError
+from glueckhaus_cam.settings import Settings, TableSettings
+from glueckhaus_cam.table.buttons import AGAIN, UNDO
+from glueckhaus_cam.table.commands import Confirm, EnterRoll, Leave, StaleCommandError, StartGame, Undo
+from glueckhaus_cam.table.doubts import ACCEPT_SECONDS
+from glueckhaus_cam.table.phrases import Line
+from glueckhaus_cam.vision.events import Throw
+from glueckhaus_cam.vision.reading import Reason
+from tests.table.helpers import dice, open_table
+
+
+@pytest.fixture
+def bench(tmp_path):
+    with open_table(tmp_path) as bench:
+        yield bench
+
+
+def test_an_uncertain_throw_is_asked_about_and_one_button_confirms_it(bench):
+    bench.doubt(Reason.UNCERTAIN, 6, 6)
+    assert bench.said[-1].startswith("Is that twelve?")
+    assert (bench.logged(), bench.rig.lights.scene.status) == ([], Status.ASKING)
+    bench.push(AGAIN)
+    bench.push(AGAIN)
+    assert (bench.logged(), bench.state["question"]) == ([(6, 6)], None)
+
+
+def test_a_new_throw_discards_the_question(bench):
+    bench.doubt(Reason.UNCERTAIN, 6, 6)
+    question = bench.state["question"]["id"]
+    bench.throw(1, 2)
+    with pytest.raises(StaleCommandError):
+        bench.do(Confirm(question))
+    assert bench.logged() == [(1, 2)]
+
+
+def test_the_undo_button_answers_no_and_leaves_the_last_roll_alone(bench):
+    bench.throw(1, 2)
+    bench.doubt(Reason.UNCERTAIN, 6, 6)
+    bench.push(UNDO)
+    assert (bench.logged(), bench.state["question"], bench.said[-1]) == ([(1, 2)], None, Line.THROW)
+
+
+def test_a_cocked_die_cannot_be_confirmed_but_its_faces_can_be_entered(bench):
+    bench.doubt(Reason.COCKED, 6, 6)
+    bench.push(AGAIN)
+    question = bench.state["question"]["id"]
+    with pytest.raises(BadInputError, match="no reading to confirm"):
+        bench.do(Confirm(question))
+    bench.do(Confirm(question, (5, 6)))
+    assert bench.logged() == [(5, 6)]
+
+
+@pytest.mark.parametrize(
+    ("reason", "line"),
+    [
+        (Reason.COCKED, Line.COCKED),
+        (Reason.MISSING, Line.MISSING),
+        (Reason.EXTRA, Line.EXTRA),
+        (Reason.NOT_ALL_THROWN, Line.THROW),
+    ],
+)
+def test_the_table_says_why_a_throw_does_not_count(bench, reason, line):
+    bench.doubt(reason, 3)
+    assert bench.said[-1] == bench.state["cue"]["text"] == line
+
+
+def test_the_third_ask_in_a_row_names_the_cure_even_if_the_others_were_confirmed(bench):
+    for _ in range(3):
+        assert not any(Line.CURE_UNCERTAIN in words for words in bench.said)
+        bench.doubt(Reason.UNCERTAIN, 1, 2)
+        asked = bench.said[-1]
+        bench.push(AGAIN)
+    assert asked.endswith(Line.CURE_UNCERTAIN)
+
+
+def test_a_sure_throw_ends_a_run_of_asks(bench):
+    for _ in range(3):
+        bench.doubt(Reason.UNCERTAIN, 1, 2)
+        bench.throw(1, 2)
+    assert not any(Line.CURE_UNCERTAIN in words for words in bench.said)
+
+
+def test_a_reminder_is_spoken_at_most_once_in_twenty_seconds(bench):
+    bench.doubt(Reason.NOT_ALL_THROWN, 1, 2)
+    bench.throw(1, 2, after=5)
+    bench.doubt(Reason.NOT_ALL_THROWN, 1, 2, after=14)
+    assert (bench.said.count(Line.THROW), bench.rig.speaker.played) == (1, [Sound.SOFT])
+    bench.doubt(Reason.NOT_ALL_THROWN, 1, 2, after=1)
+    assert bench.said.count(Line.THROW) == 2
+
+
+def test_fiddling_is_ignored_softly_for_as_long_as_it_goes_on(bench):
+    bench.throw(1, 2)
+    for _ in range(3):
+        bench.throw(6, 6, after=1.5)
+    assert (bench.logged(), bench.rig.speaker.played) == ([(1, 2)], [Sound.SOFT] * 3)
+    bench.push(AGAIN)
+    assert bench.logged() == [(1, 2), (6, 6)]
+
+
+def test_the_soft_sound_waits_for_the_cue_to_be_heard(bench):
+    bench.throw(1, 2)
+    bench.rig.speaker.speaking = True
+    bench.throw(6, 6, after=1)
+    assert bench.rig.speaker.played == []
+    bench.rig.speaker.speaking = False
+    bench.wait(1)
+    assert bench.rig.speaker.played == [Sound.SOFT]
+
+
+def test_long_after_a_fiddle_the_button_only_repeats_the_cue(bench):
+    bench.throw(1, 2)
+    bench.throw(6, 6, after=1)
+    bench.wait(ACCEPT_SECONDS + 1)
+    bench.push(AGAIN)
+    assert (bench.logged(), bench.said[-1]) == ([(1, 2)], "Three. Put a coin on three.")
+
+
+@pytest.mark.parametrize("table", [{"live": False}, {"settings": Settings(table=TableSettings(fiddle_seconds=0))}])
+def test_a_film_or_a_setting_lets_throws_follow_at_once(tmp_path, table):
+    with open_table(tmp_path, **table) as bench:
+        bench.throw(1, 2)
+        bench.throw(6, 6, after=0.5)
+        assert bench.logged() == [(1, 2), (6, 6)]
+
+
+def test_typed_confirmed_and_undone_rolls_spend_the_dice_and_a_throw_does_not(bench):
+    bench.throw(1, 2)
+    assert bench.camera.calls == []
+    bench.doubt(Reason.UNCERTAIN, 1, 2)
+    bench.push(AGAIN)
+    bench.do(Undo(bench.enter((3, 4))["id"]))
+    assert bench.camera.calls == ["spend"] * 3
+
+
+def test_a_throw_that_was_typed_while_the_camera_reported_it_counts_once(bench):
+    bench.table.submit(EnterRoll((3, 4)))
+    bench.table.see(Sighting(Throw(dice(3, 4), 0.3), frame=0, seconds=9.0, picture=None))
+    bench.table.step()
+    assert bench.logged() == [(3, 4)]
+
+
+def test_a_lone_player_who_throws_is_told_to_wait(tmp_path):
+    with open_table(tmp_path, StartGame(["A", "B"], "open-table")) as bench:
+        bench.do(Leave("B"))
+        bench.throw(3, 4)
+        assert (bench.logged(), bench.said[-1]) == ([], Line.WAITING)
