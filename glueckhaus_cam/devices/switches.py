@@ -3,10 +3,10 @@
 import functools
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from typing import Any, NamedTuple
 
-from gpiozero import Button
+from gpiozero import DigitalInputDevice
 
 from glueckhaus_cam.devices.buttons import Gestures, Listener, Press
 from glueckhaus_cam.devices.gpio import Gpio
@@ -16,6 +16,11 @@ BOUNCE_SECONDS = 0.02  # lgpio wants the level to hold this long, so much more w
 LOST_EDGE_SECONDS = 0.5  # lgpio reports an edge well within this, even on a busy Pi.
 HELD_POLL_SECONDS = 0.05
 IDLE_POLL_SECONDS = 1.0
+
+
+def claim_button(gpio: Gpio, pin: int) -> AbstractContextManager[Any]:
+    # Not gpiozero's Button: a press while that opens or closes raises an error on lgpio's thread, and ends it.
+    return gpio.claim(DigitalInputDevice, pin, pull_up=True, bounce_time=BOUNCE_SECONDS)
 
 
 class _Edge(NamedTuple):
@@ -65,11 +70,11 @@ class PinButtons:
         switches = _Switches({}, Gestures(self._tell, self._on_held), {})
         with ExitStack() as stack:
             for button, pin in enumerate(self._pins, start=1):
-                device = stack.enter_context(self._gpio.claim(Button, pin, bounce_time=BOUNCE_SECONDS))
-                if device.is_pressed:
+                device = stack.enter_context(claim_button(self._gpio, pin))
+                if device.is_active:
                     switches.gestures.found_down(button, self._clock())
-                device.when_released = functools.partial(self._note_edge, button, False)
-                device.when_pressed = functools.partial(self._note_edge, button, True)
+                device.when_deactivated = functools.partial(self._note_edge, button, False)
+                device.when_activated = functools.partial(self._note_edge, button, True)
                 switches.devices[button] = device
             yield switches
 
@@ -95,7 +100,7 @@ class PinButtons:
     @staticmethod
     def _pins_agree(switches: _Switches, now: float) -> bool:
         """Whether each button that went down still is. A lost edge must not turn a tap into a shutdown."""
-        risen = [button for button in switches.gestures.buttons_down if not switches.devices[button].is_pressed]
+        risen = [button for button in switches.gestures.buttons_down if not switches.devices[button].is_active]
         for button in switches.devices:
             if button not in risen:
                 switches.risen_since.pop(button, None)

@@ -76,8 +76,8 @@ def _mu_law_header(length: int) -> bytes:
 def resample(samples: Samples, rate: int) -> Samples:
     """The same sound at RATE."""
     length = round(len(samples) * RATE / rate)
-    if length == 0:
-        return silence(0)
+    if length in (0, len(samples)):
+        return samples[:length]
     return (np.fft.irfft(np.fft.rfft(samples), length) * length / len(samples)).astype(np.float32)
 
 
