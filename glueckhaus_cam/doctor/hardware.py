@@ -1,0 +1,83 @@
+"""Pins, sound, power and heat."""
+
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+from glueckhaus_cam.devices import clips, espeak, pi, sounds
+from glueckhaus_cam.devices.cards import list_cards
+from glueckhaus_cam.devices.gpio import Gpio, PinsBusyError
+from glueckhaus_cam.devices.players import first_that_works, play_through
+from glueckhaus_cam.devices.rig import light_panels, this_machine
+from glueckhaus_cam.devices.speaker import for_speaker
+from glueckhaus_cam.devices.switches import claim_button
+from glueckhaus_cam.doctor.findings import NOT_A_PI, Finding, Verdict
+from glueckhaus_cam.doctor.settings import settings_or_defaults
+from glueckhaus_cam.errors import DeviceError
+
+WARM_CELSIUS = 70.0  # Warm enough now that a day in a tent will make it too hot.
+
+
+def pins(data: Path) -> Finding:
+    settings = settings_or_defaults(data)
+    machine = this_machine(settings)
+    if not machine.has_pins:
+        return NOT_A_PI
+    try:
+        with closing(Gpio(machine.open_header)) as gpio, ExitStack() as stack:
+            for panel in filter(None, light_panels(machine, gpio, settings)):
+                stack.enter_context(panel.open())
+            down = [pin for pin in settings.pins.buttons if stack.enter_context(claim_button(gpio, pin)).is_active]
+    except PinsBusyError as error:
+        return Finding(Verdict.WARNING, str(error))
+    if down:
+        return Finding(Verdict.FAILED, f"The button on GPIO{down[0]} is stuck down. Free it, or check its wires.")
+    return Finding(Verdict.OK, "All open, and no button is down. To test the wiring, run: glueckhaus-cam setup")
+
+
+def sound(data: Path) -> Finding:
+    settings = settings_or_defaults(data)
+    output = first_that_works(this_machine(settings).find_outputs())
+    volume = settings.voice.volume
+    if volume == 0:
+        return Finding(Verdict.WARNING, "The volume is 0. Raise it on the staff page, or in the settings.")
+    play_through(output, for_speaker(sounds.samples(sounds.Sound.CHIME), volume, settings.voice.lead_ms / 1000))
+    cards = ", ".join(card.name for card in list_cards())
+    mixer = f"raise the level in alsamixer, or set voice.card to one of: {cards}" if cards else "turn the sound up"
+    return Finding(Verdict.OK, f"A chime was played through {output.name}. If you heard none, {mixer}.")
+
+
+def voice(data: Path) -> Finding:
+    count = len(list(clips.FOLDER.glob("*.wav")))
+    damaged = clips.damaged_clips(clips.FOLDER)
+    if damaged or not count:
+        cause = f"The clip {damaged[0].name} is damaged" if damaged else "The voice's clips are missing"
+        return Finding(Verdict.FAILED, f"{cause}. Install Glückhaus Cam again.")
+    try:
+        espeak.synthesize("Name")
+    except DeviceError as error:
+        return Finding(Verdict.WARNING, str(error))
+    return Finding(Verdict.OK, f"{count} clips, and espeak-ng for names.")
+
+
+def power(data: Path) -> Finding:
+    if not pi.is_pi():
+        return NOT_A_PI
+    vitals = pi.read_vitals()
+    if vitals.low_voltage:
+        return Finding(Verdict.FAILED, pi.LOW_POWER)
+    if vitals.low_voltage_since_boot:
+        return Finding(
+            Verdict.WARNING, "The voltage has dipped since the start. Use a stronger supply or a thicker cable."
+        )
+    return Finding(Verdict.OK, "No under-voltage since the start.")
+
+
+def heat(data: Path) -> Finding:
+    if not pi.is_pi():
+        return NOT_A_PI
+    celsius = pi.read_vitals().celsius
+    if celsius >= pi.HOT_CELSIUS:
+        return Finding(Verdict.FAILED, f"{celsius:.0f} °C. {pi.TOO_HOT}")
+    if celsius >= WARM_CELSIUS:
+        return Finding(Verdict.WARNING, f"{celsius:.0f} °C, close to slowing down. Add a heat sink, shade or air.")
+    return Finding(Verdict.OK, f"{celsius:.0f} °C.")
