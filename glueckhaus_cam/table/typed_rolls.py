@@ -19,11 +19,16 @@ MOST_TITLE_LINES = 10
 LONGEST_LINE = 10_000  # Characters. The log's widest row, with its note, is a tenth of this.
 CHUNK_BYTES = 65_536
 
-SEPARATORS = re.compile(r"""[\s,;+|&"'()\[\]]+|\band\b""")
+SEPARATORS = re.compile(r"""(?:[\s,;|&"'()\[\]]|(?<!e)\+)+|\band\b""")
 INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u2060\x1a]")  # Marks that editors and joined files leave behind.
-WHOLE_NUMBER = re.compile(r"(-?[0-9]{1,9})(?:\.0+)?")
+NUMBER = re.compile(r"-?[0-9]{1,9}(?:\.[0-9]+)?(?:e\+?0+)?")
+FACE_LIKE = re.compile(r"[0-9]|one|two|three|four|five|six")
+REMARK = re.compile(r"#(?!N/A|[A-Z/0]+[!?])")  # A spreadsheet's #REF! is no remark: a roll may stand beside it.
 DIE_HEADING = re.compile(r"(?:die|dice|face|d)[12ab]|(?:first|second)(?:die|face)?")
-SHAPE = "Give two numbers from 1 to 6, such as 3 4."
+HEADING_HINT = re.compile(
+    r"(?i)\b(?:die|dice|face|d[\W_]?[12ab]|first)"
+)  # A quick test that spares most rows a closer look.
+NOT_PLAYED = ("undone", "ignored", "unsure")  # Rows that the log exports only on request.
 
 
 class BadLineError(BadInputError):
@@ -42,33 +47,33 @@ class Columns:
         cells = _cells(line, self.delimiter)
         if len(cells) == 1:  # Typed by hand below the heading.
             return parse_faces(line)
-        if self.status is not None and "".join(cells[self.status : self.status + 1]).lower() not in ("stands", ""):
+        if self.status is not None and "".join(cells[self.status : self.status + 1]).lower() in NOT_PLAYED:
             return None
         return parse_faces(" ".join(cell for column in self.faces for cell in cells[column : column + 1]))
 
 
-def rolls_in_file(path: Path, on_title: Callable[[str], None]) -> Iterator[Faces]:
+def rolls_in_file(path: Path, on_note: Callable[[str], None]) -> Iterator[Faces]:
     """Checks the whole file first, so that a bad line can be mended without any roll being played twice."""
     text = read_text(path, MAX_ROLLS_FILE_BYTES)
-    for _ in rolls_in(_lines(text), str(path), on_title):
-        pass
+    if not sum(1 for _ in rolls_in(_lines(text), str(path), on_note)):
+        on_note(f"{path} holds no rolls.")
     return rolls_in(_lines(text), str(path), lambda note: None)
 
 
-def rolls_in(lines: Iterable[str], origin: str, on_title: Callable[[str], None]) -> Iterator[Faces]:
+def rolls_in(lines: Iterable[str], origin: str, on_note: Callable[[str], None]) -> Iterator[Faces]:
     """Title lines may stand above the first roll. They are named as they are skipped, in case one was a slip."""
     columns: Columns | None = None
     titles: list[tuple[int, str]] = []
     begun = False
     for number, line in _content(lines):
-        if heading := _columns(line):
+        if HEADING_HINT.search(line) and (heading := _columns(line)):
             columns, begun = heading, True
         elif not begun and len(titles) < MOST_TITLE_LINES and _is_title(line):
             titles.append((number, line))
         elif faces := _on_line(columns.read if columns else parse_faces, line, number, origin):
             if not begun:
                 for title_number, title in titles:
-                    on_title(f"Line {title_number} of {origin}, {title[:40]!r}, was skipped as a title.")
+                    on_note(f"Line {title_number} of {origin}, {title[:40]!r}, was skipped as a title.")
             begun = True
             yield faces
     if titles and not begun:
@@ -77,12 +82,11 @@ def rolls_in(lines: Iterable[str], origin: str, on_title: Callable[[str], None])
 
 @functools.lru_cache(maxsize=256)
 def parse_faces(line: str) -> Faces:
-    words = [word for word in SEPARATORS.split(unicodedata.normalize("NFKC", line).partition("#")[0].lower()) if word]
-    numbers = [WHOLE_NUMBER.fullmatch(word) for word in words]
-    if len(numbers) != 2 or not all(numbers):
-        raise BadLineError(f"{line.strip()[:40]!r} is not a roll. {SHAPE}")
+    words = _words(line.partition("#")[0])
+    if len(words) != 2 or not all(NUMBER.fullmatch(word) and float(word).is_integer() for word in words):
+        raise BadLineError(f"{line.strip()[:40]!r} is not a roll. Give two numbers from 1 to 6, such as 3 4.")
     try:
-        return checked_faces([int(number[1]) for number in numbers if number])
+        return checked_faces([int(float(word)) for word in words])
     except BadInputError as error:
         raise BadLineError(str(error)) from error
 
@@ -121,7 +125,8 @@ def _content(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
                 break
             line += f" {following[1]}"
         line = INVISIBLE.sub("", line[:LONGEST_LINE]) + ("…" if len(line) > LONGEST_LINE else "")
-        if line.strip(' \t\n\N{NO-BREAK SPACE},;|"')[:1] not in ("", "#"):
+        content = line.strip(' \t\n\N{NO-BREAK SPACE},;|"')
+        if content and not REMARK.match(content):
             yield number, line
 
 
@@ -133,16 +138,17 @@ def _on_line(read: Callable[[str], Faces | None], line: str, number: int, origin
 
 
 def _is_title(line: str) -> bool:
-    """It has a word in it, and does not look like a roll with a slip, such as '3 x' or 'x 4'."""
-    words = [word for word in SEPARATORS.split(line) if word]
-    like_a_roll = len(words) <= 3 and any(len(word) == 1 and word.isdigit() for word in words[:1] + words[-1:])
-    has_word = any(
-        sum(map(str.isalpha, word)) >= (3 if like_a_roll else 1) for word in words[: 1 if like_a_roll else None]
-    )
-    return has_word and line.replace("\t", " ").replace("\N{NO-BREAK SPACE}", " ").isprintable()
+    """It has a word in it, and does not look like a roll with a slip, such as '3 x' or 'NaN,4'."""
+    words = _words(line)
+    like_a_roll = len(words) <= 3 and any(map(FACE_LIKE.fullmatch, words[:1] + words[-1:]))
+    has_word = any(any(map(str.isalpha, word)) and not NUMBER.fullmatch(word) for word in words)
+    return has_word and not like_a_roll and "".join(words).isprintable()
 
 
-@functools.lru_cache(maxsize=256)
+def _words(line: str) -> list[str]:
+    return [word for word in SEPARATORS.split(unicodedata.normalize("NFKC", line).lower()) if word]
+
+
 def _columns(line: str) -> Columns | None:
     """The columns that this line names, if it is a heading."""
     for delimiter in ",;\t| ":

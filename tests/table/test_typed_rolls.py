@@ -31,9 +31,10 @@ def from_pipe(content):
         "3.0,4.0\n６\N{NO-BREAK SPACE}１\n",
         "sep=;\nDie 1;Die 2\n3;4\n6;1\n",
         "Spring Fair, 6 June 2026\n\nRED,BLUE\n3,4\n6,1\n",
-        "Round 1\n3 4\n6 1\n",
+        "3E+00,4E+00\n6,1\n",
         "player,Second die,First die\nA,4,3\nB,1,6\n",
         "id,faces,total\n1,3+4,7\n2,6+1,7\n",
+        "roll,die1,die2,status\n#N/A,3,4,fine\n2,6,1,\n",
         "die1,die2\n3,4\n\ufeffdie1,die2\n6,1\n",
         'die1,die2,status,note\n3,4,stands,"two\nlines, 5 5"\n2,2,undone,\n,,unsure,\n6,1,Stands,\n',
     ],
@@ -45,8 +46,8 @@ def test_rolls_read_the_same_however_they_were_saved(tmp_path, text, encoding):
 
 def test_a_skipped_title_is_named_once(tmp_path):
     titles = []
-    from_file(tmp_path, b"three four\n6 1\n", titles)
-    assert len(titles) == 1 and "Line 1" in titles[0] and "three four" in titles[0]
+    from_file(tmp_path, b"Our rolls\n6 1\n", titles)
+    assert len(titles) == 1 and "Line 1" in titles[0] and "Our rolls" in titles[0]
 
 
 @pytest.mark.parametrize("text", ["", "\n\n", "roll,die1,die2\n"])
@@ -61,7 +62,9 @@ def test_a_file_may_hold_no_rolls(tmp_path, text):
         ("3 4\r\n-3 4\r\n", "Line 2 .* no face -3"),
         ("3 4\nthree four\n", "Line 2 .*'three four' is not a roll"),
         ("3 x\n3 4\n", "Line 1 "),
-        ("x 4\n3 4\n", "Line 1 "),
+        ("NaN,4\n3 4\n", "Line 1 "),
+        ("three four\n3 4\n", "Line 1 "),
+        ("3,4\n#REF!,4\n", "Line 2 "),
         ("7\n", "Line 1 "),
         ("3 4 5\n", "Line 1 "),
         ("3.5 4\n", "Line 1 "),
