@@ -10,7 +10,7 @@ from waitress.task import ThreadedTaskDispatcher
 Channel = Any  # One connection, with its whole requests in `.requests`. Waitress's stubs leave half of it out.
 
 # The first prefix that fits names the lane. A crowd or a slow export can fill only its own.
-THREADS = {"/staff/log": 2, "/staff": 3, "/api/rolls": 1, "/games": 1, "/speech": 1, "": 2}
+THREADS = {"/staff/log": 3, "/staff/api/estimate": 1, "/staff": 3, "/api/rolls": 1, "/games": 2, "/speech": 1, "": 2}
 HOLD_SECONDS = 3.0  # Short enough for a page to notice soon that the table has gone.
 
 

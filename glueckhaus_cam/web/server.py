@@ -49,6 +49,9 @@ class Server:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._closing.set()
         self._waitress.pull_trigger()
         self._thread.join()

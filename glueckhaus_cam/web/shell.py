@@ -33,7 +33,7 @@ def _explain_status(error: HTTPException) -> ResponseReturnValue:
 
 
 def _explain_error(error: GlueckhausError) -> ResponseReturnValue:
-    return _explain(str(error), 400 if isinstance(error, BadInputError) else 503)
+    return _explain(" ".join(str(error).splitlines()), 400 if isinstance(error, BadInputError) else 503)
 
 
 def _explain(problem: str, status: int) -> ResponseReturnValue:

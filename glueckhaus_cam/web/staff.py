@@ -1,17 +1,18 @@
 """Running the table. The door keeps all of this behind the PIN."""
 
 import dataclasses
-from typing import Any
 
 from flask import Blueprint, Response, abort, render_template
 
 from glueckhaus_cam import limits
-from glueckhaus_cam.errors import BadInputError
+from glueckhaus_cam.errors import BadInputError, GlueckhausError
 from glueckhaus_cam.logbook import Archive
 from glueckhaus_cam.rules.estimate import estimate
 from glueckhaus_cam.rules.house import OPTIONS, PRESETS, TEN_MINUTE_GAME, house_rules
+from glueckhaus_cam.settings import RuleSettings
 from glueckhaus_cam.table.commands import Command, EnterRoll, StaleCommandError
 from glueckhaus_cam.table.phrases import TEAMS
+from glueckhaus_cam.table.state import Json, State
 from glueckhaus_cam.table.table import Outcome, Table
 from glueckhaus_cam.web import commands
 from glueckhaus_cam.web.bodies import Body, json_body
@@ -20,19 +21,17 @@ from glueckhaus_cam.web.feed import Feed
 ANSWER_SECONDS = 6.0  # A worn card can take seconds over one write; a page gives up after eight.
 MINUTES_A_DAY = 24 * 60
 
-Json = dict[str, Any]
 
-
-def staff_blueprint(table: Table, archive: Archive, feed: Feed) -> Blueprint:
+def staff_blueprint(table: Table, archive: Archive, feed: Feed, settings: RuleSettings) -> Blueprint:
     pages = Blueprint("staff", __name__)
 
     @pages.get("/staff/", strict_slashes=False)
     def play() -> str:
-        return render_template("play.html", teams=TEAMS, limits=limits, event=archive.current_event())
+        return render_template("play.html", teams=TEAMS, limits=limits, event=_event_name(archive))
 
     @pages.get("/staff/new-game")
     def new_game() -> str:
-        return _new_game_form(table.state.as_json())
+        return _new_game_form(table.state, settings)
 
     @pages.get("/staff/api/state")
     def state() -> Response:
@@ -69,7 +68,7 @@ def staff_blueprint(table: Table, archive: Archive, feed: Feed) -> Blueprint:
     @pages.post("/staff/api/event")
     def name_event() -> Json:
         body = json_body()
-        name, current = body.text("name", limits.MAX_NOTE_CHARACTERS), archive.current_event()
+        name, current = body.text("name", limits.MAX_NAME_CHARACTERS), archive.current_event()
         if body.has("new") and body.flag("new") and name.strip() != current.name:  # A retry begins no second one.
             archive.start_event(name)
         else:
@@ -77,6 +76,13 @@ def staff_blueprint(table: Table, archive: Archive, feed: Feed) -> Blueprint:
         return {}
 
     return pages
+
+
+def _event_name(archive: Archive) -> str:
+    try:
+        return archive.current_event().name
+    except GlueckhausError:  # This page is where staff read what is wrong with the log.
+        return ""
 
 
 def _submit(table: Table, command: Command, body: Body) -> Outcome:
@@ -94,12 +100,14 @@ def _submit(table: Table, command: Command, body: Body) -> Outcome:
         abort(503, "The table is still doing this. Look at the last roll before you try again.")
 
 
-def _new_game_form(state: Json) -> str:
-    """A table in walk-up play is offered a ten-minute game; any other, what it plays now."""
-    rules = house_rules("classroom", TEN_MINUTE_GAME).as_json() if state["walk_up"] else state["next_rules"]
+def _new_game_form(state: State, settings: RuleSettings) -> str:
+    """It starts from what the table plays now. Where that has no limit, a ten-minute game comes first."""
+    rules = house_rules(settings.set, settings.changes) if state.next_rules.walk_up else state.next_rules
+    if not (rules.end_after_rolls or rules.end_after_kings or rules.end_after_minutes):
+        rules = dataclasses.replace(rules, end_after_minutes=TEN_MINUTE_GAME["end_after_minutes"])
     form = {
-        "presets": {name: preset.as_json() for name, preset in PRESETS.items()},
-        "players": [player["name"] for player in state["players"]],
+        "presets": {name: house_rules(name, settings.changes).as_json() for name in PRESETS},
+        "players": [state.names[player] for player in state.game.roster],
         "short": TEN_MINUTE_GAME,
     }
     return render_template("new-game.html", form=form, rules=rules, options=OPTIONS, teams=TEAMS, limits=limits)

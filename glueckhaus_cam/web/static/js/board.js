@@ -6,7 +6,7 @@ import { count } from "./words.js";
 const COIN = 56; // Across, in the board's units.
 const PILE_STEP = 9;
 const TALLEST_PILE = { 7: 5 }; // Other squares have room for two; the number tells the rest.
-const RIBBONS = { pay: "Leave", take: "Take", pig: "Take", king: "Take" };
+const RIBBONS = { pay: "Put one", take: "Take", pig: "Take", king: "Take" };
 
 export function drawBoard(board, lit, action, hasFour) {
   for (const square of byId("board").querySelectorAll(".square")) {

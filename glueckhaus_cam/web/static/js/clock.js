@@ -1,4 +1,4 @@
-// A Pi has no clock, so the first staff page after each boot lends it this phone's.
+// A Pi has no clock, so the first staff page after a boot or a sign-in lends it this phone's.
 
 import { post, toast } from "./page.js";
 

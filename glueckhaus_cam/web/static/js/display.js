@@ -7,22 +7,24 @@ import { byId, element } from "./page.js";
 import { speak } from "./speech.js";
 import { STATUS, debts, die, standing, sum } from "./words.js";
 
-const LONG_CUE = 100; // Characters; a longer cue is set smaller.
+const CUE_CHARACTERS = { middling: 60, long: 150 }; // A longer cue is set smaller.
+const PICTURES = { 2: "pig", 7: "wedding", 12: "king" };
 
 const showBoard = onChange(drawBoard);
 const showOdds = onChange(drawOdds);
 
-const showWords = onChange((heading, cue, over) => {
-  byId("standing").textContent = heading;
+const showWords = onChange((title, cue, over) => {
+  byId("standing").textContent = title;
   byId("cue").textContent = cue;
-  byId("cue").classList.toggle("long", cue.length > LONG_CUE);
+  for (const [size, least] of Object.entries(CUE_CHARACTERS)) byId("cue").classList.toggle(size, cue.length > least);
   document.querySelector(".now").classList.toggle("won", over);
 });
 
-const showDice = onChange((throwShown) => {
-  const total = throwShown && element("span", { class: "total" }, throwShown.total);
-  byId("dice").replaceChildren(...(throwShown ? [...throwShown.faces.map(die), total] : []));
-  byId("dice").hidden = !throwShown;
+const showDice = onChange((dice) => {
+  byId("dice").hidden = !dice;
+  if (!dice) return;
+  byId("dice").replaceChildren(...dice.faces.map(die), element("span", { class: "total" }, dice.total));
+  if (dice.total in PICTURES) byId("dice").append(element("img", { src: `/static/art/${PICTURES[dice.total]}.svg`, alt: "" }));
 });
 
 const showPurses = onChange((players, turn, winners, house) => {
@@ -57,6 +59,12 @@ function diceAsRead({ question, roll }) {
   return roll && { id: roll.id, faces: roll.faces, total: String(roll.total) };
 }
 
+/** Above a ruling stands the name of whoever must move the coin, not of whoever throws next. */
+function heading(state) {
+  const isRuling = state.roll?.player && state.cue?.kind === state.roll.action;
+  return isRuling && !state.over && !state.paused ? `${state.roll.player} threw` : standing(state);
+}
+
 function notes(state) {
   const failing = Object.keys(state.health).filter((part) => state.health[part]);
   const trouble = failing.length > 0 && `Please tell the staff: ${failing.join(", ")}.`;
@@ -66,7 +74,7 @@ function notes(state) {
 follow("/api/state", (state) => {
   showBoard(state.board, state.lit, state.action, state.coin_squares.includes(4));
   showDice(diceAsRead(state));
-  showWords(standing(state), state.cue?.text ?? "Throw both dice.", state.over);
+  showWords(heading(state), state.cue?.text ?? "Throw both dice.", state.over);
   showPurses(state.players, state.over ? null : state.turn, state.winners, state.rules.four === "house" ? state.house : null);
   showRules(state.summary);
   showOdds(state.today);

@@ -7,7 +7,7 @@ import { count } from "./words.js";
 const form = byId("new-game");
 const { presets, players, short: shortGame } = JSON.parse(form.dataset.form);
 const options = [...byId("house-rules").querySelectorAll("input, select")];
-let estimates = 0;
+let estimating = false;
 
 const isWalkUp = () => form.elements.rules.value === "walk-up";
 const valueOf = (input) => (input.type === "checkbox" ? input.checked : input.value);
@@ -61,10 +61,18 @@ function refresh() {
   showEstimate();
 }
 
+/** One question at a time, about the form as it then is: each costs the table a few thousand simulated rolls. */
 async function showEstimate() {
-  const mine = ++estimates;
-  const words = await estimate();
-  if (mine === estimates) byId("estimate").textContent = words;
+  byId("estimate").textContent = "Working out how long it will take…";
+  if (estimating) return;
+  estimating = true;
+  let asked, words;
+  while (asked !== JSON.stringify(choice())) {
+    asked = JSON.stringify(choice());
+    words = await estimate();
+  }
+  estimating = false;
+  byId("estimate").textContent = words;
 }
 
 async function estimate() {

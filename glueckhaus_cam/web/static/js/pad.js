@@ -1,4 +1,4 @@
-// Two rows of dice: one tap on each gives a roll. The second row wakes only after the first, so a double tap gives one.
+// Two rows of dice: one tap on each gives a roll. The second row wakes only once the first is chosen.
 
 export function pad(root, onFaces) {
   const [firstRow, secondRow] = root.querySelectorAll("fieldset");

@@ -5,6 +5,7 @@ import { NoAnswer, post, toast } from "./page.js";
 
 const TRIES = 3;
 const RETRY_MS = 500;
+const DOUBLE_TAP_MS = 500;
 
 const underWay = new Set();
 
@@ -13,6 +14,7 @@ export async function send(url, fields = {}) {
   const tap = JSON.stringify([url, fields]);
   if (underWay.has(tap)) return false;
   underWay.add(tap);
+  ignoreSecondTap();
   try {
     await deliver(url, { ...fields, id: freshId() });
     return true;
@@ -25,6 +27,12 @@ export async function send(url, fields = {}) {
 }
 
 export const command = (name, fields) => send(`/staff/api/${name}`, fields);
+
+/** The table answers faster than a finger lifts, so a second tap would land on whatever has moved under it. */
+function ignoreSecondTap() {
+  document.body.classList.add("tapped");
+  setTimeout(() => document.body.classList.remove("tapped"), DOUBLE_TAP_MS);
+}
 
 /** Each try carries the same id, so the table refuses one that it already has. */
 async function deliver(url, body) {

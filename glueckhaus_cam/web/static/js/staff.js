@@ -8,17 +8,10 @@ import { showCoins } from "./staff-coins.js";
 import { showPlayers } from "./staff-players.js";
 import { showRolls } from "./staff-rolls.js";
 
-const DOUBLE_TAP_MS = 600;
-
 const voice = byId("voice").elements;
 let state;
-let pauseTappedAt = -Infinity;
 
-byId("pause").onclick = (event) => {
-  if (event.timeStamp - pauseTappedAt < DOUBLE_TAP_MS) return;
-  pauseTappedAt = event.timeStamp;
-  command("pause", { paused: !state.paused });
-};
+byId("pause").onclick = () => command("pause", { paused: !state.paused });
 byId("say-again").onclick = () => command("say-again");
 byId("introduce").onclick = () => command("introduce");
 byId("play-again").onclick = () => ifSure("Clear the board and start again?", "play-again", { seen: state.revision });
