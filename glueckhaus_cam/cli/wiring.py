@@ -1,7 +1,6 @@
 """Puts a table together from its parts and runs it, for `play` and `demo`."""
 
 import signal
-import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -10,15 +9,14 @@ from pathlib import Path
 
 import click
 
-from glueckhaus_cam.capture import messages
-from glueckhaus_cam.capture.supervisor import Capture
+from glueckhaus_cam.cli.feed import Feed
 from glueckhaus_cam.cli.lock import data_lock
 from glueckhaus_cam.cli.pages import Pages
 from glueckhaus_cam.cli.terminal import Terminal
 from glueckhaus_cam.cli.typist import Typist
 from glueckhaus_cam.devices.camera.source import Source
 from glueckhaus_cam.devices.notify import Notifier
-from glueckhaus_cam.devices.rig import open_rig
+from glueckhaus_cam.devices.rig import Rig, open_rig
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.logbook import Logbook
 from glueckhaus_cam.settings import Settings, prepare_settings
@@ -50,36 +48,12 @@ class Plan:
     as_json: bool = False
 
 
-class Feed:
-    """Brings the camera's news to the table, and stops the table where a film ends."""
-
-    def __init__(self, table: Table, source: Source, calibration: Calibration | None) -> None:
-        self.capture = Capture(source, calibration, self._hear)
-        self._table = table
-        self._heard = threading.Event()
-        self._sighted = False
-        self._error: str | None = None
-
-    def start(self) -> None:
-        """A file must show that it can be played before the open game is given up for it."""
-        self.capture.start()
-        if self.capture.source.is_file:
-            self._heard.wait()
-            if not self._sighted:
-                self.check()
-
-    def check(self) -> None:
-        if self._error is not None:
-            raise BadInputError(self._error)
-
-    def _hear(self, event: messages.Event) -> None:
-        if isinstance(event, messages.Ended):
-            self._error = event.error
-            self._table.submit(Stop())
-        else:
-            self._sighted = True
-            self._table.see(event)
-        self._heard.set()
+@dataclass(frozen=True)
+class Parts:
+    table: Table
+    rig: Rig
+    feed: Feed | None
+    pages: Pages | None
 
 
 def run_table(plan: Plan) -> None:
@@ -88,49 +62,51 @@ def run_table(plan: Plan) -> None:
         raise BadInputError("--port is for the pages, and --no-web turns them off. Leave out one of the two.")
     terminal = Terminal(plan.as_json, redraw=plan.rolls is None)
     typist = None if plan.rolls is None else Typist(plan.rolls, terminal)
-    with ExitStack() as stack:
-        stack.enter_context(data_lock(plan.data))
-        logbook = stack.enter_context(Logbook(plan.data))  # First, because it completes an interrupted restore.
-        settings, settings_note = prepare_settings(plan.data)
-        calibration, calibration_note = load_calibration(plan.data)
-        source = _source(plan, settings)
-        if plan.start is not None:
-            choice_for(plan.start, settings.rules)
-
-        rig = stack.enter_context(open_rig(settings, plan.simulate))
-        rig.lights.set_map(calibration.lights if calibration else {})
-        table = Table(plan.data, settings, logbook, rig, report=terminal.report, simulated=plan.simulate)
-        for part, note in (("settings", settings_note), ("calibration", calibration_note)):
-            if note:
-                table.submit(ReportHealth(part, note))
-
-        feed = Feed(table, source, calibration) if source else None
-        capture = stack.enter_context(closing(feed.capture)) if feed else None
-        desk = SetupDesk(capture, plan.data, rig, lambda state: _show_setup(table, state["text"]))
-        stack.callback(desk.close)
-        if capture:
-            table.attach(capture, capture.source.live, desk)
-        pages = None
-        if not plan.no_web:
-            pages = stack.enter_context(closing(Pages(table, plan.data, desk, capture, settings.web, plan.port)))
-        if feed:
-            feed.start()
-
-        for note in (*rig.notes, *_calibration_hint(source, calibration)):
-            terminal.note(note)
-        _work(table, plan.start, terminal, typist, pages)
-        if not plan.simulate and (typist or (source and not source.live)):
-            rig.speaker.wait(LAST_WORDS_SECONDS)
-        for rolls_from in (feed, typist):
+    # The logbook opens before any other file is read, because it completes an interrupted restore.
+    with data_lock(plan.data), Logbook(plan.data) as logbook, ExitStack() as stack:
+        parts = _assemble(plan, logbook, terminal, stack)
+        _work(parts, plan.start, terminal, typist)
+        runs_out = typist or (parts.feed and not parts.feed.capture.source.live)
+        if runs_out and not plan.simulate:
+            parts.rig.speaker.wait(LAST_WORDS_SECONDS)
+        for rolls_from in (parts.feed, typist):
             if rolls_from:
                 rolls_from.check()
 
 
-def _work(
-    table: Table, start: StartGame | None, terminal: Terminal, typist: Typist | None, pages: Pages | None
-) -> None:
+def _assemble(plan: Plan, logbook: Logbook, terminal: Terminal, stack: ExitStack) -> Parts:
+    settings, settings_note = prepare_settings(plan.data)
+    calibration, calibration_note = load_calibration(plan.data)
+    source = _source(plan, settings)
+    if plan.start is not None:
+        choice_for(plan.start, settings.rules)
+
+    rig = stack.enter_context(open_rig(settings, plan.simulate))
+    rig.lights.set_map(calibration.lights if calibration else {})
+    table = Table(plan.data, settings, logbook, rig, report=terminal.report, simulated=plan.simulate)
+    for part, note in (("settings", settings_note), ("calibration", calibration_note)):
+        if note:
+            table.submit(ReportHealth(part, note))
+
+    feed = Feed(table, source, calibration) if source else None
+    capture = stack.enter_context(closing(feed.capture)) if feed else None
+    desk = SetupDesk(capture, plan.data, rig, lambda state: _show_setup(table, state["text"]))
+    stack.callback(desk.close)
+    pages = None if plan.no_web else Pages(table, plan.data, desk, capture, settings.web, plan.port)
+    if pages:
+        stack.callback(pages.close)
+    if feed:
+        table.attach(feed.capture, feed.capture.source.live, desk)
+        feed.start()
+
+    for note in (*rig.notes, *_calibration_hint(source, calibration)):
+        terminal.note(note)
+    return Parts(table, rig, feed, pages)
+
+
+def _work(parts: Parts, start: StartGame | None, terminal: Terminal, typist: Typist | None) -> None:
     """The working loop. It alone feeds the watchdog, so systemd restarts a table that no longer answers."""
-    notifier = Notifier()
+    table, pages, notifier = parts.table, parts.pages, Notifier()
     with _stopping_on_signals(table):
         if pages:
             pages.tend(terminal)

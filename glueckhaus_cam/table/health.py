@@ -1,5 +1,6 @@
 """Which parts are failing, and what the others say about it."""
 
+from glueckhaus_cam.devices.rig import Rig
 from glueckhaus_cam.table.announcer import REMINDER_SECONDS
 from glueckhaus_cam.table.cues import Cue, Kind
 from glueckhaus_cam.table.phrases import Line
@@ -31,6 +32,12 @@ class Health:
     @property
     def troubled(self) -> bool:
         return any(problem for part, problem in self.problems.items() if part not in MENDED_AT_START)
+
+    def of_rig(self, rig: Rig) -> dict[str, str | None]:
+        """A part that is not fitted, such as a laptop's lights, is left out unless it has had a problem."""
+        problems = rig.problems()
+        fitted = {"speaker": True, "lights": rig.lights.led_count, "buttons": rig.buttons.count, "power": 0, "heat": 0}
+        return {part: problems.get(part) for part in fitted if fitted[part] or part in problems | self.problems}
 
     def note(self, part: str, problem: str | None) -> bool:
         """Returns whether that is news."""

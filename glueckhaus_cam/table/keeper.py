@@ -51,7 +51,6 @@ class Keeper:
         return self.latest.id if self.latest and self.standing.undos_left else None
 
     def read_names(self) -> None:
-        """Staff may erase names at any time, so they are read again now and then."""
         thrower = self.latest.announcement.player if self.latest else None
         players = {*self.game.roster, *self.game.winners} | ({thrower} if thrower is not None else set())
         self.names = self.logbook.names(players) if players else {}

@@ -60,6 +60,13 @@ class Referee:
     def where_we_are(self) -> Cue:
         return cues.for_return(self.game, self._keeper.names)
 
+    def notice_erased_names(self) -> None:
+        """Staff erase names behind the table's back. The cue on show must lose them too."""
+        names = self._keeper.names
+        self._keeper.read_names()
+        if self._keeper.names != names:
+            self._announcer.show(self.where_we_are())
+
     def handle(self, command: Command) -> None:
         match command:
             case commands.EnterRoll(faces):

@@ -250,13 +250,10 @@ class Table:
 
     def _check_parts(self) -> None:
         self._checked_at = self._clock()
-        problems = self._rig.problems()
-        fitted = {"speaker": True, "lights": self._rig.lights.led_count, "buttons": self._rig.buttons.count}
-        for part in ("speaker", "lights", "buttons", "power", "heat"):
-            if fitted.get(part) or part in problems or part in self._health.problems:
-                self._note(part, problems.get(part))
+        for part, problem in self._health.of_rig(self._rig).items():
+            self._note(part, problem)
         try:
-            self._keeper.read_names()
+            self._referee.notice_erased_names()
             self._note("log", " ".join(self._keeper.logbook.warnings()) or None)
         except GlueckhausError as error:
             self._note("log", str(error))

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from glueckhaus_cam.devices.lights import Pattern, Scene, Status
 from glueckhaus_cam.errors import BadInputError
-from glueckhaus_cam.logbook import StorageError
+from glueckhaus_cam.logbook import Archive, StorageError
 from glueckhaus_cam.settings import RuleSettings, Settings
 from glueckhaus_cam.table.commands import (
     ChangeRules,
@@ -244,3 +244,13 @@ def test_after_a_long_idle_spell_the_table_says_once_where_the_coins_lie(tmp_pat
         for _ in range(3):
             bench.wait(IDLE_SECONDS)
         assert sum("Nine should have one coin" in words and "To start afresh" in words for words in bench.said) == 1
+
+
+def test_erased_names_leave_the_display_at_once(tmp_path):
+    with open_table(tmp_path, StartGame(["Emma", "Noah"])) as bench:
+        bench.enter((3, 4))
+        archive = Archive(tmp_path)
+        archive.erase_event(archive.current_event().id)
+        bench.wait(1)
+        assert "Emma" not in str(bench.state) and "Noah" not in str(bench.state)
+        assert bench.enter((3, 4))["board"] == {"7": 4}
