@@ -14,3 +14,12 @@ MAX_PICTURE_PIXELS = 64_000_000  # A 50-megapixel phone fits.
 MIN_DIE_PX = 8
 MAX_DIE_PX = 4000
 MAX_DICE = 40  # In one throw, for `watch`.
+
+MAX_HEADER_BYTES = 16_000
+MAX_CONNECTIONS = 400  # Open sockets; select() on Windows takes 512.
+MAX_PIN_GUESSES = 5  # From one address in PIN_GUESS_SECONDS.
+MAX_PIN_GUESSES_IN_ALL = 30
+PIN_GUESS_SECONDS = 60
+
+MAX_BOARD_GAME_STEPS = 2500  # The draw rules end every game sooner.
+MAX_WAITING_SEARCHES = 8  # Phones that wait for the computer's move; more are told to ask again.

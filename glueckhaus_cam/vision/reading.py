@@ -1,5 +1,6 @@
 """What the reader sees in one frame."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
@@ -27,12 +28,20 @@ class Die:
     size: float  # Its side, in pixels.
     confidence: float
     doubt: Reason | None = None
+    presence: float = 1.0  # How likely it is a die at all.
 
 
 @dataclass(frozen=True)
 class Reading:
     dice: tuple[Die, ...] = ()
     reason: Reason | None = None
+
+    @classmethod
+    def of(cls, dice: Iterable[Die]) -> "Reading":
+        """These dice from left to right, unsure if any one is in doubt."""
+        ordered = tuple(sorted(dice, key=lambda die: die.x))
+        doubts = {die.doubt for die in ordered}
+        return cls(ordered, next((reason for reason in (Reason.COCKED, Reason.UNCERTAIN) if reason in doubts), None))
 
     @property
     def sure(self) -> bool:

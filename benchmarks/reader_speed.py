@@ -1,0 +1,132 @@
+"""Time and memory of the watcher beside a plain blob counter, on one rendered film, and the memory of `play`."""
+
+import argparse
+import json
+import multiprocessing
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from glueckhaus_cam.simulation import trays
+from glueckhaus_cam.simulation.stage import Stage
+from glueckhaus_cam.vision.events import Throw
+from glueckhaus_cam.vision.networks import Array, Network
+from glueckhaus_cam.vision.reader import Reader
+from glueckhaus_cam.vision.reading import Frame
+from glueckhaus_cam.vision.watcher import Watcher
+
+FPS = 30
+ZOOM = 1.5  # To 960 × 720, about what a Pi's camera gives.
+DIE_PX = 38 * ZOOM
+TRAY = np.array(trays.CORNERS) * ZOOM
+# By the shapes in training/models.py; a test checks them against the shipped files.
+FINDER_MULTIPLY_ADDS_PER_PIXEL = 2512
+CLASSIFIER_MULTIPLY_ADDS = 15_364_832
+
+
+def record(path: Path, throws: int) -> None:
+    stage = Stage(fps=FPS)
+    video = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), FPS, (int(640 * ZOOM), int(480 * ZOOM)))
+    for faces in stage.rng.integers(1, 7, (throws, 2)).tolist():
+        for film in (stage.hold(0.5), stage.throw(*faces), stage.hold(2), stage.reach(take=[0, 1])):
+            for frame in film:
+                video.write(cv2.resize(frame, None, fx=ZOOM, fy=ZOOM))
+    video.release()
+
+
+def blob_counter() -> Callable[[Frame, float], object]:
+    settings = cv2.SimpleBlobDetector.Params()
+    settings.minArea, settings.maxArea = (DIE_PX / 9) ** 2, (DIE_PX / 3) ** 2
+    detector = cv2.SimpleBlobDetector.create(settings)
+    return lambda frame, _: len(detector.detect(cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY)))
+
+
+class Metered(Network):
+    """Adds up the multiply-adds of every network that it stands in for."""
+
+    total = 0
+
+    def __init__(self, network: Network, cost: Callable[[Array], int]) -> None:
+        self.network, self.cost = network, cost
+
+    def __call__(self, batch: Array) -> Array:
+        Metered.total += self.cost(batch)
+        return self.network(batch)
+
+
+def metered_watcher() -> Callable[[Frame, float], object]:
+    reader = Reader()
+    reader.finder.network = Metered(reader.finder.network, lambda b: b[0, 0].size * FINDER_MULTIPLY_ADDS_PER_PIXEL)
+    reader.classifier.network = Metered(reader.classifier.network, lambda b: len(b) * CLASSIFIER_MULTIPLY_ADDS)
+    return Watcher(reader, 2, DIE_PX, TRAY.tolist()).see
+
+
+def measure(make: Callable[[], Callable[[Frame, float], object]], path: Path) -> dict[str, float]:
+    cv2.setNumThreads(1)
+    see, video = make(), cv2.VideoCapture(str(path))
+    times: list[float] = []
+    totals, decisions = [0], []
+    while (frame := video.read()[1]) is not None:
+        started = time.thread_time()
+        event = see(frame, len(times) / FPS)
+        times.append(time.thread_time() - started)
+        totals.append(Metered.total)
+        if isinstance(event, Throw):  # Everything since the dice entered the picture.
+            decisions.append(totals[-1] - totals[max(0, len(totals) - round((event.delay + 0.6) * FPS))])
+    figures = {
+        "mean ms a frame": round(statistics.mean(times) * 1000, 2),
+        "worst ms": round(max(times) * 1000),
+        "peak MB": round(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024),
+    }
+    if decisions:
+        figures |= {"throws": len(decisions), "most G multiply-adds a decision": round(max(decisions) / 1e9, 2)}
+    return figures
+
+
+def family(pid: int) -> list[int]:
+    children = [
+        int(child) for task in Path(f"/proc/{pid}/task").glob("*/children") for child in task.read_text().split()
+    ]
+    return [pid, *(member for child in children for member in family(child))]
+
+
+def play_megabytes(path: Path) -> int:
+    """The peak of resident memory over all of `play`'s processes, with its pages on. Shared libraries count twice."""
+    command = ["play", "--source", str(path), "--data", str(path.parent / "data"), "--simulate", "--port", "0"]
+    peak = 0
+    with subprocess.Popen([sys.executable, "-m", "glueckhaus_cam", *command], stdout=subprocess.DEVNULL) as play:
+        while play.poll() is None:
+            try:
+                pages = sum(int(Path(f"/proc/{pid}/statm").read_text().split()[1]) for pid in family(play.pid))
+            except OSError:  # A process ended while it was being counted.
+                continue
+            peak = max(peak, pages * resource.getpagesize())
+            time.sleep(0.05)
+    if play.returncode:
+        sys.exit("`play` failed.")
+    return round(peak / 1e6)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--throws", type=int, default=10)
+    with tempfile.TemporaryDirectory() as folder:
+        record(path := Path(folder) / "film.avi", parser.parse_args().throws)
+        with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
+            watcher, blobs = (pool.apply(measure, (make, path)) for make in (metered_watcher, blob_counter))
+        ratios = {name: round(watcher[name] / blobs[name], 2) for name in ("mean ms a frame", "peak MB")}
+        print(
+            json.dumps({"watcher": watcher, "blobs": blobs, "ratio": ratios, "play MB": play_megabytes(path)}, indent=1)
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,91 @@
+"""The cheap look: what moves, and what has changed, in a small copy of each frame. No network runs here."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from glueckhaus_cam.vision.networks import Array
+from glueckhaus_cam.vision.reading import Frame
+
+SMALL_DIE_PX = 6  # Enough to see a die come, go or turn over.
+LEAST_CHANGE = 6.0  # Grey levels, on top of a share of the picture's brightness; above the noise of a dim webcam.
+CHANGE_SHARE = 0.08
+LEAST_AREA = 0.08  # Of a die's face. Less is noise, or a crumb.
+QUIET_SECONDS = 0.06  # Before a change is worth a look.
+NEIGHBOURS = np.ones((3, 3), np.uint8)
+ONE_DIE = np.ones((SMALL_DIE_PX + 1,) * 2, np.uint8)
+
+
+@dataclass(frozen=True)
+class Glance:
+    """A small frame, with the range of colours about each pixel: a shaking picture stays within that range."""
+
+    picture: Frame
+    darkest: Frame
+    lightest: Frame
+    brightness: float
+
+    @classmethod
+    def at(cls, frame: Frame, size: tuple[int, int]) -> "Glance":
+        # Linear sampling skips pixels, which is what makes this cheap; halving then averages sixteen of them.
+        double = cv2.resize(frame, (size[0] * 2, size[1] * 2), interpolation=cv2.INTER_LINEAR)
+        picture = cv2.resize(double, size, interpolation=cv2.INTER_AREA)
+        brightness = max(1.0, sum(cv2.mean(picture)[:3]) / 3)
+        return cls(picture, cv2.erode(picture, NEIGHBOURS), cv2.dilate(picture, NEIGHBOURS), brightness)
+
+    def differs_from(self, other: "Glance") -> Array:
+        """A mask of what neither flicker, exposure nor a slight shake explains."""
+        gain = self.brightness / other.brightness
+        picture, darkest, lightest = (
+            cv2.convertScaleAbs(p, alpha=gain) for p in (other.picture, other.darkest, other.lightest)
+        )
+        came = cv2.max(cv2.subtract(self.picture, lightest), cv2.subtract(darkest, self.picture))
+        went = cv2.max(cv2.subtract(picture, self.lightest), cv2.subtract(self.darkest, picture))
+        most = LEAST_CHANGE + CHANGE_SHARE * self.brightness
+        return cv2.bitwise_not(cv2.inRange(cv2.max(came, went), np.zeros(3), np.full(3, most)))
+
+
+class Motion:
+    def __init__(self, frame: Frame, die_px: float, tray: Array | None) -> None:
+        """`tray` is the outline to watch, in the frame's pixels."""
+        self.scale = min(0.5, SMALL_DIE_PX / die_px)
+        self._size = (max(4, round(frame.shape[1] * self.scale)), max(4, round(frame.shape[0] * self.scale)))
+        self._inside = np.full(self._size[::-1], 255 if tray is None else 0, np.uint8)
+        if tray is not None:
+            cv2.fillPoly(self._inside, [(tray * self.scale).round().astype(np.int32)], (255,))
+        self._edge = self._inside > cv2.erode(self._inside, NEIGHBOURS, borderValue=(0,))
+        self._moved_at = np.full(self._inside.shape, -np.inf)
+        self._seconds = 0.0
+        self.glance = self._looked = Glance.at(frame, self._size)
+        self.last_moved = -np.inf  # Anything at all.
+        self.last_rolled = -np.inf  # Something wholly on the tray, as a rolling die is and a sleeve is not.
+
+    def see(self, frame: Frame, seconds: float) -> None:
+        before, self.glance, self._seconds = self.glance, Glance.at(frame, self._size), seconds
+        moving = self.glance.differs_from(before) & self._inside
+        if not _enough(moving):
+            return
+        count, parts = cv2.connectedComponents(cv2.dilate(moving, ONE_DIE))
+        self._moved_at[parts > 0] = self.last_moved = seconds
+        areas = np.bincount(parts[moving > 0], minlength=count)
+        areas[parts[self._edge]] = 0
+        if areas.max() >= LEAST_AREA * SMALL_DIE_PX**2:
+            self.last_rolled = seconds
+
+    def quiet_since(self, x: float, y: float) -> float:
+        """When something last moved within half a die of this place in the frame."""
+        row, column = np.clip((int(y * self.scale), int(x * self.scale)), 0, np.array(self._inside.shape) - 1)
+        return float(self._moved_at[row, column])
+
+    def changed(self) -> bool:
+        """Whether some place is quiet now, and not as it was at the last look."""
+        changed = self.glance.differs_from(self._looked) & self._inside
+        return _enough(changed) and _enough(changed * (self._moved_at < self._seconds - QUIET_SECONDS))
+
+    def looked(self) -> None:
+        self._looked = self.glance
+
+
+def _enough(mask: Array) -> bool:
+    return bool(cv2.countNonZero(mask) >= LEAST_AREA * SMALL_DIE_PX**2)

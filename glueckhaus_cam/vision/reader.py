@@ -1,0 +1,69 @@
+"""Frame in, reading out."""
+
+import math
+import statistics
+from collections.abc import Sequence
+from pathlib import Path
+
+from glueckhaus_cam.vision.classifier import ANGLES, Classifier
+from glueckhaus_cam.vision.finder import Finder, apart, smallest_die_px
+from glueckhaus_cam.vision.networks import MODELS, Spot
+from glueckhaus_cam.vision.reading import Die, Frame, Reading, Reason
+
+LEAST_PRESENCE = 0.2  # Anything likelier than this to be a die is reported, and makes the reading unsure if in doubt.
+SIZE_STEP = 1.7  # Between the sizes tried; the finder spans a little more.
+SIZE_SLACK = 1.25  # Dice that differ more from the size looked for are looked for again at their own.
+SMALLEST_DIE_PX = 20  # The smallest size tried; it finds dice down to about 13 pixels, where pips merge.
+WIDEST_FIELD = 45  # Die widths across a picture, at the smallest size tried.
+ODD_SIZE = 2.0  # A die this many times larger or smaller than the rest is in doubt.
+
+
+class Reader:
+    def __init__(self, models: Path = MODELS) -> None:
+        self.finder, self.classifier = Finder(models), Classifier(models)
+
+    def read(self, frame: Frame, die_px: float | None = None) -> Reading:
+        """Read any number of dice. `die_px` is a hint: if no such dice are there, other sizes are tried."""
+        spots = self._spots(frame, die_px) if die_px else []
+        size = _usual_size(spots)
+        if size is None or die_px is None:
+            spots += [spot for size in _sizes(frame) for spot in self._spots(frame, size)]
+            size = _usual_size(spots)
+        if size and not (die_px and 1 / SIZE_SLACK < size / die_px < SIZE_SLACK):
+            spots += self._spots(frame, size)
+        if size:
+            spots = [spot for spot in spots if spot.score > 0.9 or 1 / ODD_SIZE < spot.size / size < ODD_SIZE]
+        return self._reading(frame, spots)
+
+    def read_at(self, frame: Frame, die_px: float) -> Reading:
+        """Read dice of this size only. The work is bounded, as the watcher needs."""
+        return self._reading(frame, self._spots(frame, die_px))
+
+    def faces_again(self, frame: Frame, dice: Sequence[Die]) -> list[int]:
+        """A quick second opinion on dice that were read in an earlier frame."""
+        spots = [Spot(die.x, die.y, die.size, 1) for die in dice]
+        return [die.face for die in self.classifier.classify(frame, spots, ANGLES[1:3])]
+
+    def _spots(self, frame: Frame, die_px: float) -> list[Spot]:
+        return self.classifier.centre(frame, self.finder.find(frame, die_px))
+
+    def _reading(self, frame: Frame, spots: list[Spot]) -> Reading:
+        found = [die for die in self.classifier.classify(frame, apart(spots)) if die.presence > LEAST_PRESENCE]
+        return Reading.of([die for die in found if not any(_part_of(die, other) for other in found)])
+
+
+def _part_of(die: Die, other: Die) -> bool:
+    """A side face or a pip of a die that was read better."""
+    near = math.hypot(die.x - other.x, die.y - other.y) < 0.7 * other.size
+    return near and other.doubt is None and die.presence < other.presence and die.doubt is Reason.UNCERTAIN
+
+
+def _sizes(frame: Frame) -> list[float]:
+    smallest = max(SMALLEST_DIE_PX, max(frame.shape[:2]) / WIDEST_FIELD, smallest_die_px(frame))
+    steps = math.log(max(1, min(frame.shape[:2]) / smallest), SIZE_STEP)
+    return [smallest * SIZE_STEP**step for step in range(max(1, round(steps)))]
+
+
+def _usual_size(spots: list[Spot]) -> float | None:
+    sizes = [spot.size for spot in apart(spots) if spot.score > 0.85]
+    return statistics.median_high(sizes) if sizes else None

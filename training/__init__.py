@@ -1,0 +1,1 @@
+"""Renders scenes and trains the two networks of the dice reader."""

@@ -1,0 +1,76 @@
+"""One round of training, and the export to ONNX."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.random import Generator
+from torch import Tensor, nn
+
+from glueckhaus_cam.simulation.textures import Array
+from training.scenes import Scene
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    build: Callable[[], nn.Sequential]
+    sample: Callable[[Generator, list[Scene]], tuple[Array, Array]]
+    loss: Callable[[Tensor, Tensor], Tensor]
+    batch: int
+    side: int
+
+
+def _orthogonal(update: Tensor) -> Tensor:
+    """Newton-Schulz steps with the coefficients of the Muon optimiser, which needs far fewer samples than Adam."""
+    matrix = update.reshape(len(update), -1)
+    matrix = matrix / (matrix.norm() + 1e-7)
+    for _ in range(5):
+        gram = matrix @ matrix.T
+        matrix = 3.4445 * matrix + (-4.775 * gram + 2.0315 * gram @ gram) @ matrix
+    return matrix.view(update.shape)
+
+
+def fit(task: Task, model: nn.Sequential, scenes: list[Scene], steps: int, rate: float, rng: Generator) -> None:
+    model.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
+    hidden = [weight for weight in model[:-1].parameters() if weight.ndim > 1]
+    momenta = [torch.zeros_like(weight) for weight in hidden]
+    adam = torch.optim.AdamW([p for p in model.parameters() if all(p is not h for h in hidden)], weight_decay=0)
+    losses, started = [], time.monotonic()
+    for step in range(steps):
+        pace = rate * min((step + 1) / 40, 1, (1 - step / steps) / 0.7)
+        batch = [task.sample(rng, scenes) for _ in range(task.batch)]
+        pictures, targets = (torch.from_numpy(np.stack(part)) for part in zip(*batch, strict=True))
+        loss = task.loss(model(pictures.contiguous(memory_format=torch.channels_last)), targets)
+        model.zero_grad()
+        loss.backward()  # type: ignore[no-untyped-call]
+        adam.param_groups[0]["lr"] = pace * 0.25
+        adam.step()
+        with torch.no_grad():
+            for weight, momentum in zip(hidden, momenta, strict=True):
+                assert weight.grad is not None
+                momentum.lerp_(weight.grad, 0.1)
+                weight.mul_(1 - pace * 0.03).sub_(_orthogonal(weight.grad.lerp(momentum, 0.9)), alpha=pace)
+        losses.append(loss.item())
+        if (step + 1) % 200 == 0:
+            print(
+                f"{task.name} {step + 1}/{steps}: loss {np.mean(losses[-200:]):.3f}, {time.monotonic() - started:.0f} s",
+                flush=True,
+            )
+
+
+def export(task: Task, model: nn.Sequential, path: Path) -> None:
+    free = {0: "batch", 2: "rows", 3: "columns"} if task.name == "finder" else {0: "batch"}
+    torch.onnx.export(
+        model.to(memory_format=torch.contiguous_format).eval(),  # type: ignore[call-overload]
+        (torch.zeros(1, 3, task.side, task.side),),
+        path,
+        input_names=["pictures"],
+        output_names=["answers"],
+        dynamic_axes={"pictures": free, "answers": free},
+        opset_version=11,
+        dynamo=False,
+    )

@@ -1,0 +1,135 @@
+"""Cuts training samples out of scenes, and spoils them as real cameras do."""
+
+import cmath
+import math
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from glueckhaus_cam.simulation.textures import Array, blur, log_uniform
+from glueckhaus_cam.vision import networks
+from glueckhaus_cam.vision.networks import COCKED, CROP_DIE_PX, CROP_PX, FINDER_CELL_PX, FINDER_DIE_PX, NOT_A_DIE
+from training.scenes import DIE_PX, SIDE, UNCLEAR, Scene
+
+FINDER_SAMPLE_PX = 96
+CELLS = FINDER_SAMPLE_PX // FINDER_CELL_PX
+CELL_Y, CELL_X = (np.mgrid[:CELLS, :CELLS].astype(np.float32) + 0.5) * FINDER_CELL_PX - 0.5
+EXPOSURES = [(0.15, 0.6), *[(0.8, 1.2)] * 5, (1.2, 1.9)]
+GRAIN = np.random.default_rng(0).standard_normal((512, 512, 3), np.float32)
+
+
+def _turn_and_stretch(rng: Generator) -> Array:
+    stretch = math.sqrt(rng.uniform(1, 1.55)) if rng.random() < 0.3 else 1
+    before, after = cmath.rect(1, rng.uniform(0, 6.28)), cmath.rect(1, rng.uniform(0, 6.28))
+    axes = [before, before * (1j if rng.random() < 0.5 else -1j)]
+    across, down = (complex(axis.real * stretch, axis.imag / stretch) * after for axis in axes)
+    return np.array([[across.real, down.real], [across.imag, down.imag]])
+
+
+def _cut(picture: Array, centre: Array, matrix: Array, side: int, border: float) -> Array:
+    """The square of `side` pixels about `centre`. It is drawn twice as large first, or small pips would alias."""
+    double = np.column_stack([matrix * 2, side - 0.5 - matrix @ centre * 2])
+    large = cv2.warpAffine(picture, double, (side * 2, side * 2), borderValue=(border,) * 3)
+    return cv2.resize(large, (side, side), interpolation=cv2.INTER_AREA)
+
+
+def spoil(rng: Generator, picture: Array, die_px: float) -> Array:
+    colours = picture.astype(np.float32) / 255
+    saturation = 0 if rng.random() < 0.1 else rng.uniform(0.5, 1.25)
+    mix = np.eye(3) * saturation + (1 - saturation) * np.array([[0.11, 0.59, 0.3]])
+    gain = rng.uniform(*EXPOSURES[rng.integers(len(EXPOSURES))])
+    colours = cv2.transform(colours, mix * np.exp(rng.normal(0, 0.09 * (saturation > 0), (3, 1))) * gain)
+    if rng.random() < 0.5:
+        colours = blur(colours, die_px * log_uniform(rng, 0.012, 0.055))
+    if rng.random() < 0.08:
+        colours = cv2.blur(colours, (max(2, round(die_px * rng.uniform(0.05, 0.15))), 1))
+    if rng.random() < 0.15:  # A dirty lens.
+        colours += (blur(colours, die_px * 0.2) * rng.uniform(1, 1.4) - colours) * rng.uniform(0.2, 0.55)
+    colours = cv2.pow(colours.clip(1e-4, 1), log_uniform(rng, 0.65, 1.5))
+    top, left = rng.integers(256, size=2)
+    grain = GRAIN[top : top + colours.shape[0], left : left + colours.shape[1]]
+    grain = blur(grain, 0.8) * 2 if rng.random() < 0.4 else grain
+    colours += (
+        (grain[..., :1] if saturation == 0 or rng.random() < 0.5 else grain)
+        * log_uniform(rng, 0.002, 0.035)
+        * min(gain + 0.2, 1)
+    )
+    if rng.random() < 0.25:  # A phone's sharpening.
+        colours += (colours - blur(colours, rng.uniform(0.8, 2))) * rng.uniform(0.3, 1.3)
+    spoiled: Array = cv2.convertScaleAbs(np.maximum(colours, 0), alpha=255)
+    if rng.random() < 0.5:
+        saved = cv2.imencode(".jpg", spoiled, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(35, 95))])[1]
+        spoiled = np.asarray(cv2.imdecode(saved, cv2.IMREAD_COLOR))
+    return spoiled
+
+
+def finder_sample(rng: Generator, scenes: list[Scene]) -> tuple[Array, Array]:
+    """A picture, and for each cell: score, x, y, log size, and how much score and place count."""
+    scene = scenes[rng.integers(len(scenes))]
+    too_close = rng.random() < 0.07  # At the wrong scale, a pip must not pass for a die.
+    die_px = log_uniform(rng, 46, 110) if too_close else FINDER_DIE_PX * log_uniform(rng, 0.7, 1.45)
+    matrix = _turn_and_stretch(rng) * die_px / DIE_PX
+    centre = SIDE / 2 + rng.uniform(-1, 1, 2) * max(20, SIDE / 2 - FINDER_SAMPLE_PX / 2 * DIE_PX / die_px)
+    picture = spoil(rng, _cut(scene.picture, centre, matrix, FINDER_SAMPLE_PX, rng.uniform(0, 200)), min(die_px, 30))
+    target = np.zeros((6, CELLS, CELLS), np.float32)
+    target[4] = 1
+    for x, y, size, _ in [] if too_close else scene.dice:
+        x, y = matrix @ ((x, y) - centre) + (FINDER_SAMPLE_PX - 1) / 2
+        width = abs(size) * die_px / DIE_PX
+        distance = np.hypot(x - CELL_X, y - CELL_Y)
+        if size < 0 or not (0 <= x < FINDER_SAMPLE_PX and 0 <= y < FINDER_SAMPLE_PX):
+            target[4, distance < width * 0.5] = 0
+            continue
+        near = distance <= max(width * 0.2, 2.9)
+        target[4, (distance < width * 0.36) & (target[0] == 0)] = 0
+        target[0, near] = target[4, near] = 1
+        target[1, near], target[2, near] = (x - CELL_X[near]) / FINDER_CELL_PX, (y - CELL_Y[near]) / FINDER_CELL_PX
+        target[3, near], target[5, near] = np.log(width / FINDER_DIE_PX), 1
+    return networks.finder_input(picture), target
+
+
+def _a_die(rng: Generator, scene: Scene) -> Array | None:
+    if not len(scene.dice):
+        return None
+    die: Array = scene.dice[rng.integers(len(scene.dice))]
+    return None if die[2] < 0 or die[3] == UNCLEAR or (die[3] == COCKED and rng.random() < 0.35) else die
+
+
+def _no_die(rng: Generator, scene: Scene) -> Array | None:
+    kind = rng.random()
+    if kind < 0.62 and len(scene.decoys):
+        x, y, size = scene.decoys[rng.integers(len(scene.decoys))]
+    elif 0.62 < kind < 0.82 and len(scene.dice):  # A side face, or the gap between two dice.
+        x, y, size = np.abs(scene.dice[rng.integers(len(scene.dice)), :3]) + np.append(
+            rng.normal(0, DIE_PX * 0.5, 2), 0
+        )
+    elif 0.82 < kind < 0.9 and len(scene.dice):  # A pip or two, seen from too near.
+        x, y, size = np.abs(scene.dice[rng.integers(len(scene.dice)), :3]) + np.append(
+            rng.normal(0, DIE_PX * 0.2, 2), 0
+        )
+        return np.array([x, y, size * rng.uniform(0.22, 0.45), NOT_A_DIE])
+    elif kind > 0.9:
+        x, y, size = *rng.uniform(0, SIDE, 2), DIE_PX * log_uniform(rng, 0.5, 2.2)
+    else:
+        return None
+    on_a_die = np.hypot(scene.dice[:, 0] - x, scene.dice[:, 1] - y) < np.abs(scene.dice[:, 2]) * 0.52
+    return None if on_a_die.any() else np.array([x, y, size, NOT_A_DIE])
+
+
+def classifier_sample(rng: Generator, scenes: list[Scene]) -> tuple[Array, Array]:
+    """A crop, and its class, x, y and log size."""
+    pick, spot = _a_die if rng.random() < 0.79 else _no_die, None
+    while spot is None:
+        scene = scenes[rng.integers(len(scenes))]
+        spot = pick(rng, scene)
+    x, y, size, label = spot
+    zoom = math.exp(rng.triangular(-0.28, 0, 0.28))
+    shift = rng.triangular(-0.15, 0, 0.15, 2)
+    side = int(CROP_PX * (rng.uniform(0.6, 1) if rng.random() < 0.25 else rng.uniform(1, 1.4)))  # What the camera gave.
+    die_px = CROP_DIE_PX * side / CROP_PX
+    matrix = _turn_and_stretch(rng) * die_px * zoom / size
+    centre = np.array([x, y]) - cv2.invert(matrix)[1] @ shift * die_px
+    picture = spoil(rng, _cut(scene.picture, centre, matrix, side, 0), die_px)
+    crop = cv2.resize(picture, (CROP_PX, CROP_PX), interpolation=cv2.INTER_AREA if side > CROP_PX else cv2.INTER_LINEAR)
+    return networks.classifier_input(crop), np.array([label, *shift, np.log(zoom)], np.float32)
