@@ -1,0 +1,140 @@
+"""From power-on to the first roll and to shutting down, with no terminal: by the card, a phone and the buttons."""
+
+import io
+import json
+import os
+import re
+import subprocess
+import sys
+import time
+import urllib.request
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
+
+import pytest
+from pypdf import PdfReader
+
+from glueckhaus_cam.cli import play, wiring
+from glueckhaus_cam.devices.buttons import Gesture
+from glueckhaus_cam.devices.fakes import fake_rig
+from glueckhaus_cam.devices.lights import Status
+from glueckhaus_cam.logbook import Archive, Selection
+from glueckhaus_cam.setup.phrases import Phrase
+from glueckhaus_cam.table.buttons import AGAIN, PAUSE, UNDO
+from glueckhaus_cam.table.commands import Stop
+from glueckhaus_cam.table.phrases import Line
+from glueckhaus_cam.vision.calibration import load_calibration
+from tests.systemd.pretend_pi import SYSTEMD
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="systemd is Linux's")
+
+PATIENCE_SECONDS = 120
+PROGRAM = [sys.executable, "-m", "glueckhaus_cam"]
+UNIT_ARGUMENTS = re.search(r"^ExecStart=\S+ (.*)$", (SYSTEMD / "glueckhaus-cam.service").read_text(), re.M)[1].split()
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return result
+
+
+def hear(listener, message):
+    listener.settimeout(PATIENCE_SECONDS)
+    wait_for(lambda: listener.recv(4096) == message)
+
+
+@contextmanager
+def service(environment, journal):
+    """The unit's own command, but on a free port, with mock pins and a camera that is not plugged in."""
+    command = [*PROGRAM, *UNIT_ARGUMENTS, "--port", "0", "--simulate", "--source", "usb:99"]
+    with journal.open("w") as output:
+        process = subprocess.Popen(
+            command, env=environment, cwd=journal.parent, stdin=subprocess.DEVNULL, stdout=output, stderr=output
+        )
+    try:
+        yield process
+    finally:
+        process.kill()
+        process.wait()
+
+
+def test_with_only_the_card_and_a_phone_a_table_with_no_camera_plays_its_first_roll(tmp_path, listener):
+    data, journal = tmp_path / "data", tmp_path / "journal"
+    data.mkdir()
+    (data / "settings.toml").write_text('[web]\nhost = "127.0.0.1"\n')
+    environment = os.environ | {"STATE_DIRECTORY": str(data), "PYTHONUNBUFFERED": "1"}
+    card = subprocess.run([*PROGRAM, "card", "-"], env=environment, capture_output=True, check=True).stdout
+    pin = re.search(r"PIN\s+(\d{6})", PdfReader(io.BytesIO(card)).pages[0].extract_text())[1]
+
+    environment |= {"NOTIFY_SOCKET": listener.getsockname(), "WATCHDOG_USEC": "2000000"}
+    with service(environment, journal) as process:
+        hear(listener, b"READY=1")
+        address = re.search(r"http://127\.0\.0\.1:\d+/", journal.read_text())[0]
+        phone = urllib.request.build_opener(urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor())
+        sign_in = phone.open(f"{address}staff", timeout=PATIENCE_SECONDS).url
+        assert "sign-in" not in phone.open(sign_in, f"pin={pin}".encode(), PATIENCE_SECONDS).url
+        roll = urllib.request.Request(f"{address}api/rolls", b'{"faces": [4, 5]}', {"Content-Type": "application/json"})
+        assert json.load(phone.open(roll, timeout=PATIENCE_SECONDS))["board"] == {"9": 1}
+
+        for _ in range(2):
+            hear(listener, b"WATCHDOG=1")
+        process.terminate()
+        hear(listener, b"STOPPING=1")
+        assert process.wait(PATIENCE_SECONDS) == 0
+    assert Line.READY in journal.read_text()
+    assert pin not in journal.read_text()
+
+
+@pytest.fixture
+def boot(tmp_path, monkeypatch):
+    """Runs `play` on rendered throws until the volunteer, on another thread, has shut it down."""
+    monkeypatch.setenv("STATE_DIRECTORY", str(tmp_path))
+
+    def run(volunteer):
+        rig = fake_rig()
+        monkeypatch.setattr(wiring, "open_rig", lambda *_: nullcontext(rig))
+
+        def attend():
+            try:
+                wait_for(lambda: has_said(rig, Line.READY))
+                volunteer(rig)
+                rig.buttons.push(PAUSE, Gesture.LONG_HOLD)
+                wait_for(lambda: rig.shut_down_asked)
+            finally:
+                rig.buttons.listener.__self__.submit(Stop())  # A failed step must not leave the table running.
+
+        with ThreadPoolExecutor(1) as pool:
+            attended = pool.submit(attend)
+            play.command.main(["--source", "demo", "--no-web"], standalone_mode=False)
+            attended.result()
+        return rig
+
+    return run
+
+
+def has_said(rig, phrase):
+    return any(phrase in cue for cue in rig.speaker.said)
+
+
+def test_with_only_the_buttons_a_volunteer_sets_up_plays_undoes_and_shuts_down(tmp_path, boot):
+    def rolls():
+        return list(Archive(tmp_path).rolls(Selection()))
+
+    def morning(rig):
+        rig.buttons.push(AGAIN, Gesture.LONG_HOLD)
+        wait_for(lambda: has_said(rig, Phrase.DONE) or has_said(rig, Phrase.FAILED))
+        assert load_calibration(tmp_path)[0] is not None, rig.speaker.said
+        before = len(rolls())
+        wait_for(lambda: len(rolls()) > before)
+        rig.buttons.push(UNDO)
+        wait_for(lambda: has_said(rig, Line.UNDONE))
+
+    def after_changing_the_power_bank(rig):
+        wait_for(lambda: rig.lights.scenes)
+        assert rig.lights.scene.status is Status.READY
+
+    assert has_said(boot(morning), Line.GOODBYE)
+    boot(after_changing_the_power_bank)
