@@ -20,6 +20,8 @@ class Guide:
     rules: tuple[str, ...]
     variation: str
     history: str
+    pictured: tuple[str, ...] = ()  # The moves that lead to the position in its picture.
+    caption: str = "How the game starts"
 
 
 def _draw(game: type[Game]) -> str:
@@ -50,6 +52,8 @@ GUIDES = {
             "Alfonso X of Castile in 1283. It may be much older, but a scratched board is hard to date. Its name "
             "probably comes from the Latin merellus, a counter."
         ),
+        pictured=("a1", "d6", "d1", "b4", "d3", "d2", "g1xb4", "f4"),
+        caption="White has a mill along the bottom line",
     ),
     Alquerque.name: Guide(
         motto="Jump and capture, as in draughts.",

@@ -9,7 +9,7 @@ from reportlab.graphics import renderPDF
 from reportlab.graphics.shapes import Circle, Drawing, Ellipse, Group
 from reportlab.graphics.svgpath import SvgPath
 from reportlab.lib.colors import Color, HexColor
-from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas
+from reportlab.pdfgen.canvas import Canvas
 
 from glueckhaus_cam.printing.sheet import Box
 
@@ -22,6 +22,7 @@ FILES = {
     "Geese": "games/static/goose.svg",
 }
 ROUND = 1  # ReportLab's code for round ends and corners.
+NON_ZERO = 1  # And for SVG's rule of what is inside a path.
 
 
 def draw_art(canvas: Canvas, name: str, box: Box) -> None:
@@ -58,7 +59,7 @@ def _shape(tag: str, attributes: dict[str, str]) -> Any:
         "strokeLineJoin": ROUND,
     }
     if tag == "path":
-        return SvgPath(attributes["d"], autoclose="svg", fillMode=FILL_NON_ZERO, **paint)
+        return SvgPath(attributes["d"], autoclose="svg", fillMode=NON_ZERO, **paint)
     if tag == "circle":
         return Circle(*(float(attributes[key]) for key in ("cx", "cy", "r")), **paint)
     if tag == "ellipse":

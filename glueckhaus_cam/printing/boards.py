@@ -22,11 +22,10 @@ PRINTED_GAMES = (GLUECKSHAUS, *GAMES)
 HISTORY = (
     "Glückshaus, the “House of Fortune”, is a modern reconstruction of the late-medieval Game of Seven. Painted "
     "boards with numbered fields survive, and seven, the likeliest throw, often has the place of honour. The name, "
-    "and the rules as they are played today, were put together much later. Of this project’s rule sets, classroom "
-    "and open-table come from a classroom sheet, and handout from the source below."
+    "and the rules as they are played today, were put together much later. The classroom and open-table rules "
+    "come from a classroom sheet."
 )
 PICTURE_HEIGHT = 80 * MM  # At most, under the rules.
-MORRIS_EXAMPLE = ("a1", "d6", "d1", "b4", "d3", "d2", "g1xb4", "f4")
 
 
 def boards_pdf(rules: HouseRules, paper: str, games: Collection[str] = PRINTED_GAMES) -> bytes:
@@ -73,12 +72,8 @@ def _draw_board_game(canvas: Canvas, page: Box, name: str) -> None:
     draw_board(canvas, draw_heading(canvas, page, opening.game.title, guide.motto), opening.game.board)
     canvas.showPage()
     room = _picture_box(draw_guide(canvas, draw_heading(canvas, page, opening.game.title, guide.motto), guide))
-    if opening.mine:
-        draw_position(canvas, room, opening)
-        _draw_caption(canvas, room, "How the game starts")
-    else:
-        draw_position(canvas, room, opening.play(MORRIS_EXAMPLE))
-        _draw_caption(canvas, room, "White has a mill along the bottom line")
+    draw_position(canvas, room, opening.play(guide.pictured))
+    _draw_caption(canvas, room, guide.caption)
     canvas.showPage()
 
 

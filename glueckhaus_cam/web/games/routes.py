@@ -1,5 +1,6 @@
 """The pages and requests under /games. They are open to all, and change nothing."""
 
+import threading
 from collections.abc import Callable
 from functools import lru_cache
 
@@ -19,6 +20,7 @@ from glueckhaus_cam.web.games.view import View, view_after
 NAME_CHARACTERS = 40  # Of a move or a level. Jumping all twelve men takes 38.
 LARGEST_SEED = 2**32
 KEPT_PDFS = 10  # Each rule set on each paper.
+PRINTING = threading.Lock()  # ReportLab's fonts cannot serve two documents at once.
 
 
 def games_blueprint(thinker: Thinker, rules_in_force: Callable[[], HouseRules]) -> Blueprint:
@@ -26,9 +28,9 @@ def games_blueprint(thinker: Thinker, rules_in_force: Callable[[], HouseRules]) 
 
     @games.get("/")
     def index() -> str:
-        openings = {name: view_after(start(name), (), ()) for name in GAMES}
+        pictures = {name: view_after(start(name), GUIDES[name].pictured, ()) for name in GAMES}
         return render_template(
-            "games/index.html", games=GAMES, guides=GUIDES, openings=openings, papers=PAPERS, rule_sets=PRESETS
+            "games/index.html", games=GAMES, guides=GUIDES, pictures=pictures, papers=PAPERS, rule_sets=PRESETS
         )
 
     @games.get("/<name>")
@@ -52,7 +54,8 @@ def games_blueprint(thinker: Thinker, rules_in_force: Callable[[], HouseRules]) 
     @games.get("/boards.pdf")
     def boards() -> Response:
         rule_set = request.args.get("rules")
-        pdf = _pdf(house_rules(rule_set) if rule_set else rules_in_force(), request.args.get("paper", "a4"))
+        with PRINTING:
+            pdf = _pdf(house_rules(rule_set) if rule_set else rules_in_force(), request.args.get("paper", "a4"))
         headers = {"Content-Disposition": 'inline; filename="glueckhaus-boards.pdf"'}
         return Response(pdf, mimetype="application/pdf", headers=headers)
 

@@ -113,7 +113,7 @@ def _start_process() -> subprocess.Popen[str]:
         stdout=subprocess.PIPE,
         text=True,
         cwd=Path(glueckhaus_cam.__file__).parent.parent,  # So that -m finds this very copy of the package.
-        creationflags=getattr(subprocess, "IDLE_PRIORITY_CLASS", 0),
+        creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
     )
 
 

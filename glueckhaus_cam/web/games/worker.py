@@ -15,7 +15,7 @@ from glueckhaus_cam.boardgames import start
 from glueckhaus_cam.boardgames.computer import Level, choose, thinking_time
 from glueckhaus_cam.errors import BadInputError
 
-LOWEST_PRIORITY = 19
+NICENESS = 10  # A tenth of a core that something else wants. At 19, a busy laptop would starve it for seconds.
 
 
 def answer(line: str) -> dict[str, str]:
@@ -32,7 +32,7 @@ def answer(line: str) -> dict[str, str]:
 
 def main() -> None:
     if sys.platform != "win32":  # On Windows, the parent sets the priority.
-        os.nice(LOWEST_PRIORITY)
+        os.nice(NICENESS)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C reaches this process too, and needs no traceback.
     with suppress(BrokenPipeError):
         for line in sys.stdin:

@@ -1,4 +1,3 @@
-import json
 import re
 from pathlib import Path
 
@@ -62,7 +61,7 @@ def men(page, side):
 
 def reopen_with(page, name, saved):
     settle(page)
-    page.evaluate("([key, saved]) => localStorage.setItem(key, saved)", [f"glueckhaus-cam.{name}", saved])
+    page.evaluate("([key, saved]) => localStorage.setItem(key, saved)", [f"glueckhaus-cam.1.{name}", saved])
     page.reload()
     settle(page)
 
@@ -150,7 +149,7 @@ def test_a_saved_game_opens_and_a_damaged_one_gives_way_to_a_new_game(visit, url
     sample = SAMPLE.read_text()
     reopen_with(page, "morris", sample)
     assert (men(page, "white"), men(page, "black")) == (["a1"], ["d7"])
-    for damaged in (sample[:40], sample.replace("d7", "a1"), json.dumps(json.loads(sample) | {"version": 2})):
+    for damaged in (sample[:40], sample.replace("d7", "a1")):
         reopen_with(page, "morris", damaged)
         assert len(points(page, ".legal")) == 24
 

@@ -43,12 +43,12 @@ def answer(thinker, asked):
     return eventually(lambda: thinker.ask(asked))
 
 
-def test_one_process_of_the_lowest_priority_starts_when_first_needed_and_ends_on_close(processes):
+def test_one_process_of_low_priority_starts_when_first_needed_and_ends_on_close(processes):
     with Thinker() as thinker:
         assert processes == []
         assert [answer(thinker, question(seed)) for seed in range(3)] == ["g1"] * 3
         (process,) = processes
-        assert os.getpriority(os.PRIO_PROCESS, process.pid) >= 19
+        assert os.getpriority(os.PRIO_PROCESS, process.pid) >= min(19, os.getpriority(os.PRIO_PROCESS, 0) + 10)
     assert process.returncode is not None
     assert (thinker.ask(question(9)), len(processes)) == (None, 1)
 

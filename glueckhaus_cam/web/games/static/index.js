@@ -1,4 +1,4 @@
-// Draws each game's opening position on its card.
+// Draws a position of each game on its card.
 
 import { drawPicture } from "./board.js";
 

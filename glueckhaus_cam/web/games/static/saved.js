@@ -2,13 +2,14 @@
 
 const VERSION = 1;
 
-const keyFor = (name) => `glueckhaus-cam.${name}`;
+// The version is in the key, so a game that another version saved is left untouched.
+const keyFor = (name) => `glueckhaus-cam.${VERSION}.${name}`;
 
-/** The saved game; null if there is none, or it is damaged, or it comes from another version. */
+/** The saved game; null if there is none, or it is damaged. */
 export function load(name) {
   try {
-    const { version, game } = JSON.parse(localStorage.getItem(keyFor(name)));
-    return version === VERSION && isWhole(game) ? game : null;
+    const game = JSON.parse(localStorage.getItem(keyFor(name)));
+    return isWhole(game) ? game : null;
   } catch {
     return null;
   }
@@ -16,7 +17,7 @@ export function load(name) {
 
 export function save(name, game) {
   try {
-    localStorage.setItem(keyFor(name), JSON.stringify({ version: VERSION, game }));
+    localStorage.setItem(keyFor(name), JSON.stringify(game));
   } catch {
     // Only a reload would lose the game.
   }
