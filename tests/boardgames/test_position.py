@@ -1,4 +1,6 @@
 import dataclasses
+import doctest
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -112,3 +114,9 @@ def test_men_come_only_by_placing_and_go_only_by_capture(variant, seed):
         assert len(after.men(mover)) + after.unplaced(mover) == len(before.men(mover)) + before.unplaced(mover)
         assert len(before.men(enemy)) - len(after.men(enemy)) == move.captured.bit_count()
         assert len(names(before.moves())) == len(before.moves())
+
+
+def test_the_manuals_example_is_true():
+    manual = Path(__file__).parents[2] / "docs" / "board-games.md"
+    results = doctest.testfile(str(manual), module_relative=False, encoding="utf-8")
+    assert (results.failed, results.attempted) == (0, 5)
