@@ -35,7 +35,7 @@ class Lanes:
 
     def add_task(self, channel: Channel) -> None:
         query = getattr(channel.requests[0], "query", "")  # A malformed request has neither query nor path.
-        if channel.total_outbufs_len:  # It asks again without reading its answers, which would pile up.
+        if len(channel.requests) > 1 or channel.total_outbufs_len:  # It asks without reading, as no browser does.
             channel.cancel()
         elif query == self._unchanged():
             with self._lock:
@@ -47,7 +47,8 @@ class Lanes:
         """Answer the held requests that have news, or have waited long enough."""
         unchanged = self._unchanged()
         with self._lock:
-            held, self._held = self._held, []
+            # The oldest connection first: that is the table's own display, not a passing phone.
+            held, self._held = sorted(self._held, key=lambda waiting: waiting[0].creation_time), []
             for channel, query, until in held:
                 if query == unchanged and seconds < until:
                     self._held.append((channel, query, until))

@@ -63,13 +63,16 @@ class Server:
             close()
 
     def _serve(self) -> None:
+        next_sweep = 0.0
         while not self._closing.is_set():
             try:
                 wait = NEWS_SECONDS if self._lanes.holding else IDLE_SECONDS
                 wasyncore.loop(wait, use_poll=True, map=self._sockets, count=1)
                 self._lanes.release(time.monotonic())
-                self._drop_stalled()
                 self._make_room()
+                if time.monotonic() >= next_sweep:
+                    next_sweep = time.monotonic() + IDLE_SECONDS
+                    self._drop_stalled()
             except Exception:
                 log.exception("The pages failed, and start again.")
                 self._closing.wait(IDLE_SECONDS)

@@ -70,5 +70,8 @@ async function poll(ask, show) {
 }
 
 poll(fetchFrame, showFrame);
-poll(() => get("/staff/api/setup"), (setup) => setup && showSetup(setup));
+poll(
+  () => get("/staff/api/setup"),
+  (setup) => setup && showSetup(setup),
+);
 follow("/staff/api/state", (state) => showHealth(state.health, state.simulated));

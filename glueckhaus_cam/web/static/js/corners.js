@@ -34,7 +34,10 @@ function drag(index, event) {
 
 function nudge(index, event) {
   event.preventDefault();
-  place(index, corners[index].map((value, axis) => value + KEY_STEP * ARROWS[event.key][axis]));
+  place(
+    index,
+    corners[index].map((value, axis) => value + KEY_STEP * ARROWS[event.key][axis]),
+  );
 }
 
 function place(index, corner) {

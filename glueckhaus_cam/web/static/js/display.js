@@ -15,7 +15,7 @@ const showOdds = onChange(drawOdds);
 
 const showWords = onChange((title, cue, over) => {
   byId("standing").textContent = title;
-  byId("cue").textContent = cue;
+  byId("cue").replaceChildren(...sentences(cue).flatMap((sentence) => [element("span", {}, sentence), " "]));
   for (const [size, least] of Object.entries(CUE_CHARACTERS)) byId("cue").classList.toggle(size, cue.length > least);
   document.querySelector(".now").classList.toggle("won", over);
 });
@@ -24,7 +24,8 @@ const showDice = onChange((dice) => {
   byId("dice").hidden = !dice;
   if (!dice) return;
   byId("dice").replaceChildren(...dice.faces.map(die), element("span", { class: "total" }, dice.total));
-  if (dice.total in PICTURES) byId("dice").append(element("img", { src: `/static/art/${PICTURES[dice.total]}.svg`, alt: "" }));
+  if (dice.total in PICTURES)
+    byId("dice").append(element("img", { src: `/static/art/${PICTURES[dice.total]}.svg`, alt: "" }));
 });
 
 const showPurses = onChange((players, turn, winners, house) => {
@@ -34,9 +35,14 @@ const showPurses = onChange((players, turn, winners, house) => {
   byId("players").hidden = players.length === 0;
 });
 
-const showRules = onChange((sentences) => {
-  byId("rules").replaceChildren(...sentences.map((sentence) => element("li", {}, sentence)));
+const showRules = onChange((rules) => {
+  byId("rules").replaceChildren(...rules.map((rule) => element("li", {}, rule)));
 });
+
+/** Lines then break between sentences where they can. */
+function sentences(text) {
+  return text.replace(/([.!?]) /g, "$1\n").split("\n");
+}
 
 function role(player, turn, winners) {
   if (winners.includes(player.name)) return ["winner", "winner"];
@@ -49,7 +55,12 @@ function purse(name, coins, kind, remark) {
     "li",
     { class: `purse ${kind}` },
     element("span", { class: "who" }, element("bdi", {}, name), element("small", {}, remark)),
-    element("span", { class: "sum" }, String(coins ?? ""), element("img", { src: "/static/art/coin.svg", alt: "coins" })),
+    element(
+      "span",
+      { class: "sum" },
+      String(coins ?? ""),
+      element("img", { src: "/static/art/coin.svg", alt: "coins" }),
+    ),
   );
 }
 
@@ -72,10 +83,11 @@ function notes(state) {
 }
 
 follow("/api/state", (state) => {
+  const house = state.rules.four === "house" ? state.house : null;
   showBoard(state.board, state.lit, state.action, state.coin_squares.includes(4));
   showDice(diceAsRead(state));
   showWords(heading(state), state.cue?.text ?? "Throw both dice.", state.over);
-  showPurses(state.players, state.over ? null : state.turn, state.winners, state.rules.four === "house" ? state.house : null);
+  showPurses(state.players, state.over ? null : state.turn, state.winners, house);
   showRules(state.summary);
   showOdds(state.today);
   byId("loans").textContent = debts(state.loans);

@@ -11,5 +11,5 @@ export const showHealth = onChange((health, simulated) => {
 });
 
 function row(part, problem) {
-  return element("li", { class: problem ? "failing" : "well" }, element("b", {}, part), " ", problem ?? "is well");
+  return element("li", { class: problem ? "failing" : "well" }, element("b", {}, part), ": ", problem ?? "fine");
 }

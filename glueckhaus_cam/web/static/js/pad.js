@@ -24,5 +24,6 @@ export function pad(root, onFaces) {
 }
 
 function onFace(row, act) {
-  for (const button of row.querySelectorAll("button")) button.addEventListener("click", () => act(Number(button.value)));
+  for (const button of row.querySelectorAll("button"))
+    button.addEventListener("click", () => act(Number(button.value)));
 }

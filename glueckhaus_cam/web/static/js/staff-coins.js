@@ -28,7 +28,8 @@ form.onsubmit = () => {
 function counter(key, label, coins) {
   const range = { type: "number", min: 0, max: Math.max(coins, form.dataset.most), required: "" };
   const input = element("input", { ...range, value: coins, "aria-label": label });
-  const step = (sign, words, onclick) => element("button", { type: "button", "aria-label": `${label}: ${words}`, onclick }, sign);
+  const step = (sign, words, onclick) =>
+    element("button", { type: "button", "aria-label": `${label}: ${words}`, onclick }, sign);
   const row = element(
     "div",
     { class: "counter" },

@@ -17,7 +17,8 @@ byId("join").onsubmit = async (event) => {
 byId("lend").onclick = () => {
   const { lender, borrower } = byId("loan-form").elements;
   const richestFirst = state.players.filter(isSeated).sort((one, other) => other.purse - one.purse);
-  for (const list of [lender, borrower]) list.replaceChildren(...richestFirst.map(({ name }) => new Option(name, name)));
+  for (const list of [lender, borrower])
+    list.replaceChildren(...richestFirst.map(({ name }) => new Option(name, name)));
   borrower.selectedIndex = richestFirst.length - 1;
   byId("loan-kind").hidden = !state.rules.loans;
   byId("loan-form").elements.gift.checked = !state.rules.loans;

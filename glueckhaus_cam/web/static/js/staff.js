@@ -28,7 +28,8 @@ byId("event").onsubmit = async (event) => {
   if (await command("event", { name, new: event.submitter?.value === "new" })) toast(`This event is now ${name}.`);
 };
 
-for (const button of document.querySelectorAll("dialog .cancel")) button.onclick = () => button.closest("dialog").close();
+for (const button of document.querySelectorAll("dialog .cancel"))
+  button.onclick = () => button.closest("dialog").close();
 
 function ifSure(question, name, fields) {
   if (confirm(question)) command(name, fields);
