@@ -12,9 +12,9 @@ from glueckhaus_cam.devices.camera.source import Kind, Source
 def open_source(source: Source, focus: float | None = None) -> Camera:
     if source.kind is not Kind.DEMO:
         return open_camera(source, focus)
-    from glueckhaus_cam.simulation import demo  # Only the demo pays for the renderer.
+    from glueckhaus_cam.simulation.demo import FPS, demo_frames  # Only the demo pays for the renderer.
 
-    return Film("demo", demo.demo_frames(source.demo_throws), demo.FPS, paced=True)
+    return Film("demo", demo_frames(source.demo_throws), FPS, paced=True)
 
 
 def frames(source: str) -> Iterator[Shot]:

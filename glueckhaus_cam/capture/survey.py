@@ -12,9 +12,9 @@ from glueckhaus_cam.capture.feed import Feed
 from glueckhaus_cam.capture.messages import AwaitDice, FindTray, Focus, Task, View
 from glueckhaus_cam.devices.camera.base import Shot
 from glueckhaus_cam.errors import DeviceError
-from glueckhaus_cam.vision.calibration import Corners
+from glueckhaus_cam.vision.calibration import Corners, tray_sides
 from glueckhaus_cam.vision.reader import Reader
-from glueckhaus_cam.vision.reading import Frame, Reading, Reason
+from glueckhaus_cam.vision.reading import Frame, Reading
 from glueckhaus_cam.vision.tray import find_tray, on_tray
 
 GLANCE_PX = 128  # The longer side of the small picture in which motion is looked for.
@@ -23,6 +23,8 @@ REST_SECONDS = 0.2
 RESTLESS_SECONDS = 1.0  # A view that never rests, such as a flapping tent's, is read this often all the same.
 METERING_STEPS = 12  # Enough to cross the whole range of compensation.
 AS_SHARP = 0.9  # A fixed lens is better than a hunting one, unless it is clearly less sharp.
+LARGEST_DIE_SHARE = 0.5  # Of the tray's shorter side. Anything larger is the tray itself, with dice for pips.
+MOST_DOUBTFUL_READINGS = 8  # After this many, a sure one is not likely to come.
 SAME_PLACE_DIE_WIDTHS = 0.5
 
 
@@ -78,26 +80,27 @@ class Survey:
         return quality.sharpness(self._latest(), tray)
 
     def _await_dice(self, task: AwaitDice) -> View:
-        """Dice that are read surely; failing that, the last that lay flat; failing that, the tray as last seen."""
+        """Dice that are read surely; failing that, the least doubtful; failing that, the tray as last seen."""
         self._feed.tray = task.tray
-        best: tuple[Frame, Reading] | None = None
+        best, least_doubt, tries = None, 1.0, 0
         for frame in self._resting(task.seconds):
-            reading = self._read(frame, task.tray)
-            if not reading.dice or _same_dice(reading, task.last):
+            reading = self._read(frame, task)
+            if all(die.doubt for die in reading.dice) or _same_dice(reading, task.last):
                 continue
-            if reading.sure:
-                return self._view(frame, task.tray, reading)
-            if any(die.doubt in (None, Reason.UNCERTAIN) for die in reading.dice):
-                best = frame, reading
+            doubt = sum(die.doubt is not None for die in reading.dice) / len(reading.dice)
+            if doubt <= least_doubt:
+                best, least_doubt = (frame, reading), doubt
+            tries += 1
+            if reading.sure or tries == MOST_DOUBTFUL_READINGS:
+                break
         frame, reading = best or (self._latest(), Reading())
         return self._view(frame, task.tray, reading)
 
-    def _read(self, frame: Frame, tray: Corners | None) -> Reading:
-        whole = self._reader.read(frame)
-        dice = tuple(die for die in whole.dice if on_tray(die.x, die.y, tray))
-        # Whatever is doubtful beside the tray does not matter.
-        reason = whole.reason if dice == whole.dice else next((die.doubt for die in dice if die.doubt), None)
-        self._feed.reading = Reading(dice, reason)
+    def _read(self, frame: Frame, task: AwaitDice) -> Reading:
+        hint = task.last.dice[0].size if task.last.dice and task.last.sure else None
+        largest = LARGEST_DIE_SHARE * (min(tray_sides(task.tray)) if task.tray else min(frame.shape[:2]))
+        dice = self._reader.read(frame, hint).dice
+        self._feed.reading = Reading.of(die for die in dice if on_tray(die.x, die.y, task.tray) and die.size < largest)
         return self._feed.reading
 
     def _resting(self, seconds: float) -> Iterator[Frame]:

@@ -97,8 +97,8 @@ class CameraSteps:
         phrase = Phrase.THROW_AGAIN if count else Phrase.THROW
         self._dialogue.step("dice", f"{phrase.value} ({count + 1} of {THROWS})", done=count / THROWS)
         tries, seconds = TRIES_FOR_MORE if count else TRIES_FOR_FIRST, THROW_SECONDS
-        if self._capture.source.is_file:  # Nobody can be asked again, and the end of the file is the limit.
-            tries, seconds = 1, math.inf
+        if self._capture.source.is_file:  # Nobody can be asked again, and the first throw may come at any time.
+            tries, seconds = 1, tries * seconds if count else math.inf
         for _ in range(tries):
             self._dialogue.say(phrase)
             view = self._perform(AwaitDice(tray, last, seconds))

@@ -1,21 +1,21 @@
 """What setup can find wrong, each with its cure."""
 
-import math
 import statistics
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from glueckhaus_cam.capture.messages import View
 from glueckhaus_cam.setup.phrases import Phrase
-from glueckhaus_cam.vision.calibration import Corners
+from glueckhaus_cam.vision.calibration import Corners, tray_sides
 
 GOOD_DIE_PX = 28  # The reader scales dice to about this size; smaller ones are enlarged.
 SMALLEST_DIE_PX = 16  # Below this a pip is under three pixels wide, and those of a six merge.
 DIM = 60  # Of 255, for the brightest things on the tray.
 MOST_GLARE = 0.01  # Of the tray: room for a few dice to vanish in.
-SOFT_DIE_WIDTHS = 0.045  # Blur (sigma) of half a pip's radius...
-BLURRED_DIE_WIDTHS = 0.07  # ...and that at which neighbouring pips run together.
-BLURRED_SHARE = 0.004  # Of the frame's longer side, when no die shows how much blur is too much.
+SOFT_DIE_WIDTHS = 0.042  # Blur (sigma) of half a pip's radius...
+BLURRED_DIE_WIDTHS = 0.055  # ...and that at which neighbouring pips run together.
+BLURRED_SHARE = 0.006  # Of the frame's longer side: too much whatever the dice, or what was taken for them.
+SHARP_PX = 3.0  # Compression and a cheap lens smear this much, however small the frame.
 LEAST_SIDE_RATIO = 0.8  # Of a tray's far side to its near side: a slant of about twenty degrees.
 
 
@@ -66,14 +66,14 @@ def small(die_px: float) -> Problem:
 
 
 def die_size(throws: Sequence[View]) -> float:
-    return round(statistics.median(die.size for view in throws for die in view.reading.dice), 1)
+    return round(statistics.median(die.size for view in throws for die in view.reading.dice if not die.doubt), 1)
 
 
 def with_tray(tray: Corners | None, cut_off: bool) -> Iterator[Problem]:
     if tray is None:
         yield CUT_OFF if cut_off else NO_OUTLINE
         return
-    sides = [math.dist(tray[index - 1], corner) for index, corner in enumerate(tray)]
+    sides = tray_sides(tray)
     if any(min(pair) < LEAST_SIDE_RATIO * max(pair) for pair in (sides[::2], sides[1::2])):
         yield SLANTED
 
@@ -91,17 +91,23 @@ def with_dice(throws: Sequence[View]) -> Iterator[Problem]:
     if die_px < GOOD_DIE_PX:
         yield small(die_px)
     blur = min((view.blur_px for view in throws if view.blur_px is not None), default=0.0) / die_px
-    if blur > SOFT_DIE_WIDTHS:
-        yield blurred(fatal=blur > BLURRED_DIE_WIDTHS)
+    if blur > BLURRED_DIE_WIDTHS or _out_of_focus(throws):
+        yield blurred(fatal=True)
+    elif blur > SOFT_DIE_WIDTHS:
+        yield blurred(fatal=False)
     if not any(view.reading.sure for view in throws):
         yield misread(fatal=False)
 
 
 def without_dice(views: Sequence[View]) -> Iterator[Problem]:
     """Why no dice were seen, the likeliest cause first."""
-    blurs = [view.blur_px / max(view.frame_size) for view in views if view.blur_px is not None]
     if all(view.brightness < DIM for view in views):
         yield dark(fatal=True)
-    elif blurs and min(blurs) > BLURRED_SHARE:
+    elif _out_of_focus(views):
         yield blurred(fatal=True)
     yield NO_DICE
+
+
+def _out_of_focus(views: Sequence[View]) -> bool:
+    sharpest = min((view.blur_px for view in views if view.blur_px is not None), default=0.0)
+    return sharpest > max(SHARP_PX, BLURRED_SHARE * max(views[0].frame_size))

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -111,6 +112,10 @@ def _number(value: object, least: float, most: float) -> float:
     if isinstance(value, bool) or not isinstance(value, int | float) or not least <= value <= most:
         raise ValueError("out of range")
     return float(value)
+
+
+def tray_sides(corners: Corners) -> list[float]:
+    return [math.dist(corners[index - 1], corner) for index, corner in enumerate(corners)]
 
 
 def is_tray_shaped(corners: Corners) -> bool:

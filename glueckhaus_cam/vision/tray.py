@@ -142,7 +142,7 @@ def _slopes(picture: Frame) -> Frame:
     return np.asarray(np.hypot(across, down).max(axis=2) / 4)
 
 
-def _edge_near(start: Points, end: Points, slopes: Frame) -> Side | None:
+def _edge_near(start: Points, end: Points, slopes: Frame, tries: int = 2) -> Side | None:
     """The strongest straight edge along a line, if there is one."""
     along = end - start
     across = np.array([-along[1], along[0]]) / np.linalg.norm(along)
@@ -152,6 +152,8 @@ def _edge_near(start: Points, end: Points, slopes: Frame) -> Side | None:
     places = np.clip(np.round(points), 0, np.array(slopes.shape[::-1]) - 1).astype(int)
     steps = slopes[places[..., 1], places[..., 0]]
     best = int(np.sqrt(steps).sum(axis=1).argmax())  # The root favours a whole edge over a strong piece of one.
+    if np.abs(shifts[best]).max() == EDGE_REACH_PX:  # The edge lies further off still.
+        return _edge_near(starts[best], ends[best], slopes, tries - 1) if tries > 1 else None
     return (starts[best], ends[best]) if (steps[best] >= EDGE_STEP).mean() >= LEAST_EDGE_SHARE else None
 
 

@@ -1,9 +1,14 @@
+import queue
+import shutil
 import time
 
 import cv2
 import numpy as np
+import pytest
 
+from glueckhaus_cam.capture.feed import Feed
 from glueckhaus_cam.devices.camera.base import Camera, Shot
+from tests.camera import fake_picamera2
 
 TRAY = ((110.0, 80.0), (530.0, 80.0), (530.0, 400.0), (110.0, 400.0))
 
@@ -83,3 +88,40 @@ class SteeredCamera(Camera):
 
     def close(self):
         self.scene = None
+
+
+def feed_of(camera, orders, live=False):
+    """A feed, the queue that gives it orders, and the list of what it reports."""
+    inbox, reports = queue.SimpleQueue(), []
+    return Feed(camera, live, orders, inbox, reports.append), inbox, reports
+
+
+def only(kind, reports):
+    return [report for report in reports if isinstance(report, kind)]
+
+
+class Ribbon:
+    """Steers the fake Pi camera of a camera process."""
+
+    def __init__(self, folder):
+        self.folder = folder
+
+    def show(self, frame):
+        cv2.imwrite(str(self.folder / "next.png"), frame)
+        (self.folder / "next.png").replace(self.folder / "scene.png")
+
+    def fail(self, fault):
+        (self.folder / fault).touch()
+
+    def mend(self, fault):
+        (self.folder / fault).unlink()
+
+
+@pytest.fixture
+def ribbon(tmp_path, monkeypatch):
+    folder = tmp_path / "ribbon"
+    folder.mkdir()
+    shutil.copy(fake_picamera2.__file__, folder / "picamera2.py")
+    monkeypatch.syspath_prepend(folder)
+    monkeypatch.setenv(fake_picamera2.FOLDER_VARIABLE, str(folder))
+    return Ribbon(folder)
