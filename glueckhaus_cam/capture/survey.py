@@ -22,7 +22,7 @@ MOTION_STEP = 14  # Of 255: a change in one of its pixels that is more than nois
 REST_SECONDS = 0.2
 RESTLESS_SECONDS = 1.0  # A view that never rests, such as a flapping tent's, is read this often all the same.
 METERING_STEPS = 12  # Enough to cross the whole range of compensation.
-AS_SHARP = 0.9  # A fixed lens is better than a hunting one, unless it is clearly less sharp.
+AS_SHARP = 0.9  # Sharpnesses within this ratio of each other count as the same.
 LARGEST_DIE_SHARE = 0.5  # Of the tray's shorter side. Anything larger is the tray itself, with dice for pips.
 MOST_DOUBTFUL_READINGS = 8  # After this many, a sure one is not likely to come.
 SAME_PLACE_DIE_WIDTHS = 0.5
@@ -67,8 +67,10 @@ class Survey:
             self._feed.let_settle()
         if positions := self._feed.camera.lens_positions:
             unfixed = self._sharpness_at(None, tray)
-            sharpness, best = max((self._sharpness_at(position, tray), position) for position in positions)
-            self._focus = best if sharpness >= AS_SHARP * unfixed else None
+            tried = sorted((self._sharpness_at(position, tray), position) for position in positions)
+            (worst, _), (best, position) = tried[0], tried[-1]
+            has_peak = worst < AS_SHARP * best  # With nothing to focus on, or a lens that did not move, it has none.
+            self._focus = position if has_peak and best >= AS_SHARP * unfixed else None
             self._sharpness_at(self._focus, tray)
         return self._view(self._latest(), tray, Reading())
 

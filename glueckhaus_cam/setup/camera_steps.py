@@ -17,6 +17,7 @@ from glueckhaus_cam.vision.reading import Reading
 PICTURE_NAME = "setup.jpg"
 THROWS = 3  # Wanted; one is enough.
 HANDS_AWAY_SECONDS = 3.0
+GLANCE_SECONDS = 1.5  # For dice that already lie in the tray.
 THROW_SECONDS = 10.0  # Before asking again.
 TRIES_FOR_FIRST = 4
 TRIES_FOR_MORE = 2
@@ -94,6 +95,10 @@ class CameraSteps:
         return throws
 
     def _await_throw(self, tray: Corners | None, last: Reading, count: int) -> View | None:
+        if self._capture.source.live and not last.dice:  # Nobody should pick up dice that are about to be read.
+            self._dialogue.step("dice", "Looking for the dice.")
+            if (lying := self._perform(AwaitDice(tray, last, GLANCE_SECONDS))).reading.dice:
+                return lying
         phrase = Phrase.THROW_AGAIN if count else Phrase.THROW
         self._dialogue.step("dice", f"{phrase.value} ({count + 1} of {THROWS})", done=count / THROWS)
         tries, seconds = TRIES_FOR_MORE if count else TRIES_FOR_FIRST, THROW_SECONDS

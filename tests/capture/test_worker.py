@@ -147,6 +147,12 @@ def test_setup_finds_the_sharpest_focus_and_an_unsaved_one_is_taken_back(show):
     assert camera.focus == 2.0
 
 
+def test_a_lens_that_makes_no_difference_is_left_alone(show):
+    camera = SteeredCamera(show.stage.tray.picture[::2, ::2].copy())
+    camera.lens_positions = (1.0, 8.0)
+    assert answer_to(Focus(None), camera).focus is None
+
+
 def test_corners_placed_by_hand_outlast_a_setup_with_no_screen(show):
     picture, by_hand = show.stage.tray.picture, ((76, 61), (564, 61), (564, 419), (76, 419))
     show.calibrate(tray=by_hand, landmarks=landmarks(picture, by_hand))

@@ -4,6 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from calibration.draw import good_view
+from glueckhaus_cam.devices.camera.source import Source
 from glueckhaus_cam.devices.fakes import fake_rig
 from glueckhaus_cam.errors import BadInputError, DeviceError
 from glueckhaus_cam.setup import dialogue, rig_steps
@@ -70,6 +72,17 @@ def test_a_held_button_asks_nothing_and_keeps_the_map_of_the_lights(start, tmp_p
     assert not any(state["question"] for state in volunteer.states)
     assert load_calibration(tmp_path)[0].lights == OLD.lights
     assert volunteer.rig.speaker.said[-1] == (Phrase.DONE,)
+
+
+def test_dice_that_lie_before_a_live_camera_are_read_without_asking_for_a_throw(tmp_path):
+    capture = FilmCapture([good_view()] * 60)
+    capture.source = Source.parse("picamera")
+    volunteer = Volunteer(capture, tmp_path)
+    volunteer.desk.start(guided=True)
+    volunteer.answer("corners")
+    assert volunteer.question()["text"] == "Do the dice show 3 and 6?"
+    assert (Phrase.THROW,) not in volunteer.rig.speaker.said
+    volunteer.desk.close()
 
 
 def test_dead_lights_buttons_and_speaker_are_named_but_do_not_fail_setup(start, monkeypatch):
