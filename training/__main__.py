@@ -11,6 +11,7 @@ import torch
 from glueckhaus_cam.vision.networks import CROP_PX
 from training import models, samples
 from training.fit import Task, export, fit
+from training.mining import with_false_alarms
 from training.shards import load_shards, render_shard
 
 FINDER = Task("finder", models.finder, samples.finder_sample, models.finder_loss, 32, samples.FINDER_SAMPLE_PX)
@@ -23,11 +24,13 @@ class Round:
     shards: int
     steps: int
     rate: float
+    mined: bool = False  # With the finder's false alarms among the things that are no dice.
 
 
 ROUNDS = (
-    Round(FINDER, 4, 2400, 0.02),
-    Round(CLASSIFIER, 4, 2000, 0.02),
+    Round(FINDER, 10, 6000, 0.02),
+    Round(CLASSIFIER, 10, 4500, 0.02),
+    Round(CLASSIFIER, 14, 6000, 0.012, mined=True),
 )
 
 
@@ -57,16 +60,12 @@ def train(task: Task, work: Path, seed: int) -> None:
             continue
         for shard in range(round_.shards):
             render_shard(work, seed, shard)
-        fit(
-            task,
-            model,
-            load_shards(work, round_.shards),
-            round_.steps,
-            round_.rate,
-            np.random.default_rng([seed, number]),
-        )
+        scenes = load_shards(work, round_.shards)
+        if round_.mined:
+            scenes = with_false_alarms(scenes, work)
+        fit(task, model, scenes, round_.steps, round_.rate, np.random.default_rng([seed, number]))
+        export(task, model, work / f"{task.name}.onnx")
         torch.save(model.state_dict(), checkpoint)
-    export(task, model, work / f"{task.name}.onnx")
 
 
 if __name__ == "__main__":

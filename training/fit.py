@@ -56,8 +56,9 @@ def fit(task: Task, model: nn.Sequential, scenes: list[Scene], steps: int, rate:
                 weight.mul_(1 - pace * 0.03).sub_(_orthogonal(weight.grad.lerp(momentum, 0.9)), alpha=pace)
         losses.append(loss.item())
         if (step + 1) % 200 == 0:
+            mean = np.mean(losses[-200:])
             print(
-                f"{task.name} {step + 1}/{steps}: loss {np.mean(losses[-200:]):.3f}, {time.monotonic() - started:.0f} s",
+                f"{task.name} {step + 1}/{steps}: loss {mean:.3f}, {time.monotonic() - started:.0f} s",
                 flush=True,
             )
 

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from glueckhaus_cam.vision.networks import CLASSES, NOT_A_DIE
+from glueckhaus_cam.vision.networks import CLASSES, MEASURES, NOT_A_DIE
 
 
 def _layer(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
@@ -26,7 +26,7 @@ def classifier() -> nn.Sequential:
         *(_layer(56, 96, 2), _layer(96, 96)),
         _layer(96, 128, 2),
         *(nn.Flatten(), nn.Linear(128 * 9, 160, bias=False), nn.BatchNorm1d(160), nn.ReLU()),
-        nn.Linear(160, CLASSES + 3),
+        nn.Linear(160, CLASSES + MEASURES),
     )
 
 
@@ -39,5 +39,7 @@ def finder_loss(output: Tensor, target: Tensor) -> Tensor:
 
 def classifier_loss(output: Tensor, target: Tensor) -> Tensor:
     labels = target[:, 0].long()
-    misplaced = (output[:, CLASSES:] - target[:, 1:]).abs().sum(1) * (labels != NOT_A_DIE)
+    misplaced = (
+        (output[:, CLASSES:] - target[:, 1:]).abs() @ torch.tensor([0.7, 0.7, 0.7, 0.35, 0.35]) * (labels != NOT_A_DIE)
+    )
     return functional.cross_entropy(output[:, :CLASSES], labels, label_smoothing=0.002) + misplaced.mean()

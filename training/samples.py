@@ -16,11 +16,12 @@ FINDER_SAMPLE_PX = 96
 CELLS = FINDER_SAMPLE_PX // FINDER_CELL_PX
 CELL_Y, CELL_X = (np.mgrid[:CELLS, :CELLS].astype(np.float32) + 0.5) * FINDER_CELL_PX - 0.5
 EXPOSURES = [(0.15, 0.6), *[(0.8, 1.2)] * 5, (1.2, 1.9)]
+LEAST_CONTRAST = 13  # Grey levels.
 GRAIN = np.random.default_rng(0).standard_normal((512, 512, 3), np.float32)
 
 
 def _turn_and_stretch(rng: Generator) -> Array:
-    stretch = math.sqrt(rng.uniform(1, 1.55)) if rng.random() < 0.3 else 1
+    stretch = math.sqrt(rng.uniform(1, 1.7)) if rng.random() < 0.33 else 1
     before, after = cmath.rect(1, rng.uniform(0, 6.28)), cmath.rect(1, rng.uniform(0, 6.28))
     axes = [before, before * (1j if rng.random() < 0.5 else -1j)]
     across, down = (complex(axis.real * stretch, axis.imag / stretch) * after for axis in axes)
@@ -42,8 +43,8 @@ def spoil(rng: Generator, picture: Array, die_px: float) -> Array:
     colours = cv2.transform(colours, mix * np.exp(rng.normal(0, 0.09 * (saturation > 0), (3, 1))) * gain)
     if rng.random() < 0.5:
         colours = blur(colours, die_px * log_uniform(rng, 0.012, 0.055))
-    if rng.random() < 0.08:
-        colours = cv2.blur(colours, (max(2, round(die_px * rng.uniform(0.05, 0.15))), 1))
+    if rng.random() < 0.2:  # Shake, or the smear along the lines of an analogue camera.
+        colours = cv2.blur(colours, (round(die_px * rng.uniform(0.03, 0.08)) * 2 + 1, 1))
     if rng.random() < 0.15:  # A dirty lens.
         colours += (blur(colours, die_px * 0.2) * rng.uniform(1, 1.4) - colours) * rng.uniform(0.2, 0.55)
     colours = cv2.pow(colours.clip(1e-4, 1), log_uniform(rng, 0.65, 1.5))
@@ -64,21 +65,31 @@ def spoil(rng: Generator, picture: Array, die_px: float) -> Array:
     return spoiled
 
 
+def _legible(picture: Array, middle: Array, die: Array, matrix: Array) -> bool:
+    """Whether a die's pips have survived the spoiling. If not, it would teach that any blotch is a die."""
+    x, y = (die[6:].reshape(12, 2) @ matrix.T + middle + 0.5).clip(0, len(picture) - 1).astype(int).T
+    pips, blanks = picture[y, x].reshape(2, 6, 3).astype(np.float32)
+    body = blanks.sum(0) / 6
+    contrast, mottle = math.dist(pips.sum(0) / 6, body), math.sqrt(((blanks - body) ** 2).sum() / 6)
+    return contrast > LEAST_CONTRAST + 0.9 * mottle
+
+
 def finder_sample(rng: Generator, scenes: list[Scene]) -> tuple[Array, Array]:
     """A picture, and for each cell: score, x, y, log size, and how much score and place count."""
     scene = scenes[rng.integers(len(scenes))]
     too_close = rng.random() < 0.07  # At the wrong scale, a pip must not pass for a die.
-    die_px = log_uniform(rng, 46, 110) if too_close else FINDER_DIE_PX * log_uniform(rng, 0.7, 1.45)
+    die_px = log_uniform(rng, 46, 110) if too_close else FINDER_DIE_PX * log_uniform(rng, 0.64, 1.45)
     matrix = _turn_and_stretch(rng) * die_px / DIE_PX
     centre = SIDE / 2 + rng.uniform(-1, 1, 2) * max(20, SIDE / 2 - FINDER_SAMPLE_PX / 2 * DIE_PX / die_px)
     picture = spoil(rng, _cut(scene.picture, centre, matrix, FINDER_SAMPLE_PX, rng.uniform(0, 200)), min(die_px, 30))
     target = np.zeros((6, CELLS, CELLS), np.float32)
     target[4] = 1
-    for x, y, size, _ in [] if too_close else scene.dice:
-        x, y = matrix @ ((x, y) - centre) + (FINDER_SAMPLE_PX - 1) / 2
+    for die in [] if too_close else scene.dice:
+        x, y = middle = matrix @ (die[:2] - centre) + (FINDER_SAMPLE_PX - 1) / 2
+        size = die[2]
         width = abs(size) * die_px / DIE_PX
         distance = np.hypot(x - CELL_X, y - CELL_Y)
-        if size < 0 or not (0 <= x < FINDER_SAMPLE_PX and 0 <= y < FINDER_SAMPLE_PX):
+        if size < 0 or not (0 <= min(x, y) <= max(x, y) < FINDER_SAMPLE_PX and _legible(picture, middle, die, matrix)):
             target[4, distance < width * 0.5] = 0
             continue
         near = distance <= max(width * 0.2, 2.9)
@@ -109,7 +120,9 @@ def _no_die(rng: Generator, scene: Scene) -> Array | None:
             rng.normal(0, DIE_PX * 0.2, 2), 0
         )
         return np.array([x, y, size * rng.uniform(0.22, 0.45), NOT_A_DIE])
-    elif kind > 0.9:
+    elif 0.9 < kind < 0.92:  # Whole dice as pips, seen from too far.
+        return np.array([*rng.normal(SIDE / 2, 30, 2), DIE_PX * rng.uniform(3.5, 7), NOT_A_DIE])
+    elif kind > 0.92:
         x, y, size = *rng.uniform(0, SIDE, 2), DIE_PX * log_uniform(rng, 0.5, 2.2)
     else:
         return None
@@ -118,12 +131,12 @@ def _no_die(rng: Generator, scene: Scene) -> Array | None:
 
 
 def classifier_sample(rng: Generator, scenes: list[Scene]) -> tuple[Array, Array]:
-    """A crop, and its class, x, y and log size."""
-    pick, spot = _a_die if rng.random() < 0.79 else _no_die, None
+    """A crop, and its class, x, y, log size and normal."""
+    pick, spot = _a_die if rng.random() < 0.78 else _no_die, None
     while spot is None:
         scene = scenes[rng.integers(len(scenes))]
         spot = pick(rng, scene)
-    x, y, size, label = spot
+    x, y, size, label = spot[:4]
     zoom = math.exp(rng.triangular(-0.28, 0, 0.28))
     shift = rng.triangular(-0.15, 0, 0.15, 2)
     side = int(CROP_PX * (rng.uniform(0.6, 1) if rng.random() < 0.25 else rng.uniform(1, 1.4)))  # What the camera gave.
@@ -131,5 +144,9 @@ def classifier_sample(rng: Generator, scenes: list[Scene]) -> tuple[Array, Array
     matrix = _turn_and_stretch(rng) * die_px * zoom / size
     centre = np.array([x, y]) - cv2.invert(matrix)[1] @ shift * die_px
     picture = spoil(rng, _cut(scene.picture, centre, matrix, side, 0), die_px)
+    normal = np.zeros(2) if label == NOT_A_DIE else matrix @ spot[4:6] / die_px / zoom
+    legible = label == NOT_A_DIE or _legible(picture, (side - 1) / 2 + shift * die_px, spot, matrix)
+    if not legible and (label != COCKED or rng.random() < 0.6):
+        return classifier_sample(rng, scenes)
     crop = cv2.resize(picture, (CROP_PX, CROP_PX), interpolation=cv2.INTER_AREA if side > CROP_PX else cv2.INTER_LINEAR)
-    return networks.classifier_input(crop), np.array([label, *shift, np.log(zoom)], np.float32)
+    return networks.classifier_input(crop), np.array([label, *shift, np.log(zoom), *normal], np.float32)

@@ -17,13 +17,16 @@ UNCLEAR = -1  # A die too near the line between readable and not to be taught as
 READABLE_DEGREES = 41  # A flat die seen more aslant shows a side as plainly as its top.
 COCKED_DEGREES = 33  # A leaning die that faces the camera more squarely looks like a flat one.
 PIP_SITES = [complex(x, y) for x in (-0.27, 0, 0.27) for y in (-0.27, 0, 0.27)]
+FACE_GRID = np.array([complex(x, y) for x in np.linspace(-0.25, 0.25, 5) for y in np.linspace(-0.25, 0.25, 5)])
 FACE_RIM = [site * 1.3 for site in PIP_SITES]
 
 
 @dataclass(frozen=True)
 class Scene:
     picture: Array
-    dice: Array  # Rows of x, y, size, class: the face less one, COCKED or UNCLEAR.
+    # Rows of x, y, size, class (the face less one, COCKED or UNCLEAR), then as (x, y) from the die's middle:
+    # the normal of its face, six places on its pips, and six between them.
+    dice: Array
     decoys: Array  # Rows of x, y, size: places that might be taken for a die.
 
 
@@ -32,8 +35,8 @@ def scene(seed: int) -> Scene:
     view, light = _view(rng), Light.random(rng)
     picture = _floor(rng)
     decoys = _scatter_props(rng, picture, light)
-    dominoes = _dominoes(rng) if rng.random() < 0.1 else []
-    dice = _dice(rng, view, dominoes)
+    dominoes = _dominoes(rng) if rng.random() < 0.13 else []
+    dice = _dice(rng, view, dominoes) if rng.random() < 0.8 else []
     for solid in dice + dominoes:
         for shadow in solids.shadows(solid, view, light):
             shadow.paint(picture)
@@ -46,7 +49,7 @@ def scene(seed: int) -> Scene:
     for tile in dominoes:
         decoys += [[x, y, DIE_PX * tile.size] for x, y in view.project(tile.on_side(4, [-0.5, 0.5]))]
     truth = [_truth(die, view, owner == index) for index, die in enumerate(dice)]
-    return Scene(_expose(rng, picture), np.array(truth).reshape(-1, 4), np.array(decoys).reshape(-1, 3))
+    return Scene(_expose(rng, picture), np.array(truth).reshape(-1, 30), np.array(decoys).reshape(-1, 3))
 
 
 def _view(rng: Generator) -> View:
@@ -79,7 +82,7 @@ def _scatter_props(rng: Generator, picture: Array, light: Light) -> list[list[fl
     decoys = []
     towards = light.lamps[0].towards
     for _ in range(rng.integers(1, 8) if rng.random() < 0.45 else 0):
-        make = [props.coin, props.oddment, props.keys][rng.choice(3, p=[0.55, 0.35, 0.1])]
+        make = [props.coin, props.oddment, props.keys][rng.choice(3, p=[0.45, 0.37, 0.18])]
         x, y = rng.uniform(0, SIDE, 2)
         sprite = props.moved(props.turned(make(rng, DIE_PX), rng.uniform(0, 360)), x, y)
         props.drop_shadow(sprite, -towards[:2] * rng.uniform(2, 9), rng.uniform(1, 3), 1 - light.ambient).paint(picture)
@@ -105,10 +108,12 @@ def _dominoes(rng: Generator) -> list[Solid]:
 def _dice(rng: Generator, view: View, dominoes: list[Solid]) -> list[Solid]:
     dice: list[Solid] = []
     style, matching = styles.any_die(rng), rng.random() < 0.2
-    crowding, aligned = rng.choice([0.1, 0.35, 0.8]), rng.random() < 0.15
+    aligned = rng.random() < (0.4 if matching else 0.08)  # Rows of matching dice must not pass for dominoes.
+    crowding = 0.85 if aligned else rng.choice([0.1, 0.35, 0.8])
     for _ in range(rng.integers(0, 4) if dominoes else rng.integers(5, 16)):
         style = style if matching else styles.any_die(rng)
-        size, spin = log_uniform(rng, 0.85, 1.18), rng.normal(0, 0.05) if aligned else rng.uniform(0, 6.28)
+        size = 1 if matching else log_uniform(rng, 0.82, 1.2)
+        spin = rng.normal(0, 0.03) if aligned else rng.uniform(0, 6.28)
         lean = None
         if rng.random() < 0.1:
             lean = rotation(direction(np.pi / 2, rng.uniform(0, 6.28)), np.radians(rng.uniform(25, 58)))
@@ -117,7 +122,7 @@ def _dice(rng: Generator, view: View, dominoes: list[Solid]) -> list[Solid]:
             if dice and rng.random() < crowding:
                 heading = rng.integers(4) * np.pi / 2 if aligned else rng.uniform(0, 6.28)
                 at = dice[rng.integers(len(dice))].centre[:2] + direction(np.pi / 2, heading)[:2] * rng.uniform(
-                    0.95, 1.35
+                    0.98, 1.1 if aligned else 1.35
                 )
             die = Solid.resting(style, int(rng.integers(6)), at, spin, lean, size)
             if not any(_overlap(die, other) for other in dice + dominoes):
@@ -166,9 +171,16 @@ def _truth(die: Solid, view: View, visible: Array) -> list[float]:
         label = COCKED if facing == side or covered else UNCLEAR
     else:
         label = die.face - 1 if flat and aslant < READABLE_DEGREES and hidden(FACE_RIM) < 4 else UNCLEAR
-    x, y = view.project(die.on_side(facing, [0]))[0]
+    middle = die.on_side(facing, [0])
+    x, y = view.project(middle)[0]
     size = DIE_PX * die.size * view.eye[2] / (view.eye[2] - die.centre[2] - die.size / 2)
-    return [x, y, size if covered < 7 else -size, label]  # A negative size marks a die that is all but hidden.
+    pips = die.style.faces[facing].pips
+    blanks = FACE_GRID[np.argsort(-np.abs(FACE_GRID - pips[:, None]).min(0))[:6]]
+    marks = np.vstack(
+        [middle + die.turn @ NORMALS[facing] * die.size, die.on_side(facing, [*np.resize(pips, 6), *blanks])]
+    )
+    # A negative size marks a die that is all but hidden.
+    return [x, y, size if covered < 6 else -size, label, *(view.project(marks) - (x, y)).ravel()]
 
 
 def _expose(rng: Generator, picture: Array) -> Array:

@@ -104,7 +104,7 @@ def _table(rows: Sequence[Sequence[object]], widths: Sequence[float], *looks: tu
     every_cell = ((0, 0), (-1, -1))
     paddings = {"LEFTPADDING": 0, "RIGHTPADDING": 6, "TOPPADDING": 0.5, "BOTTOMPADDING": 2}
     style = [("VALIGN", *every_cell, "TOP"), *((side, *every_cell, room) for side, room in paddings.items()), *looks]
-    return Table(rows, list(widths), style=style, hAlign="LEFT")
+    return Table([list(row) for row in rows], list(widths), style=style, hAlign="LEFT")
 
 
 def _columns(cells: Sequence[Sequence[Flowable]], width: float) -> Table:
@@ -137,7 +137,9 @@ def _rhythm(rhythm: str) -> Drawing:
     drawing = Drawing(BEATS_SHOWN * BEAT_WIDTH, BODY.leading)
     for beat in range(BEATS_SHOWN):
         fill = RED if rhythm[beat % len(rhythm)] == "#" else white
-        drawing.add(Rect(beat * BEAT_WIDTH, 1.5, BEAT_WIDTH, 7, fillColor=fill, strokeColor=RED, strokeWidth=0.3))
+        box = Rect(beat * BEAT_WIDTH, 1.5, BEAT_WIDTH, 7)
+        box.setProperties({"fillColor": fill, "strokeColor": RED, "strokeWidth": 0.3})
+        drawing.add(box)
     return drawing
 
 

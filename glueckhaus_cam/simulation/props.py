@@ -76,8 +76,9 @@ def keys(rng: Generator, unit: float) -> Sprite:
     for row, column in np.ndindex(rows, columns):
         x, y = column * pitch, row * pitch
         caps[y + pitch // 10 : y + pitch * 9 // 10, x + pitch // 10 : x + pitch * 9 // 10] = 1
-        lettering(rng, letters, (x + pitch * 0.33, y + pitch * 0.65), pitch * rng.uniform(0.2, 0.42), 1)
-    cap = any_colour(rng)
+        count, corner = int(rng.choice([1, 1, 2, 5])), rng.uniform(0.15, 0.45, 2) * pitch + (x, y + pitch * 0.35)
+        lettering(rng, letters, (corner[0], corner[1]), pitch * rng.uniform(0.2, 0.42) / count**0.6, count)
+    cap = any_colour(rng) * rng.choice([1, 0.15])
     colour = blend(blend(any_colour(rng), cap, caps), np.full(3, float(cap.mean() < 0.5)), letters / 255)
     return _embossed(colour, caps, caps if rows == 1 else np.ones_like(caps), rng)
 
@@ -92,6 +93,10 @@ def oddment(rng: Generator, unit: float) -> Sprite:
     inside += noise(rng, (width, length), width / 2) * rng.choice([0, 0.15])
     bands = noise(rng, (width, length), width * rng.uniform(0.2, 2)) > rng.uniform(0.3, 2)
     colour = blend(any_colour(rng), any_colour(rng), bands)
+    if rng.random() < 0.35:
+        label = np.zeros((width, length), np.uint8)
+        lettering(rng, label, (length * 0.15, width * 0.7), width * rng.uniform(0.2, 0.55), 8)
+        colour = blend(colour, any_colour(rng), label / 255)
     return _embossed(colour, np.sqrt(np.maximum(inside, 0)) * width * 0.12, inside > 0, rng)
 
 

@@ -97,11 +97,22 @@ def _grain(rng: Generator, points: Array, along: float, across: float) -> Array:
     return values
 
 
-def _pips(style: Style, points: Array, pixel: float) -> tuple[Array, Array, Array, Array]:
-    """For each point: the side that it is on, how much paint covers it, that paint, and the slope of the drilling."""
+@dataclass(frozen=True)
+class Pips:
+    """For each point on a solid."""
+
+    side: Array
+    paint: Array  # How much of it covers the point.
+    ink: Array
+    slope: Array  # Of the drilling.
+    offset: Array  # From the nearest pip, in its radii, as a complex number.
+
+
+def _pips(style: Style, points: Array, pixel: float) -> Pips:
     axes = np.argmax(np.abs(points) - style.half[:, None], axis=0)
     sides = axes * 2 + (np.take_along_axis(points, axes[None], 0)[0] < 0)
     paint, ink, slope = np.zeros(len(sides), np.float32), np.zeros_like(points), np.zeros_like(points)
+    nearest = np.full(len(sides), 9, np.complex64)
     for side, face in enumerate(style.faces):
         here = np.flatnonzero(sides == side)
         if not len(here) or not len(face.pips):
@@ -109,6 +120,7 @@ def _pips(style: Style, points: Array, pixel: float) -> tuple[Array, Array, Arra
         first, second = (side // 2 + 1) % 3, (side // 2 + 2) % 3
         spots = points[first, here] + 1j * points[second, here]
         offsets = spots - face.pips[np.abs(spots - face.pips[:, None].astype(np.complex64)).argmin(0)]
+        nearest[here] = offsets / face.radius
         radius = np.abs(offsets) / face.radius
         inside = np.clip((1 - radius) * face.radius / pixel + 0.5, 0, 1)
         cover = inside * np.clip(np.cos(radius * 7.2 * style.rings) * 1.5 + 0.65, 0, 1)
@@ -117,16 +129,16 @@ def _pips(style: Style, points: Array, pixel: float) -> tuple[Array, Array, Arra
         paint[here], ink[:, here] = cover, face.colour[:, None]
         dent = -offsets / face.radius * inside * style.dent
         slope[first, here], slope[second, here] = dent.real, dent.imag
-    return sides, paint, ink, slope
+    return Pips(sides, paint, ink, slope, nearest)
 
 
 def _seen_through(style: Style, points: Array, normals: Array, rays: Array, pixel: float, rng: Generator) -> Array:
     """The inside of a translucent die: its far faces, and the ghosts of their pips."""
     bent = unit(rays - normals * 0.5)
     exits = points + bent * ((np.sign(bent) * style.half[:, None] - points) / (bent + 1e-9)).min(0)
-    sides, paint, _, _ = _pips(style, exits, pixel * rng.uniform(1, 5))
-    glow = rng.uniform(0.3, 1.15, 6).astype(np.float32)[sides] + _grain(rng, exits, 1.5, 2) * 0.15
-    ghost = paint * rng.uniform(-0.25, 0.75)
+    far = _pips(style, exits, pixel * rng.uniform(1, 5))
+    glow = rng.uniform(0.3, 1.15, 6).astype(np.float32)[far.side] + _grain(rng, exits, 1.5, 2) * 0.15
+    ghost = far.paint * rng.uniform(-0.25, 0.75)
     inside: Array = style.colour[:, None] * (glow + ghost) + np.maximum(ghost, 0) * rng.uniform(0, 0.2)
     return inside
 
@@ -139,35 +151,60 @@ def _stamp(points: Array, rng: Generator) -> Array:
     return ink
 
 
-def _shade(solid: Solid, points: Array, rays: Array, light: Light, pixel: float, rng: Generator) -> Array:
-    style = solid.style
-    normals = unit(np.maximum(np.abs(points) - style.half[:, None] + style.bevel + 0.01, 0) * np.sign(points))
-    on_ball = np.clip((np.sqrt((points * points).sum(0)) - style.ball + 0.015) * 70, 0, 1)
-    normals += (points / style.ball - normals) * on_ball
-
+def _albedo(
+    style: Style, points: Array, normals: Array, rays: Array, pips: Pips, pixel: float, rng: Generator
+) -> Array:
     veins = np.clip(_grain(rng, points, *style.vein_scale) * style.vein_edge / 2 + 0.35, 0, 1) * style.veins
-    body = style.colour[:, None] + (style.vein_colour - style.colour)[:, None] * veins
+    body: Array = style.colour[:, None] + (style.vein_colour - style.colour)[:, None] * veins
     if style.flecks:
         flecks = np.clip(_grain(rng, points, 22, 22) * 2 - rng.uniform(1, 4), 0, 1) * style.flecks
         body += (float(rng.random() < 0.4) - body) * flecks
     if style.clear:
         body += (_seen_through(style, points, normals, rays, pixel, rng) - body) * style.clear
+    if style.edges:
+        body += (float(style.edges > 0) - body) * abs(style.edges) * np.minimum((1 - np.abs(normals).max(0)) * 25, 1)
+    if style.panel:
+        from_middle = np.sqrt(np.maximum((points * points).sum(0) - np.abs(points).max(0) ** 2, 0))
+        body += (style.panel[1][:, None] - body) * np.clip((style.panel[0] - from_middle) / pixel, 0, 1)
     if style.stamp:
         body += (style.faces[1].colour[:, None] - body) * _stamp(points, rng)
-    _, paint, ink, slope = _pips(style, points, pixel)
+    paint = pips.paint
     if style.wear:
-        paint *= 1 - np.clip(_grain(rng, points, 6, 6) + 0.4, 0, 1) * style.wear
-    albedo = body + (ink - body) * paint
+        paint = paint * (1 - np.clip(_grain(rng, points, 6, 6) + 0.4, 0, 1) * style.wear)
+    body += (pips.ink - body) * paint
+    if style.halo:
+        body += (float(style.halo > 0) - body) * abs(style.halo) * np.exp(-(((np.abs(pips.offset) - 1.1) * 5) ** 2))
+    return body
+
+
+def _glints(points: Array, pips: Pips, rng: Generator) -> Array:
+    """Arcs beside the pips, and thin streaks across the face."""
+    arcs = np.exp(-(((np.abs(pips.offset) - rng.uniform(1.2, 2)) * 4) ** 2))
+    arcs *= np.cos(np.angle(pips.offset) + rng.uniform(0, 3.14)) ** 4 * rng.random()
+    streaks = np.exp(-((_grain(rng, points, 2, 3) * rng.uniform(3, 9)) ** 2))
+    glints: Array = np.maximum(arcs, streaks) * np.clip(_grain(rng, points, 3, 3) + 0.2, 0, 1)
+    return glints
+
+
+def _shade(solid: Solid, points: Array, rays: Array, light: Light, pixel: float, rng: Generator) -> Array:
+    style = solid.style
+    normals = unit(np.maximum(np.abs(points) - style.half[:, None] + style.bevel + 0.01, 0) * np.sign(points))
+    on_ball = np.clip((np.sqrt((points * points).sum(0)) - style.ball + 0.015) * 70, 0, 1)
+    normals += (points / style.ball - normals) * on_ball
+    pips = _pips(style, points, pixel)
+    albedo = _albedo(style, points, normals, rays, pips, pixel, rng)
+    # A flat face that mirrors the lamp is veiled, not wiped out; curves gather it into a bright spot.
+    curved = np.minimum(np.abs(pips.slope).sum(0) * 4 + (1 - np.abs(normals).max(0)) * 20, 1)
 
     normals[:2] += np.stack([_grain(rng, points, 2, 2), _grain(rng, points, 2, 2)]) * style.lumps
-    normals, rays = solid.turn @ unit(normals + slope), solid.turn @ rays
+    normals, rays = solid.turn @ unit(normals + pips.slope), solid.turn @ rays
     lit = light.ambient * (0.6 + 0.4 * normals[2])
     mirrored = rays - 2 * normals * (rays * normals).sum(0)
     glare = np.zeros_like(lit)
     for lamp in light.lamps:
         lit = lit + lamp.strength * np.maximum(lamp.towards @ normals, 0)
         glare += np.exp((lamp.towards @ mirrored - 1) / (0.012 + lamp.softness * 0.3)) * min(lamp.strength * 2.2, 1.2)
-    # A flat face that mirrors the lamp is veiled, not wiped out; curves gather it into a bright spot.
-    curved = np.minimum(np.abs(slope).sum(0) * 4 + (1 - np.abs(solid.turn.T @ normals).max(0)) * 20, 1)
     shaded: Array = albedo * lit ** rng.uniform(0.6, 1) + glare * style.gloss * (0.28 + 0.72 * curved)
+    if style.glints:
+        shaded += (1 - shaded) * _glints(points, pips, rng) * style.glints
     return shaded

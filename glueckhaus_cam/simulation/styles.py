@@ -39,6 +39,10 @@ class Style:
     rings: int  # Rings around each pip's dot; 0 is a plain pip.
     wear: float  # How unevenly the pips have kept their paint.
     lumps: float  # How far the faces are from flat.
+    halo: float = 0  # A lighter or darker rim about each pip.
+    glints: float = 0  # Streaks of light on faces that sank as they were moulded.
+    edges: float = 0  # How much lighter or darker the rounded edges are than the faces.
+    panel: tuple[float, Array] | None = None  # The radius and colour of an inlay that holds the pips.
     stamp: bool = False  # A maker's lettering between the pips.
     divided: bool = False  # A domino's line.
 
@@ -59,8 +63,17 @@ def modern_die(rng: Generator) -> Style:
         vein_colour = [vein_colour, colour * 0.6 + 0.35, any_colour(rng)][rng.integers(3)]
     grain = rng.uniform(1.2, 5)
     rounded = rng.random() < 0.55
+    ink, panel = _pip_colour(rng, colour, kind == "clear"), None
+    if kind in ("black", "marbled") and rng.random() < 0.25:  # Red on dark differs in hue more than in brightness.
+        colour, vein_colour = hsv(rng.random(), rng.uniform(0, 0.5), rng.uniform(0.1, 0.32)), vein_colour * 0.6
+        ink = hsv(rng.normal(0, 0.02), rng.uniform(0.6, 0.9), rng.uniform(0.42, 0.8))
+    elif rng.random() < 0.08:
+        inlay = any_colour(rng) if rng.random() < 0.5 else colour * rng.uniform(0.4, 0.85)
+        ink = colour if np.abs(colour - inlay).mean() > 0.12 else _pip_colour(rng, inlay, False)
+        panel = (rng.uniform(0.38, 0.48), inlay)
+    spread = panel[0] * rng.uniform(0.4, 0.52) if panel else rng.uniform(*(0.18, 0.26) if rounded else (0.2, 0.32))
     return Style(
-        faces=_modern_faces(rng, _pip_colour(rng, colour, kind == "clear"), rounded),
+        faces=_modern_faces(rng, ink, spread),
         half=np.full(3, 0.5, np.float32),
         bevel=rng.uniform(0.01, 0.08) if rounded else rng.uniform(0.005, 0.18),
         ball=rng.uniform(0.67, 0.79) if rounded else 1,
@@ -72,10 +85,14 @@ def modern_die(rng: Generator) -> Style:
         flecks=rng.uniform(0.1, 0.8) if rng.random() < 0.17 else 0,
         gloss=rng.uniform(0, 0.3) if kind == "wood" else rng.uniform(0.1, 1),
         clear=rng.uniform(0.3, 1) if kind == "clear" else 0,
-        dent=0 if rng.random() < 0.2 else rng.uniform(0.3, 1.4),
+        dent=0 if rng.random() < 0.2 else rng.uniform(0.3, 1.6),
         rings=int(rng.random() < 0.03),
         wear=rng.uniform(0, 0.5) if rng.random() < 0.2 else 0,
         lumps=rng.uniform(0, 0.03),
+        halo=rng.uniform(-0.6, 0.5) if rng.random() < 0.3 else 0,
+        glints=rng.uniform(0.2, 0.9) if kind != "wood" and rng.random() < 0.3 else 0,
+        edges=rng.uniform(-0.6, 0.6) if rng.random() < 0.3 else 0,
+        panel=panel,
         stamp=rng.random() < 0.05,
     )
 
@@ -92,7 +109,7 @@ def period_die(rng: Generator, held_out: bool = False) -> Style:
     faces = []
     for count in rng.permutation(6) + 1:  # Opposite faces need not add to seven.
         pips = np.array(TRIANGLE if count == 3 and rng.random() < 0.5 else LAYOUTS[count], np.complex64)
-        if count == 2 and rng.random() < 0.4 or count == 3 and rng.random() < 0.3:
+        if (count == 2 and rng.random() < 0.4) or (count == 3 and rng.random() < 0.3):
             pips = pips * np.exp(0.785j) * 0.8
         slips = rng.normal(0, rng.uniform(0.004, 0.02), (count, 2)) @ [1, 1j]
         faces.append(Face((pips * spread + slips) * 1j ** int(rng.integers(4)), min(radius, spread * 0.48), ink))
@@ -113,6 +130,8 @@ def period_die(rng: Generator, held_out: bool = False) -> Style:
         rings=rings,
         wear=rng.uniform(0, 0.45),
         lumps=rng.uniform(0.03, 0.12),
+        glints=0,
+        panel=None,
         stamp=False,
     )
 
@@ -125,6 +144,7 @@ def domino(rng: Generator, like: Style) -> Style:
     blank = replace(pip, pips=np.zeros(0, np.complex64))
     top = replace(pip, pips=np.concatenate(halves), radius=min(pip.radius, 0.1))
     half = np.array([1, 0.5, 0.12 + like.bevel / 2], np.float32)
+    like = replace(like, panel=None, stamp=False)
     return replace(like, faces=(blank,) * 4 + (top, blank), half=half, bevel=0.06, ball=2, clear=0, divided=True)
 
 
@@ -143,15 +163,14 @@ def _pip_colour(rng: Generator, body: Array, clear: bool) -> Array:
     return white if brightness < (0.75 if clear else rng.uniform(0.3, 0.72)) else black
 
 
-def _modern_faces(rng: Generator, ink: Array, rounded: bool) -> tuple[Face, ...]:
-    spread = rng.uniform(0.19, 0.26) if rounded else rng.uniform(0.21, 0.32)
-    radius = min(rng.uniform(0.065, 0.125), spread * 0.5)
-    six = rng.uniform(0.78, 1) if rng.random() < 0.5 else 1  # Many sixes have their two rows closer together.
+def _modern_faces(rng: Generator, ink: Array, spread: float) -> tuple[Face, ...]:
+    radius = min(rng.uniform(0.06, 0.135), spread * rng.uniform(0.44, 0.53))
+    six = rng.uniform(0.72, 1.12) if rng.random() < 0.6 else 1  # The two rows of a six are often closer together.
     large_one = rng.uniform(1.2, 2.3) if rng.random() < 0.25 else 1
     red = [1, 4][: rng.integers(1, 3)] if ink.max() < 0.6 and rng.random() < 0.15 else []
     faces = []
     for count in (1, 6, 2, 5, 3, 4):
-        pips = np.array(LAYOUTS[count], np.complex64) * spread
+        pips: Array = np.array(LAYOUTS[count], np.complex64) * spread
         if count == 6:
             pips = pips.real * six + 1j * pips.imag * (1 + (1 - six) / 2)
         if count == 2 and large_one > 1 and rng.random() < 0.5:

@@ -71,8 +71,8 @@ def wood(rng: Generator, shape: Shape, unit: float) -> Array:
     rings = noise(rng, shape, unit * rng.uniform(1, 4), 6) * rng.uniform(1, 6)
     rings += np.arange(shape[0], dtype=np.float32)[:, None] / unit * rng.uniform(4, 30)
     shade = 1 + np.sin(rings) * rng.uniform(0, 0.12)
-    pores = noise(rng, shape, rng.uniform(1, 3), rng.uniform(3, 20))
-    shade += pores * rng.uniform(0.01, 0.08) - np.maximum(pores - 1.3, 0) * rng.uniform(0, 0.5)
+    pores = noise(rng, shape, rng.uniform(1, 5), log_uniform(rng, 2, 20))
+    shade += pores * rng.uniform(0.01, 0.08) - np.maximum(pores - 1.3, 0) * rng.uniform(0, 0.7)
     knots = np.zeros(shape, np.float32)
     for _ in range(rng.poisson(0.7)):
         centre, radius = (int(rng.integers(shape[1])), int(rng.integers(shape[0]))), unit * rng.uniform(0.06, 0.3)
@@ -89,6 +89,28 @@ def speckles(rng: Generator, shape: Shape, unit: float) -> Array:
     if rng.random() < 0.5:
         surface = blend(surface, any_colour(rng), np.clip((noise(rng, shape, grain) - rng.uniform(0, 1.6)) * 3, 0, 1))
     return surface
+
+
+def leather(rng: Generator, shape: Shape, unit: float) -> Array:
+    """Anything pebbled, lit from one side."""
+    height = np.abs(noise(rng, shape, unit * log_uniform(rng, 0.08, 0.6), rng.uniform(1, 2))) ** rng.uniform(0.4, 1.5)
+    slope = np.gradient(blur(height, rng.uniform(0.6, 2)), axis=0)
+    shade = 1 + (slope / slope.std() * rng.random() + (height - 0.8) * rng.normal()) * rng.uniform(0.05, 0.3)
+    return _tinted(any_colour(rng), shade)
+
+
+def cells(rng: Generator, shape: Shape, unit: float) -> Array:
+    """Grained leather, cork crumbs, cobbles or scales."""
+    pitch = max(4, unit * log_uniform(rng, 0.15, 1.2))
+    rows, columns = np.mgrid[: shape[0] : pitch, : shape[1] : pitch]
+    seeds = np.ones(shape, np.uint8)
+    slips = rng.uniform(0, pitch * rng.uniform(0.3, 1), (2, *rows.shape))
+    seeds[(rows + slips[0]).astype(int) % shape[0], (columns + slips[1]).astype(int) % shape[1]] = 0
+    _, owners = cv2.distanceTransformWithLabels(seeds, cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL)
+    cracks = blur((np.hypot(*np.gradient(owners)) > 0).astype(np.float32), pitch * rng.uniform(0.02, 0.15))
+    shade = 1 - cracks / (cracks.max() + 1e-6) * rng.uniform(-0.2, 0.6)
+    shade += rng.normal(0, rng.uniform(0, 0.12), owners.max() + 1).astype(np.float32)[owners]
+    return _tinted(any_colour(rng), shade + noise(rng, shape, pitch * rng.uniform(0.1, 0.3)) * rng.uniform(0.01, 0.12))
 
 
 def weave(rng: Generator, shape: Shape, unit: float) -> Array:
@@ -145,16 +167,25 @@ def folds(rng: Generator, shape: Shape, unit: float) -> Array:
 
 
 SURFACES: dict[Callable[[Generator, Shape, float], Array], float] = {
-    felt: 0.30, wood: 0.22, speckles: 0.15, weave: 0.08, dots: 0.04, pattern: 0.10, page: 0.04, folds: 0.07,
-}  # fmt: skip
+    felt: 0.21,
+    wood: 0.2,
+    speckles: 0.12,
+    leather: 0.06,
+    cells: 0.08,
+    weave: 0.08,
+    dots: 0.04,
+    pattern: 0.10,
+    page: 0.04,
+    folds: 0.07,
+}
 
 
 def any_surface(rng: Generator, shape: Shape, unit: float) -> Array:
     """One of the surfaces, with crumbs and stitches. `unit` is the side of a die in pixels."""
     make = list(SURFACES)[rng.choice(len(SURFACES), p=list(SURFACES.values()))]
-    surface = make(rng, shape, unit).astype(np.float32)
+    surface = make(rng, shape, unit * rng.choice([1, 1, 2])).astype(np.float32)
     mark = any_colour(rng).tolist()
-    for _ in range(rng.poisson(8) if rng.random() < 0.3 else 0):
+    for _ in range(rng.poisson(8) if rng.random() < 0.4 else 0):
         at = (int(rng.integers(shape[1])), int(rng.integers(shape[0])))
         cv2.circle(surface, at, int(unit * log_uniform(rng, 0.02, 0.13)), mark, -1)
     for _ in range(rng.integers(1, 4) if rng.random() < 0.15 else 0):

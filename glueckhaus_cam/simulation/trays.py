@@ -49,6 +49,7 @@ class Tray:
         )
         style = replace(styles.modern_die(rng), faces=faces, colour=ivory, bevel=0.1, ball=0.82, gloss=0.3, dent=0.6)
         style = replace(style, veins=0, flecks=0, clear=0, rings=0, wear=0, stamp=False)
+        style = replace(style, halo=0, glints=0, edges=0, panel=None)
         felt = textures.hsv(0.4, 0.6, 0.4) * (1 + textures.noise(rng, SHAPE, 2) * 0.03)[..., None]
         cloth = textures.hsv(0.11, 0.15, 0.85) * (1 + textures.noise(rng, SHAPE, 2, 5) * 0.02)[..., None]
         light = Light(0.6, (Lamp(direction(0.6, 4), 0.48, 0.12),))

@@ -25,8 +25,9 @@ MOST_PIXELS = 1_500_000  # Bounds the finder's memory; a field of about 80 × 60
 
 
 class Finder:
-    def __init__(self, models: Path) -> None:
+    def __init__(self, models: Path, least_score: float = LEAST_SCORE) -> None:
         self.network = Network(models / "finder.onnx")
+        self._least_log_odds = math.log(least_score / (1 - least_score))
 
     def find(self, frame: Frame, die_px: float) -> list[Spot]:
         """The likeliest spots first."""
@@ -37,7 +38,7 @@ class Finder:
         answer = self.network(finder_input(cv2.copyMakeBorder(picture, *padding, cv2.BORDER_REPLICATE))[None])[0]
         cells = answer.reshape(4, 2, 2, *answer.shape[1:]).transpose(0, 3, 1, 4, 2).reshape(4, answer.shape[1] * 2, -1)
         scores = cells[0]
-        peaks = (scores >= cv2.dilate(scores, np.ones((3, 3)))) & (scores > math.log(LEAST_SCORE / (1 - LEAST_SCORE)))
+        peaks = (scores >= cv2.dilate(scores, np.ones((3, 3)))) & (scores > self._least_log_odds)
         spots = []
         for row, column in np.argwhere(peaks).tolist():
             score, right, below, log_size = cells[:, row, column].tolist()

@@ -6,13 +6,15 @@ import cv2
 import numpy as np
 
 from glueckhaus_cam.vision.networks import Array
-from glueckhaus_cam.vision.reading import Frame
+from glueckhaus_cam.vision.reading import Die, Frame
 
 SMALL_DIE_PX = 6  # Enough to see a die come, go or turn over.
 LEAST_CHANGE = 6.0  # Grey levels, on top of a share of the picture's brightness; above the noise of a dim webcam.
 CHANGE_SHARE = 0.08
 LEAST_AREA = 0.08  # Of a die's face. Less is noise, or a crumb.
 QUIET_SECONDS = 0.06  # Before a change is worth a look.
+HAND_SECONDS = 2.0  # No hand keeps still this long, so what is seen then is the floor.
+OTHER_HUE = 0.05  # A change in one colour's share of the light.
 NEIGHBOURS = np.ones((3, 3), np.uint8)
 ONE_DIE = np.ones((SMALL_DIE_PX + 1,) * 2, np.uint8)
 
@@ -25,6 +27,7 @@ class Glance:
     darkest: Frame
     lightest: Frame
     brightness: float
+    scale: float  # To the frame.
 
     @classmethod
     def at(cls, frame: Frame, size: tuple[int, int]) -> "Glance":
@@ -32,7 +35,19 @@ class Glance:
         double = cv2.resize(frame, (size[0] * 2, size[1] * 2), interpolation=cv2.INTER_LINEAR)
         picture = cv2.resize(double, size, interpolation=cv2.INTER_AREA)
         brightness = max(1.0, sum(cv2.mean(picture)[:3]) / 3)
-        return cls(picture, cv2.erode(picture, NEIGHBOURS), cv2.dilate(picture, NEIGHBOURS), brightness)
+        return cls(
+            picture,
+            cv2.erode(picture, NEIGHBOURS),
+            cv2.dilate(picture, NEIGHBOURS),
+            brightness,
+            size[0] / frame.shape[1],
+        )
+
+    def distances(self, die: Die) -> Array:
+        """From each pixel to the die's middle, in die widths."""
+        y, x = np.ogrid[: self.picture.shape[0], : self.picture.shape[1]]
+        distances: Array = np.abs((x + 0.5 + 1j * (y + 0.5)) / self.scale - die.place) / die.size
+        return distances
 
     def differs_from(self, other: "Glance") -> Array:
         """A mask of what neither flicker, exposure nor a slight shake explains."""
@@ -57,15 +72,18 @@ class Motion:
         self._edge = self._inside > cv2.erode(self._inside, NEIGHBOURS, borderValue=(0,))
         self._moved_at = np.full(self._inside.shape, -np.inf)
         self._seconds = 0.0
-        self.glance = self._looked = Glance.at(frame, self._size)
+        self.glance = self._looked = self._floor = Glance.at(frame, self._size)
         self.last_moved = -np.inf  # Anything at all.
         self.last_rolled = -np.inf  # Something wholly on the tray, as a rolling die is and a sleeve is not.
 
     def see(self, frame: Frame, seconds: float) -> None:
         before, self.glance, self._seconds = self.glance, Glance.at(frame, self._size), seconds
-        moving = self.glance.differs_from(before) & self._inside
+        moving: Array = self.glance.differs_from(before) & self._inside
         if not _enough(moving):
+            if seconds - self.last_moved > HAND_SECONDS:
+                self._floor = self.glance
             return
+        parts: Array
         count, parts = cv2.connectedComponents(cv2.dilate(moving, ONE_DIE))
         self._moved_at[parts > 0] = self.last_moved = seconds
         areas = np.bincount(parts[moving > 0], minlength=count)
@@ -83,8 +101,24 @@ class Motion:
         changed = self.glance.differs_from(self._looked) & self._inside
         return _enough(changed) and _enough(changed * (self._moved_at < self._seconds - QUIET_SECONDS))
 
+    def is_held(self, die: Die) -> bool:
+        """Whether the die lies on another hue than the floor's, such as an open palm. Shadows keep the hue."""
+        distance = self.glance.distances(die)
+        ring = (distance > 0.9) & (distance < 1.5)
+        if not ring.any():
+            return False
+        change = _hues(self.glance.picture) - _hues(self._floor.picture)
+        change -= np.median(change[::4, ::4], axis=(0, 1))  # The camera's white balance drifts.
+        return bool(np.abs(np.median(change[ring], axis=0)).max() > OTHER_HUE)
+
     def looked(self) -> None:
         self._looked = self.glance
+
+
+def _hues(picture: Frame) -> Array:
+    colours = picture + np.float32(20)  # In the dark, hue is only noise.
+    hues: Array = colours / colours.sum(-1, keepdims=True)
+    return hues
 
 
 def _enough(mask: Array) -> bool:

@@ -22,8 +22,9 @@ FINDER_STRIDE_PX = 8  # Each of its outputs holds 2 × 2 cells of (score, x, y, 
 
 CROP_PX = 48
 CROP_DIE_PX = 25
-COCKED, NOT_A_DIE = 6, 7  # The classifier's classes after the six faces; then come x, y and log size.
+COCKED, NOT_A_DIE = 6, 7  # The classifier's classes after the six faces.
 CLASSES = 8
+MEASURES = 5  # Its outputs after the classes: x, y, log size, and the face's normal as the picture shows it.
 
 NOISE_FLOOR = 5.0  # Grey levels. Contrast is evened out, but not so far that sensor noise looks like pips.
 

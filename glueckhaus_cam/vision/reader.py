@@ -15,6 +15,7 @@ SIZE_STEP = 1.7  # Between the sizes tried; the finder spans a little more.
 SIZE_SLACK = 1.25  # Dice that differ more from the size looked for are looked for again at their own.
 SMALLEST_DIE_PX = 20  # The smallest size tried; it finds dice down to about 13 pixels, where pips merge.
 WIDEST_FIELD = 45  # Die widths across a picture, at the smallest size tried.
+SMALL_DICE = 0.72  # A mixed set is searched again at this share of its size, lest a small die be missed.
 ODD_SIZE = 2.0  # A die this many times larger or smaller than the rest is in doubt.
 
 
@@ -24,13 +25,13 @@ class Reader:
 
     def read(self, frame: Frame, die_px: float | None = None) -> Reading:
         """Read any number of dice. `die_px` is a hint: if no such dice are there, other sizes are tried."""
-        spots = self._spots(frame, die_px) if die_px else []
+        spots = self._spots_near(frame, die_px) if die_px else []
         size = _usual_size(spots)
         if size is None or die_px is None:
             spots += [spot for size in _sizes(frame) for spot in self._spots(frame, size)]
             size = _usual_size(spots)
         if size and not (die_px and 1 / SIZE_SLACK < size / die_px < SIZE_SLACK):
-            spots += self._spots(frame, size)
+            spots += self._spots_near(frame, size)
         if size:
             spots = [spot for spot in spots if spot.score > 0.9 or 1 / ODD_SIZE < spot.size / size < ODD_SIZE]
         return self._reading(frame, spots)
@@ -46,6 +47,9 @@ class Reader:
 
     def _spots(self, frame: Frame, die_px: float) -> list[Spot]:
         return self.classifier.centre(frame, self.finder.find(frame, die_px))
+
+    def _spots_near(self, frame: Frame, die_px: float) -> list[Spot]:
+        return self._spots(frame, die_px) + self._spots(frame, die_px * SMALL_DICE)
 
     def _reading(self, frame: Frame, spots: list[Spot]) -> Reading:
         found = [die for die in self.classifier.classify(frame, apart(spots)) if die.presence > LEAST_PRESENCE]

@@ -30,6 +30,10 @@ class Die:
     doubt: Reason | None = None
     presence: float = 1.0  # How likely it is a die at all.
 
+    @property
+    def place(self) -> complex:
+        return complex(self.x, self.y)
+
 
 @dataclass(frozen=True)
 class Reading:

@@ -1,7 +1,6 @@
 """Whether dice lie still. A die that spins or rocks stays in one place, so each die's own picture is compared."""
 
 import itertools
-import math
 from collections.abc import Sequence
 
 import cv2
@@ -46,4 +45,4 @@ class Rest:
             slips.append(moved)
         if len(slips) == 1:  # With no other die to tell a shaking camera by, any move is the die's own.
             slips.append(0)
-        return all(abs(one - other) <= MOST_SLIP * math.sqrt(2) for one, other in itertools.combinations(slips, 2))
+        return all(abs(one - other) <= MOST_SLIP for one, other in itertools.combinations(slips, 2))

@@ -8,12 +8,12 @@ import cv2
 import numpy as np
 
 from glueckhaus_cam.vision.events import Throw, Unsure
-from glueckhaus_cam.vision.motion import QUIET_SECONDS, Motion
+from glueckhaus_cam.vision.motion import HAND_SECONDS, QUIET_SECONDS, Motion
 from glueckhaus_cam.vision.networks import Array
 from glueckhaus_cam.vision.reader import Reader
 from glueckhaus_cam.vision.reading import Die, Frame, Reading, Reason
 from glueckhaus_cam.vision.rest import Rest, patch, slip
-from glueckhaus_cam.vision.spent import NUDGE, Spent, place_of
+from glueckhaus_cam.vision.spent import NUDGE, SURELY_A_DIE, Spent
 
 Corners = Sequence[Sequence[float]]
 
@@ -30,7 +30,7 @@ ASK_SECONDS = {
     Reason.EXTRA: 2.0,
     Reason.NOT_ALL_THROWN: 4.0,  # Small hands throw one die at a time.
 }
-SURELY_A_DIE = 0.9  # Presence. A coin that looks a little like a die must not hold up every throw.
+BLACK = 3  # Grey levels.
 GUESSED_FIELD = 20  # Die widths across a frame, until a throw has shown the size of a die.
 SEARCH_EVERY = 6  # Looks without dice, after which a learnt size is questioned.
 
@@ -72,6 +72,8 @@ class Watcher:
             self._shape = frame.shape
             self.restart()
         if self._start is None:
+            if frame[::16, ::16].mean() < BLACK:  # Some cameras begin with black frames.
+                return None
             self._start = (frame.copy(), seconds)
         if self._motion is None:
             self._motion, self._stale = Motion(frame, self.die_px or max(frame.shape) / GUESSED_FIELD, self._tray), True
@@ -100,6 +102,7 @@ class Watcher:
 
     def _look(self, frame: Frame, motion: Motion, seconds: float) -> None:
         seen = self._read(frame)
+        # A coin that looks a little like a die must not hold up every throw.
         certain = [die for die in seen if die.presence > SURELY_A_DIE]
         dice = certain if len(certain) >= self.dice or not certain else seen
         self.reading, self._looked_at = Reading.of(dice), seconds
@@ -107,7 +110,7 @@ class Watcher:
         fresh = self._spent.fresh(dice, motion.glance, all_in_sight=sum(not die.doubt for die in dice) >= self.dice)
         old = seen if self._spend_all else [die for die in fresh if self._lay_at_start(frame, die, seconds)]
         if old:
-            self._spent.spend(old, motion.glance, motion.scale, keep=True)
+            self._spent.spend(old, motion.glance, keep=True)
         fresh = [die for die in fresh if die not in old]
         if self._rest and _same_places(dice, self._rest.dice):
             since = self._rest.since
@@ -174,10 +177,12 @@ class Watcher:
             return None
         if self._looked_at < motion.last_rolled and rested < PATIENCE_SECONDS and motion.changed():
             return None  # Something else has come to rest since the look: perhaps a third die.
+        if rested < HAND_SECONDS and any(motion.is_held(die) for die in dice):
+            return None
         if self.reader.faces_again(frame, dice) != [die.face for die in dice]:
             self.reading = Reading.of(replace(die, doubt=Reason.UNCERTAIN) for die in dice)
             return None
-        self._spent.spend(dice, motion.glance, motion.scale)
+        self._spent.spend(dice, motion.glance)
         self._fresh, self._rest, self._asked = [], None, None
         self._learn_size(dice)
         return Throw(dice, rested)
@@ -190,11 +195,11 @@ class Watcher:
 
 def _same_places(these: Sequence[Die], those: Sequence[Die], within: float = 0.3) -> bool:
     return len(these) == len(those) and all(
-        any(abs(place_of(die) - place_of(other)) < within * die.size for other in those) for die in these
+        any(abs(die.place - other.place) < within * die.size for other in those) for die in these
     )
 
 
 def _agreed(die: Die, earlier: Sequence[Die]) -> Die:
     """A die that has not moved and was read as another face before stays in doubt, however sure this reading is."""
-    before = min(earlier, key=lambda other: abs(place_of(other) - place_of(die)))
+    before = min(earlier, key=lambda other: abs(other.place - die.place))
     return die if die.doubt or before.face == die.face else replace(die, doubt=Reason.UNCERTAIN)

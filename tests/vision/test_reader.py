@@ -90,5 +90,5 @@ def test_the_models_fit_in_five_megabytes():
 
 def test_a_damaged_model_names_the_cure(tmp_path):
     (tmp_path / "finder.onnx").write_bytes((MODELS / "finder.onnx").read_bytes()[:1000])
-    with pytest.raises(GlueckhausError, match="damaged. Install"):
+    with pytest.raises(GlueckhausError, match="Install Glückhaus Cam again"):
         Reader(tmp_path)

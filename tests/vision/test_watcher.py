@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 import pytest
 
-from glueckhaus_cam.simulation import trays
+from glueckhaus_cam.simulation import props, trays
 from glueckhaus_cam.simulation.demo import FPS, demo_frames
 from glueckhaus_cam.simulation.stage import Stage
 from glueckhaus_cam.vision.events import Throw
@@ -162,6 +162,17 @@ def test_stacked_dice_are_not_a_throw(table):
     table.stage.lay(0, 2, RIGHT_PLACE)
     table.stage.lay(1, 5, RIGHT_PLACE + 9)
     assert table.show(table.stage.hold(3)) in ([Reason.COCKED], [Reason.MISSING])
+
+
+def test_dice_shown_on_an_open_palm_are_no_throw(table):
+    stage = table.stage
+    stage.coins.append(trays.Piece(60 + 240j, (props.hand(stage.rng, 55),)))
+    stage.lay(0, 6, 400 + 215j)
+    stage.lay(1, 6, 445 + 262j)
+    assert table.show(stage.hold(1.5)) == []
+    assert table.watcher.reading.faces == (6, 6)
+    stage.coins.clear()
+    assert table.show(stage.throw(1, 2), stage.hold(1)) == [(1, 2)]
 
 
 def test_a_missing_die_is_named_once(table):
