@@ -7,7 +7,6 @@ from flask import Flask, request
 
 from glueckhaus_cam.errors import GlueckhausError
 from glueckhaus_cam.logbook import Archive
-from glueckhaus_cam.settings import load_settings
 from glueckhaus_cam.setup.desk import SetupDesk
 from glueckhaus_cam.table.table import Table
 from glueckhaus_cam.web.camera import LiveView, camera_blueprint
@@ -26,7 +25,7 @@ def create_app(table: Table, data: Path, desk: SetupDesk, live_view: LiveView | 
     thinker = Thinker()
     app = create_shell(data)
     app.register_blueprint(display_blueprint(feed))
-    app.register_blueprint(staff_blueprint(table, archive, feed, load_settings(data).rules))
+    app.register_blueprint(staff_blueprint(table, archive, feed, table.settings.rules))
     app.register_blueprint(camera_blueprint(desk, live_view))
     app.register_blueprint(review_blueprint(archive), url_prefix="/staff/log")
     app.register_blueprint(games_blueprint(thinker, lambda: table.state.game.rules))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from flask import Flask
 
 from glueckhaus_cam.capture.messages import Sighting
+from glueckhaus_cam.settings import load_settings
 from glueckhaus_cam.setup.desk import SetupDesk
 from glueckhaus_cam.table.commands import EnterRoll
 from glueckhaus_cam.web.app import create_app
@@ -41,7 +42,7 @@ class Fair:
 
 @contextmanager
 def open_fair(data, capture=None):
-    with open_table(data) as bench, running(bench.table):
+    with open_table(data, settings=load_settings(data)) as bench, running(bench.table):
         desk = SetupDesk(capture, data, bench.rig, lambda state: None)
         try:
             yield Fair(bench, create_app(bench.table, data, desk, capture and capture.live_view))
