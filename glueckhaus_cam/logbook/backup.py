@@ -58,7 +58,9 @@ def _room_for_snapshot(data: Path, database: Database) -> Path | None:
 def _other_files(data: Path) -> Iterator[Path]:
     for path in sorted(data.iterdir()):
         if belongs_in_backup(path.name) and path.name not in (LOG_NAME, MANIFEST_NAME):
-            yield from (file for file in (path.rglob("*") if path.is_dir() else [path]) if file.is_file())
+            # Unlike `rglob`, this does not remember every path.
+            inside = (Path(folder, name) for folder, _, names in os.walk(path) for name in names)
+            yield from filter(Path.is_file, inside if path.is_dir() else [path])
 
 
 def _add(archive: zipfile.ZipFile, pipe: "_Pipe", path: Path, name: str) -> Iterator[bytes]:

@@ -2,9 +2,10 @@
 
 import json
 import os
+import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from glueckhaus_cam.logbook.errors import DamagedLogError, DiskFullError, Storag
 VERSION = 1
 LOG_NAME = "log.sqlite"
 PAGE_BYTES = 4096
+COMPANION_BYTES = 64_000
 LOCK_WAIT_SECONDS = 20  # Within the service's watchdog time.
 LAST_ID = 2**63 - 1
 
@@ -51,11 +53,7 @@ def create(path: Path) -> None:
 
 def open_to_read(path: Path) -> Database:
     """Open a log of our version, and leave every byte of the folder as it is."""
-    if companion(path, "-wal").exists():
-        mode = "mode=ro"
-    else:  # A read-only connection would leave a write-ahead file behind, or fail to make one.
-        mode = "mode=rw" if os.access(path.parent, os.W_OK) and os.access(path, os.W_OK) else "immutable=1"
-    database = _connect(f"{path.absolute().as_uri()}?{mode}")
+    database = _connect(f"{path.absolute().as_uri()}?{_reading_mode(path)}")
     try:
         _check_version(database, path)
     except BaseException:
@@ -132,6 +130,15 @@ def _connect(address: str) -> Database:
     database = sqlite3.connect(address, LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
     database.row_factory = sqlite3.Row
     return database
+
+
+def _reading_mode(path: Path) -> str:
+    with suppress(FileNotFoundError):
+        if companion(path, "-wal").stat().st_size:
+            return "mode=ro"
+    # Even a reader makes companion files. Only one that may write removes them, and a bad card takes none.
+    writable = os.access(path.parent, os.W_OK) and os.access(path, os.W_OK)
+    return "mode=rw" if writable and shutil.disk_usage(path.parent).free > COMPANION_BYTES else "immutable=1"
 
 
 def _check_version(database: Database, path: Path) -> None:

@@ -9,10 +9,9 @@ from typing import Any
 
 from glueckhaus_cam.logbook.rolls import Faces, Roll
 
-# The mark tells Excel that this is UTF-8. The first heading is not "ID", which Excel takes for another format.
-BYTE_ORDER_MARK = "\ufeff"
+BYTE_ORDER_MARK = "\ufeff"  # Tells Excel that this is UTF-8.
 CSV_HEADINGS = (
-    "roll", "time", "time_certain", "event", "game", "rules", "player", "die1", "die2", "total", "action", "coins",
+    "id", "time", "time_certain", "event", "game", "rules", "player", "die1", "die2", "total", "action", "coins",
     "status", "source", "confidence", "delay", "doubt", "corrected_from", "review", "true_faces", "note", "say",
 )  # fmt: skip
 FORMULA_STARTS = ("=", "+", "-", "@")
@@ -80,7 +79,6 @@ def _record(roll: Roll) -> dict[str, Any]:
 def _cells(roll: Roll) -> list[object]:
     die1, die2 = roll.faces if len(roll.faces) == 2 else (None, None)
     cells = _record(roll) | {
-        "roll": roll.id,
         "time": f"{roll.time:%Y-%m-%d %H:%M:%S}",
         "time_certain": "yes" if roll.time_certain else "no",
         "die1": die1,

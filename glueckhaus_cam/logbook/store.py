@@ -15,7 +15,7 @@ from glueckhaus_cam.logbook.errors import DamagedLogError, DiskFullError, Storag
 from glueckhaus_cam.logbook.pictures import Pictures
 from glueckhaus_cam.logbook.restore import finish_restore
 
-LOW_DISK_BYTES = 50_000_000  # Kept free for rows: about a season of them.
+LOW_DISK_BYTES = 50_000_000  # Kept free for rows: about 50,000 rolls.
 GIVE_UP_BYTES = 2_000_000  # Pictures deleted at a time: few enough not to delay a roll.
 
 PICTURES_GIVEN_UP = "The disk is nearly full, so the oldest pictures are being deleted. Rolls are still stored."

@@ -190,3 +190,10 @@ def test_a_picture_that_cannot_be_written_never_costs_the_roll(data, log):
     (data / "pictures").touch()
     assert [throw(log)] == ids_in(data)
     assert "picture could not be stored" in log.warnings()[0]
+
+
+def test_a_log_on_a_full_disk_is_read_without_making_a_file(data, path, card):
+    card.size = 0
+    with closing(db.open_to_read(path)) as database:
+        assert db.scalar(database, "SELECT count(*) FROM rolls") == ROLLS
+        assert [file.name for file in data.iterdir()] == ["log.sqlite"]

@@ -34,7 +34,7 @@ def test_log_prints_the_rolls_that_stand_while_the_table_holds_the_log(played):
 
 def test_all_adds_undone_and_ignored_rolls(played):
     output = run("log", "--data", played, "--format", "CSV", "--all").stdout
-    assert output.startswith("\ufeffroll,")
+    assert output.startswith("\ufeffid,")
     assert [row["status"] for row in csv.DictReader(io.StringIO(output))] == ["stands", "undone", "ignored", "stands"]
 
 
