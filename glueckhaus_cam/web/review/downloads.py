@@ -1,4 +1,4 @@
-"""Exports and the backup. Each is sent while it is made, so its size costs no memory."""
+"""Exports and the backup. Each is sent while it is made, and is never held whole."""
 
 import re
 import unicodedata

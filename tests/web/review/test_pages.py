@@ -1,3 +1,4 @@
+import base64
 import csv
 import html
 import io
@@ -7,8 +8,10 @@ import zipfile
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from PIL import Image
 
 from glueckhaus_cam.logbook import Logbook, Selection, Sighting
+from glueckhaus_cam.web.review import offline
 
 LOG = "/staff/log"
 PAGES = ["/", "/?game=1", "/rolls/2", "/queue", "/report", "/events", "/events/1/erase", "/events/1.html"]
@@ -82,13 +85,20 @@ def test_the_spreadsheet_holds_the_rolls_that_stand(staff):
     answer = staff.get(f"{LOG}/rolls.csv?event=1&game=1")
     assert answer.headers["Content-Disposition"] == 'attachment; filename="glueckhaus-fete-b.csv"'
     rows = list(csv.DictReader(io.StringIO(answer.data.decode("utf-8-sig"))))
-    assert [(row["roll"], row["total"]) for row in rows] == [("2", "12"), ("3", "4"), ("8", "10")]
+    assert [(row["id"], row["total"]) for row in rows] == [("2", "12"), ("3", "4"), ("8", "10")]
     assert (rows[1]["player"], rows[1]["corrected_from"]) == ("'=1+1", "1+2")
 
 
 def test_an_export_arrives_in_pieces(staff):
     assert len(list(staff.get(f"{LOG}/rolls.json").iter_encoded())) > 1
     assert len(staff.get(f"{LOG}/rolls.json").json) == 193
+
+
+def test_a_large_event_keeps_full_size_pictures_only_where_there_was_doubt(staff, monkeypatch):
+    monkeypatch.setattr(offline, "FULL_SIZE_ROLLS", 100)
+    pictures = re.findall(r"data:image/jpeg;base64,([^\"]+)", staff.get(f"{LOG}/events/1.html").text)
+    widths = [Image.open(io.BytesIO(base64.b64decode(picture))).width for picture in pictures]
+    assert (len(widths), widths[:4]) == (193, [32, 64, 64, 32])
 
 
 def test_the_backup_holds_the_log_and_the_pictures(staff):
