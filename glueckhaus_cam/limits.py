@@ -7,6 +7,7 @@ MAX_NOTE_CHARACTERS = 500
 
 MAX_SETTINGS_BYTES = 100_000  # A settings or calibration file.
 MAX_ROLLS_FILE_BYTES = 50_000_000
+MAX_ROLLS_FILE_LINES = 1_000_000  # Ten seasons. A full-size file of short lines would take most of a minute to check.
 MAX_REQUEST_BYTES = 32_000
 
 MAX_PICTURE_BYTES = 100_000_000

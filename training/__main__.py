@@ -24,14 +24,16 @@ class Round:
     shards: int
     steps: int
     rate: float
-    mined: bool = False  # With the finder's false alarms among the things that are no dice.
+    after: str | None = None  # The round whose weights it starts from.
+    mined_by: str | None = None  # The finder whose false alarms are among the things that are no dice.
 
 
-ROUNDS = (
-    Round(FINDER, 10, 6000, 0.02),
-    Round(CLASSIFIER, 10, 4500, 0.02),
-    Round(CLASSIFIER, 14, 6000, 0.012, mined=True),
-)
+ROUNDS = {
+    "finder-0": Round(FINDER, 10, 1500, 0.02),
+    "classifier-0": Round(CLASSIFIER, 10, 4500, 0.02),
+    "classifier-1": Round(CLASSIFIER, 13, 6500, 0.012, after="classifier-0", mined_by="finder-0"),
+    "finder-1": Round(FINDER, 13, 6000, 0.015, after="finder-0"),
+}
 
 
 def main() -> None:
@@ -39,33 +41,34 @@ def main() -> None:
     parser.add_argument("work", type=Path, help="a folder for scenes, checkpoints and the finished models")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--threads", type=int, default=1)
-    parser.add_argument("--only", choices=[FINDER.name, CLASSIFIER.name], help="train one network")
+    parser.add_argument("--only", choices=ROUNDS, help="run one round, such as beside another")
     arguments = parser.parse_args()
     arguments.work.mkdir(parents=True, exist_ok=True)
     cv2.setNumThreads(1)
     torch.set_num_threads(arguments.threads)
     torch.set_flush_denormal(True)
-    for task in (FINDER, CLASSIFIER):
-        if arguments.only in (None, task.name):
-            train(task, arguments.work, arguments.seed)
+    for name in [arguments.only] if arguments.only else ROUNDS:
+        if not (arguments.work / f"{name}.pt").exists():
+            train(name, arguments.work, arguments.seed)
 
 
-def train(task: Task, work: Path, seed: int) -> None:
+def train(name: str, work: Path, seed: int) -> None:
+    """Leaves a checkpoint, and a folder of the round's name with its model."""
+    round_ = ROUNDS[name]
     torch.manual_seed(seed)
-    model = task.build()
-    for number, round_ in enumerate(r for r in ROUNDS if r.task is task):
-        checkpoint = work / f"{task.name}-{number}.pt"
-        if checkpoint.exists():
-            model.load_state_dict(torch.load(checkpoint))
-            continue
-        for shard in range(round_.shards):
-            render_shard(work, seed, shard)
-        scenes = load_shards(work, round_.shards)
-        if round_.mined:
-            scenes = with_false_alarms(scenes, work)
-        fit(task, model, scenes, round_.steps, round_.rate, np.random.default_rng([seed, number]))
-        export(task, model, work / f"{task.name}.onnx")
-        torch.save(model.state_dict(), checkpoint)
+    model = round_.task.build()
+    if round_.after:
+        model.load_state_dict(torch.load(work / f"{round_.after}.pt"))
+    for shard in range(round_.shards):
+        render_shard(work, seed, shard)
+    scenes = load_shards(work, round_.shards)
+    if round_.mined_by:
+        scenes = with_false_alarms(scenes, work / round_.mined_by)
+    rng = np.random.default_rng([seed, int(name.rpartition("-")[2])])
+    fit(round_.task, model, scenes, round_.steps, round_.rate, rng)
+    (work / name).mkdir(exist_ok=True)
+    export(round_.task, model, work / name / f"{round_.task.name}.onnx")
+    torch.save(model.state_dict(), work / f"{name}.pt")
 
 
 if __name__ == "__main__":
