@@ -10,7 +10,7 @@ from glueckhaus_cam.devices import clips, espeak
 from glueckhaus_cam.devices.wav import Samples, silence, wav_bytes
 from glueckhaus_cam.errors import DeviceError
 
-SENTENCE_GAP_SECONDS = 0.22
+SENTENCE_GAP_SECONDS = 0.32  # With less, one sentence runs into the next.
 CLAUSE_GAP_SECONDS = 0.05
 REMEMBERED_PHRASES = 64  # A full table of names, in each of the forms that cues use.
 

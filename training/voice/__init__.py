@@ -1,0 +1,1 @@
+"""Makes the clips of the table's voice, and checks that they can be understood."""

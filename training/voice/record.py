@@ -1,0 +1,119 @@
+"""Render a clip for each phrase that has none, and delete the clips that no phrase uses.
+
+python -m training.voice.record [--polish]
+
+Piper's takes differ at random, and it often garbles a lone word. So a speech model with no sense of grammar listens to
+each take, and the clearest is kept. To replace one clip, delete its file.
+"""
+
+import functools
+import json
+import re
+from pathlib import Path
+
+import click
+import numpy as np
+import onnxruntime
+import torch
+from huggingface_hub import hf_hub_download
+from piper import PiperConfig, PiperVoice, SynthesisConfig
+from transformers import Wav2Vec2ForCTC, Wav2Vec2Processor
+
+from glueckhaus_cam.devices.clips import FOLDER, clip_name, read_clip
+from glueckhaus_cam.devices.voice import SENTENCE_GAP_SECONDS
+from glueckhaus_cam.devices.wav import RATE, Samples, mu_law_bytes, resample, silence, trim
+from glueckhaus_cam.setup import phrases as setup_phrases
+from glueckhaus_cam.table import phrases as table_phrases
+
+PHRASES = tuple(dict.fromkeys((*table_phrases.PHRASES, *setup_phrases.PHRASES)))
+
+VOICES = "rhasspy/piper-voices"
+VOICE = "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
+LISTENER = "facebook/wav2vec2-base-960h"
+
+STYLE = SynthesisConfig(length_scale=1.1, noise_scale=0.6, noise_w_scale=0.6)  # A little slow, for a noisy fair.
+LOUDNESS = 0.16  # Root mean square, the same for every clip so that joined phrases sound like one speaker.
+PEAK = 0.95
+
+CLEAR = 1.0  # The listener's doubt in nats: at this, it gives the right spelling a chance of one in three.
+TAKES_SECONDS = 8.0  # Of takes for one part: many for a word, a few for a sentence.
+
+# After a sentence, and after a first word that is called out: "Two, the Lucky Pig!" must not become "to the".
+PAUSES = re.compile(r"(?<=[.!?]) |(?:(?<=^Two,)|(?<=^Seven,)|(?<=^Twelve,)) ")
+
+
+@functools.cache
+def piper() -> PiperVoice:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    config = json.loads(Path(hf_hub_download(VOICES, f"{VOICE}.json")).read_text(encoding="utf-8"))
+    session = onnxruntime.InferenceSession(hf_hub_download(VOICES, VOICE), options)
+    return PiperVoice(session=session, config=PiperConfig.from_dict(config))
+
+
+@functools.cache
+def listener() -> tuple[Wav2Vec2Processor, Wav2Vec2ForCTC]:
+    torch.set_num_threads(1)
+    return Wav2Vec2Processor.from_pretrained(LISTENER), Wav2Vec2ForCTC.from_pretrained(LISTENER)
+
+
+def doubt(speech: Samples, text: str) -> float:
+    """How unlikely the listener finds it that the speech says the text."""
+    processor, model = listener()
+    vocabulary = processor.tokenizer.get_vocab()
+    letters = [vocabulary[letter] for word in re.findall(r"[A-Z']+", text.upper()) for letter in f"{word}|"]
+    heard = processor(np.pad(speech, RATE // 5), sampling_rate=RATE, return_tensors="pt")
+    with torch.inference_mode():
+        return float(model(heard.input_values, labels=torch.tensor([letters])).loss)
+
+
+def take(text: str) -> Samples:
+    chunks = piper().synthesize(text, STYLE)
+    return trim(np.concatenate([resample(chunk.audio_float_array, chunk.sample_rate) for chunk in chunks]))
+
+
+def clearest_take(text: str) -> Samples:
+    takes: list[tuple[float, Samples]] = []
+    while sum(len(speech) for _, speech in takes) < TAKES_SECONDS * RATE:
+        speech = take(text)
+        takes.append((doubt(speech, text), speech))
+        if takes[-1][0] < CLEAR:
+            break
+    return min(takes, key=lambda scored: scored[0])[1]
+
+
+def render(phrase: str) -> Samples:
+    gap = silence(SENTENCE_GAP_SECONDS)
+    speech = np.concatenate([piece for part in PAUSES.split(phrase) for piece in (gap, clearest_take(part))][1:])
+    return speech * min(LOUDNESS / np.sqrt(np.mean(speech**2)), PEAK / np.abs(speech).max())
+
+
+def better_clip(phrase: str, polish: bool) -> Samples | None:
+    """A clip to replace the phrase's present one, or None to keep that."""
+    old = read_clip(phrase)
+    if old is None:
+        return render(phrase)
+    if not polish or (old_doubt := doubt(old, phrase)) < CLEAR:
+        return None
+    new = render(phrase)
+    return new if doubt(new, phrase) < old_doubt else None
+
+
+@click.command(help=__doc__)
+@click.option("--polish", is_flag=True, help="Also listen to the present clips, and try to better the unclear ones.")
+def main(polish: bool) -> None:
+    FOLDER.mkdir(exist_ok=True)
+    wanted = {FOLDER / clip_name(phrase): phrase for phrase in PHRASES}
+    for path in sorted(set(FOLDER.glob("*.wav")) - set(wanted)):
+        path.unlink()
+        click.echo(f"Deleted {path.name}")
+    for path, phrase in wanted.items():
+        if (clip := better_clip(phrase, polish)) is not None:
+            path.write_bytes(mu_law_bytes(clip))
+            click.echo(f"Recorded {phrase} (doubt {doubt(clip, phrase):.1f})")
+    size = sum(path.stat().st_size for path in wanted)
+    click.echo(f"{len(wanted)} clips, {size / RATE:.0f} s, {size / 1e6:.1f} MB")
+
+
+if __name__ == "__main__":
+    main()
