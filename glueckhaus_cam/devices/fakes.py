@@ -46,9 +46,6 @@ class FakeSpeaker:
     def play(self, sound: Sound) -> None:
         self.played.append(sound)
 
-    def hush(self) -> None:
-        self.speaking = False
-
     def wait(self, timeout: float) -> bool:
         return not self.speaking
 

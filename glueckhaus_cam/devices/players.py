@@ -97,7 +97,7 @@ class _Process:
                 self._complaint = "it hangs"
                 process.kill()
                 return
-            if process.returncode != 0:
+            if process.returncode != 0 or b"Failed to open" in errors:  # ffplay exits with 0 even then.
                 lines = errors.decode(errors="replace").strip().splitlines()
                 self._complaint = lines[-1] if lines else f"exit status {process.returncode}"
 

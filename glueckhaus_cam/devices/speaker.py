@@ -33,8 +33,6 @@ class Speaker(Protocol):
 
     def play(self, sound: Sound) -> None: ...
 
-    def hush(self) -> None: ...
-
     def wait(self, timeout: float) -> bool:
         """Block until all is said, or cannot be. False if `timeout` seconds pass first."""
 
@@ -80,9 +78,6 @@ class Loudspeaker:
 
     def play(self, sound: Sound) -> None:
         self._request(sound)
-
-    def hush(self) -> None:
-        self._request(())
 
     def wait(self, timeout: float) -> bool:
         return not self.speaking or self._quiet.wait(timeout)

@@ -7,6 +7,7 @@ because a broken library is among the things to be found.
 import json
 import os
 import pkgutil
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -51,7 +52,7 @@ def _run_here(function: str, data: Path) -> Finding:
     try:
         finding: Finding = pkgutil.resolve_name(function)(data)
     except GlueckhausError as error:
-        return Finding(Verdict.FAILED, str(error))
+        return Finding(Verdict.FAILED, re.sub(r"[,;] then run: glueckhaus-cam doctor$", ".", str(error)))
     except Exception as error:  # Libraries that do not fit each other raise errors of every kind.
         return Finding(Verdict.FAILED, f"{type(error).__name__}: {error}. {REINSTALL}")
     return finding
