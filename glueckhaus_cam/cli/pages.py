@@ -1,11 +1,11 @@
 """The pages, as one part of a running table."""
 
-import os
 import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from glueckhaus_cam.capture.supervisor import Capture
+from glueckhaus_cam.cli.service import is_service
 from glueckhaus_cam.cli.terminal import Terminal
 from glueckhaus_cam.errors import GlueckhausError
 from glueckhaus_cam.settings import WebSettings
@@ -32,8 +32,7 @@ class Pages:
         self._server: Server | None = None
         self._shown = False
         self._tried_at = time.monotonic()
-        self._is_service = "NOTIFY_SOCKET" in os.environ
-        self._try(insist=port is not None and not self._is_service)
+        self._try(insist=port is not None and not is_service())
 
     def tend(self, terminal: Terminal) -> None:
         """Try again if it is time to, and show the address once there is one."""
@@ -42,7 +41,7 @@ class Pages:
         if self._server is not None and not self._shown:
             self._shown = True
             address = self._server.address
-            pin = None if self._is_service else self._pin  # The journal is no place for it.
+            pin = None if is_service() else self._pin  # The journal is no place for it.
             terminal.show_pages(address, self._server.port, pin, qr_text(address))
 
     def close(self) -> None:

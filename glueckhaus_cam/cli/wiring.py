@@ -12,6 +12,7 @@ import click
 from glueckhaus_cam.cli.feed import Feed
 from glueckhaus_cam.cli.lock import data_lock
 from glueckhaus_cam.cli.pages import Pages
+from glueckhaus_cam.cli.service import failing_aloud, is_service
 from glueckhaus_cam.cli.terminal import Terminal
 from glueckhaus_cam.cli.typist import Typist
 from glueckhaus_cam.devices.camera.source import Source
@@ -19,7 +20,7 @@ from glueckhaus_cam.devices.notify import Notifier
 from glueckhaus_cam.devices.rig import Rig, open_rig
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.logbook import Logbook
-from glueckhaus_cam.settings import Settings, prepare_settings
+from glueckhaus_cam.settings import CameraSettings, Settings, prepare_settings, prepare_unattended
 from glueckhaus_cam.setup.desk import SetupDesk
 from glueckhaus_cam.table.commands import ReportHealth, ShowSetup, StartGame, Stop
 from glueckhaus_cam.table.keeper import choice_for
@@ -63,7 +64,12 @@ def run_table(plan: Plan) -> None:
     terminal = Terminal(plan.as_json, redraw=plan.rolls is None)
     typist = None if plan.rolls is None else Typist(plan.rolls, terminal)
     # The logbook opens before any other file is read, because it completes an interrupted restore.
-    with data_lock(plan.data), Logbook(plan.data) as logbook, ExitStack() as stack:
+    with (
+        failing_aloud(plan.data, plan.simulate),
+        data_lock(plan.data),
+        Logbook(plan.data) as logbook,
+        ExitStack() as stack,
+    ):
         parts = _assemble(plan, logbook, terminal, stack)
         _work(parts, plan.start, terminal, typist)
         runs_out = typist or (parts.feed and not parts.feed.capture.source.live)
@@ -75,16 +81,16 @@ def run_table(plan: Plan) -> None:
 
 
 def _assemble(plan: Plan, logbook: Logbook, terminal: Terminal, stack: ExitStack) -> Parts:
-    settings, settings_note = prepare_settings(plan.data)
+    settings, settings_note = (prepare_unattended if is_service() else prepare_settings)(plan.data)
     calibration, calibration_note = load_calibration(plan.data)
-    source = _source(plan, settings)
+    source, source_note = _source(plan, settings)
     if plan.start is not None:
         choice_for(plan.start, settings.rules)
 
     rig = stack.enter_context(open_rig(settings, plan.simulate))
     rig.lights.set_map(calibration.lights if calibration else {})
     table = Table(plan.data, settings, logbook, rig, report=terminal.report, simulated=plan.simulate)
-    for part, note in (("settings", settings_note), ("calibration", calibration_note)):
+    for part, note in (("settings", settings_note or source_note), ("calibration", calibration_note)):
         if note:
             table.submit(ReportHealth(part, note))
 
@@ -134,15 +140,22 @@ def _stopping_on_signals(table: Table) -> Iterator[None]:
             signal.signal(number, handler)
 
 
-def _source(plan: Plan, settings: Settings) -> Source | None:
+def _source(plan: Plan, settings: Settings) -> tuple[Source | None, str | None]:
+    """The source, and a note if it is not the one that the settings name."""
     camera = settings.camera
     text = camera.source if plan.source is None else plan.source
     if plan.rolls is not None or text.strip().lower() == "none":
-        return None
+        return None, None
     try:
-        return Source.parse(text, camera.profile, camera.mains_hertz, plan.throws)
+        return Source.parse(text, camera.profile, camera.mains_hertz, plan.throws), None
     except BadInputError as error:
-        raise BadInputError(f"camera.source in the settings: {error}" if plan.source is None else error) from error
+        if plan.source is not None:
+            raise
+        mistake = f"camera.source in the settings: {error}"
+        if not is_service():
+            raise BadInputError(mistake) from error
+        any_camera = Source.parse(CameraSettings().source, camera.profile, camera.mains_hertz)
+        return any_camera, f"{mistake} Until it is mended and the table restarts, any camera is used."
 
 
 def _calibration_hint(source: Source | None, calibration: Calibration | None) -> list[str]:

@@ -1,6 +1,13 @@
 """The settings, in one commented TOML file."""
 
-from glueckhaus_cam.settings.file import FILE_NAME, change_settings, load_settings, prepare_settings
+from glueckhaus_cam.settings.file import (
+    FILE_NAME,
+    change_settings,
+    last_good_settings,
+    load_settings,
+    prepare_settings,
+    prepare_unattended,
+)
 from glueckhaus_cam.settings.sections import (
     CameraSettings,
     LightSettings,
@@ -23,6 +30,8 @@ __all__ = [
     "VoiceSettings",
     "WebSettings",
     "change_settings",
+    "last_good_settings",
     "load_settings",
     "prepare_settings",
+    "prepare_unattended",
 ]

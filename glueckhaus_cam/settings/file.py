@@ -8,7 +8,7 @@ from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.files import read_text, set_aside, write_safely
 from glueckhaus_cam.limits import MAX_SETTINGS_BYTES
 from glueckhaus_cam.settings.sections import Settings
-from glueckhaus_cam.settings.text import default_text, parse, with_changes
+from glueckhaus_cam.settings.text import NewerSettingsError, default_text, parse, with_changes
 
 FILE_NAME = "settings.toml"
 LAST_GOOD_NAME = ".settings.last-good.toml"
@@ -27,10 +27,26 @@ def prepare_settings(folder: Path) -> tuple[Settings, str | None]:
     note = None
     with contextlib.suppress(OSError):  # On a full disk the table still starts, and the log sounds the alarm.
         if path.exists() and _read(path) != text:
-            used = "the defaults" if text == default_text() else "the last good settings"
+            used = _name_of(text)
             note = f"{FILE_NAME} was empty or damaged, so {used} are in use. It is kept as {set_aside(path).name}."
         _save(folder, text)
     return settings, note
+
+
+def prepare_unattended(folder: Path) -> tuple[Settings, str | None]:
+    """The same, with nobody there to mend a mistake: the last good settings stand in, and the file is left as it is."""
+    try:
+        return prepare_settings(folder)
+    except NewerSettingsError:
+        raise
+    except BadInputError as error:
+        used = _name_of(_last_good(folder))
+        return last_good_settings(folder), f"{error} Until it is mended and the table restarts, {used} are in use."
+
+
+def last_good_settings(folder: Path) -> Settings:
+    """Those of the last start, or else the defaults. Never fails."""
+    return parse(_last_good(folder))
 
 
 def change_settings(folder: Path, changes: Mapping[str, Mapping[str, object]]) -> Settings:
@@ -49,7 +65,7 @@ def _parsed(text: str, folder: Path) -> Settings:
     try:
         return parse(text)
     except BadInputError as error:
-        raise BadInputError(f"{folder / FILE_NAME}: {error}") from error
+        raise type(error)(f"{folder / FILE_NAME}: {error}") from error
 
 
 def _usable_text(folder: Path) -> str:
@@ -67,6 +83,10 @@ def _last_good(folder: Path) -> str:
         if text.strip():
             return text
     return default_text()
+
+
+def _name_of(stand_in: str) -> str:
+    return "the defaults" if stand_in == default_text() else "the last good settings"
 
 
 def _is_damaged(text: str, last_good: str) -> bool:

@@ -25,6 +25,10 @@ HOUSE_RULES_HEADER = """\
 # The values shown are those of classroom."""
 
 
+class NewerSettingsError(BadInputError):
+    """No slip of the hand, so other settings must not take their place."""
+
+
 def default_text() -> str:
     return HEADER + "".join(f"\n{line}" for name in SECTIONS for line in _section_lines(name))
 
@@ -121,7 +125,7 @@ def _options(name: str) -> dict[str, Option]:
 
 def _check_version(version: object) -> None:
     if isinstance(version, int) and version > VERSION:
-        raise BadInputError("It was written by a newer Glückhaus Cam. Upgrade this one, or use another data folder.")
+        raise NewerSettingsError("It was written by a newer Glückhaus Cam. Upgrade, or use another data folder.")
     if str(version) != str(VERSION):
         raise BadInputError(f"version cannot be {reprlib.repr(version)}. Use {VERSION}.")
 

@@ -15,7 +15,7 @@ FAILING = {
     "power": Line.POWER_LOW,
     "heat": Line.TOO_HOT,
     "log": Line.LOG_WARNING,
-    "settings": Line.FILE_DAMAGED,
+    "settings": Line.SETTINGS_WRONG,
     "calibration": Line.FILE_DAMAGED,
     "game": Line.LOG_WARNING,
 }

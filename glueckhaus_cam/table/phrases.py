@@ -92,6 +92,8 @@ class Line(StrEnum):
     TOO_HOT = "The computer is too hot. Give it shade."
     LOG_WARNING = "The log needs attention. See the staff page."
     FILE_DAMAGED = "A damaged file was set aside. See the staff page."
+    SETTINGS_WRONG = "The settings have a problem. See the staff page."
+    CANNOT_START = "The table cannot start. Play by hand, and tell the owner."
     NOT_SAVED = "That could not be saved, so it does not count."
     NOT_POSSIBLE = "That cannot be done now."
 

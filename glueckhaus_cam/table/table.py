@@ -80,6 +80,7 @@ class Table:
         simulated: bool = False,
     ) -> None:
         self.stopped = False
+        self.settings = settings  # As they were at the start.
         self._data, self._rig, self._clock, self._report, self._simulated = data, rig, clock, report, simulated
         self._queue: queue.SimpleQueue[_Request] = queue.SimpleQueue()
         self._done: deque[str] = deque(maxlen=REMEMBERED_IDS)
@@ -233,7 +234,7 @@ class Table:
         try:
             change_settings(self._data, {"voice": changes})
         except BadInputError as error:
-            raise BadInputError(f"The voice is changed, but only until the table restarts. {error}") from error
+            self._note("settings", f"The voice is changed, but only until the table restarts. {error}")
 
     def _tick(self) -> None:
         if self._clock() - self._checked_at >= CHECK_SECONDS:

@@ -61,13 +61,13 @@ def test_the_card_explains_every_button_light_question_and_fault(card):
 
 
 @pytest.mark.skipif(not shutil.which("pdftoppm"), reason="needs poppler's pdftoppm")
+@pytest.mark.skipif(not hasattr(cv2, "QRCodeDetectorAruco"), reason="needs OpenCV 4.8")
 def test_the_printed_codes_join_the_wifi_and_open_the_staff_page(card, tmp_path):
     card(tmp_path / "card.pdf")
     subprocess.run(["pdftoppm", "-r", "200", "-gray", "-singlefile", "card.pdf", "card"], cwd=tmp_path, check=True)
     page = cv2.imread(str(tmp_path / "card.pgm"), cv2.IMREAD_GRAYSCALE)
-    foot, middle = page[len(page) * 7 // 10 :], page.shape[1] // 2
-    codes = [cv2.QRCodeDetector().detectAndDecode(half)[0] for half in (foot[:, :middle], foot[:, middle:])]
-    assert codes == ["WIFI:T:WPA;S:Glueckhaus-482;P:k7mq2xw9hd4p;;", "http://10.42.0.1/staff"]
+    codes = cv2.QRCodeDetectorAruco().detectAndDecodeMulti(page)[1]  # The older detector is misled by nearby text.
+    assert sorted(codes) == ["WIFI:T:WPA;S:Glueckhaus-482;P:k7mq2xw9hd4p;;", "http://10.42.0.1/staff"]
 
 
 def test_the_longest_names_and_markup_stay_text_on_one_page(card):
