@@ -12,7 +12,7 @@ from typing import BinaryIO
 
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.files import decode, read_text
-from glueckhaus_cam.limits import MAX_ROLLS_FILE_BYTES
+from glueckhaus_cam.limits import MAX_ROLLS_FILE_BYTES, MAX_ROLLS_FILE_LINES
 from glueckhaus_cam.rules.board import Faces, checked_faces
 
 MOST_TITLE_LINES = 10
@@ -113,6 +113,8 @@ def lines_in_stream(stream: BinaryIO) -> Iterator[str]:
 
 
 def _lines(text: str) -> Iterator[str]:
+    if text.count("\n") > MAX_ROLLS_FILE_LINES:
+        raise BadInputError(f"The rolls have more than {MAX_ROLLS_FILE_LINES:,} lines. Split them.")
     return (match[1] for match in re.finditer(r"([^\n]*)\n?", text))
 
 

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from glueckhaus_cam.errors import BadInputError
+from glueckhaus_cam.limits import MAX_ROLLS_FILE_LINES
 from glueckhaus_cam.table.typed_rolls import lines_in_stream, rolls_in, rolls_in_file
 
 ROLLS = [(3, 4), (6, 1)]
@@ -94,3 +95,8 @@ PIECES = [*'0134679 ,;+\t\n\r"#.-x\0é', "die1", "die2", "status", "faces", "sta
 def test_any_bytes_give_real_faces_or_a_plain_refusal(content):
     with contextlib.suppress(BadInputError):
         assert all(len(faces) == 2 and set(faces) <= {1, 2, 3, 4, 5, 6} for faces in from_pipe(content))
+
+
+def test_a_file_of_too_many_lines_is_refused_before_it_is_checked(tmp_path):
+    with pytest.raises(BadInputError, match="more than 1,000,000 lines"):
+        from_file(tmp_path, b"9 1" + b"\n" * (MAX_ROLLS_FILE_LINES + 1))
