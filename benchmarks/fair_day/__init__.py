@@ -1,0 +1,1 @@
+"""A day at the fair, in simulated time."""

@@ -1,0 +1,46 @@
+"""Memory, threads and open files of the table's process and the camera's, from Linux's /proc."""
+
+import os
+import statistics
+from dataclasses import dataclass, field
+from pathlib import Path
+
+PROC = Path("/proc")
+# How much each may grow from early in the day to its end. The memory is 3 kB a throw over a full day.
+MOST_GROWTH = {"memory, MB": 8, "threads": 0, "open files": 0}
+
+
+@dataclass
+class Gauges:
+    samples: dict[tuple[str, str], list[float]] = field(default_factory=dict)
+
+    def read(self) -> None:
+        for name, pid in (("table", os.getpid()), ("camera", _camera_pid())):
+            status = dict(line.split(":", 1) for line in (PROC / f"{pid}/status").read_text().splitlines())
+            files = len(list((PROC / f"{pid}/fd").iterdir()))
+            values = (int(status["VmRSS"].split()[0]) / 1000, int(status["Threads"]), files)
+            for gauge, value in zip(MOST_GROWTH, values, strict=True):
+                self.samples.setdefault((name, gauge), []).append(value)
+
+    def early_and_late(self) -> dict[tuple[str, str], tuple[float, float]]:
+        """Medians of the first and the last quarter of the samples: a page or a cue holds a file for a moment."""
+        ends = {}
+        for key, values in self.samples.items():
+            quarter = max(1, len(values) // 4)
+            ends[key] = statistics.median_high(values[:quarter]), statistics.median_low(values[-quarter:])
+        return ends
+
+    def grown(self) -> list[str]:
+        ends = self.early_and_late().items()
+        return [f"{name}: {gauge}" for (name, gauge), (early, late) in ends if late - early > MOST_GROWTH[gauge]]
+
+
+def _camera_pid() -> int:
+    for status in PROC.glob("[0-9]*/stat"):
+        try:
+            is_ours = int(status.read_text().rpartition(")")[2].split()[1]) == os.getpid()
+            if is_ours and b"capture.process" in status.with_name("cmdline").read_bytes():
+                return int(status.parent.name)
+        except OSError:  # It ended just now.
+            continue
+    raise RuntimeError("The camera has no process.")
