@@ -5,12 +5,11 @@ from pathlib import Path
 
 import click
 
-from glueckhaus_cam.cli.card_guide import guide
+from glueckhaus_cam.cli.card_text import card_text
 from glueckhaus_cam.cli.options import data_option, json_option, print_json
+from glueckhaus_cam.cli.pdf_file import paper_option, pdf_path, save_pdf
 from glueckhaus_cam.errors import BadInputError
-from glueckhaus_cam.files import write_safely
 from glueckhaus_cam.printing.card import Access, Wifi, card_pdf
-from glueckhaus_cam.printing.paper import PAPERS
 from glueckhaus_cam.settings import load_settings
 from glueckhaus_cam.web.address import page_address
 from glueckhaus_cam.web.pin import staff_pin
@@ -24,7 +23,7 @@ WIFI_PASSWORD = re.compile(r"[ -~]{8,63}")
 
 @click.command("card")
 @click.argument("file", type=click.Path(path_type=Path, allow_dash=True), default=DEFAULT_NAME)
-@click.option("--paper", type=click.Choice(list(PAPERS), case_sensitive=False), default="a4", show_default=True)
+@paper_option
 @click.option("--address", envvar="GLUECKHAUS_ADDRESS", metavar="URL", help="Of the pages. Default: this computer's.")
 @click.option("--wifi", envvar="GLUECKHAUS_WIFI", metavar="NAME", help="The Wi-Fi that phones should join.")
 @click.option("--wifi-password", envvar="GLUECKHAUS_WIFI_PASSWORD", metavar="TEXT", help="Its password.")
@@ -33,40 +32,25 @@ WIFI_PASSWORD = re.compile(r"[ -~]{8,63}")
 def command(
     file: Path, paper: str, address: str | None, wifi: str | None, wifi_password: str | None, data: Path, as_json: bool
 ) -> None:
-    """Make the volunteer's card, with this table's address and staff PIN.
+    """Make the volunteer's card, as a PDF.
 
-    FILE is glueckhaus-card.pdf unless you name another; - is standard output. On an installed Pi, the address and the
-    Wi-Fi are filled in for you.
+    It holds this table's address and staff PIN. FILE is glueckhaus-card.pdf unless you name another; - is standard
+    output. On an installed Pi, the address and the Wi-Fi are filled in for you.
     """
     to_output = str(file) == STANDARD_OUTPUT
     if to_output and as_json:
         raise BadInputError("Standard output cannot take both the PDF and --json. Name a file for the PDF.")
-    file = file if to_output else _pdf_path(file)
+    file = file if to_output else pdf_path(file, DEFAULT_NAME)
     address, network = _checked_address(address, data), _checked_wifi(wifi, wifi_password)
-    pdf = card_pdf(guide(), Access(address, staff_pin(data), network), paper)
+    pdf = card_pdf(card_text(), Access(address, staff_pin(data), network), paper)
     if to_output:
         click.echo(pdf, nl=False)
         return
-    _save(file, pdf)
+    save_pdf(file, pdf)
     if as_json:
         print_json({"file": str(file), "paper": paper, "address": address})
     else:
         click.echo(f"Wrote {file}. It holds the staff PIN, so keep it from visitors.")
-
-
-def _pdf_path(file: Path) -> Path:
-    if file.is_dir():
-        return file / DEFAULT_NAME
-    if file.suffix.lower() != ".pdf":  # A slip must not overwrite some other kind of file.
-        raise BadInputError(f"{file} is neither a folder nor a PDF's name. Give a name that ends in .pdf.")
-    return file
-
-
-def _save(file: Path, pdf: bytes) -> None:
-    try:
-        write_safely(file, pdf)
-    except OSError as error:
-        raise BadInputError(f"Cannot write {file}: {error.strerror}. Name a file in a folder of your own.") from error
 
 
 def _checked_address(address: str | None, data: Path) -> str:

@@ -44,7 +44,7 @@ class Wifi(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Guide:
+class CardText:
     """What is the same for every table."""
 
     tasks: Mapping[str, Sequence[str]]  # Four titles, each with its steps.
@@ -62,16 +62,16 @@ class Access:
     wifi: Wifi | None = None
 
 
-def card_pdf(guide: Guide, access: Access, paper: str) -> bytes:
+def card_pdf(text: CardText, access: Access, paper: str) -> bytes:
     page = Box(0, 0, *PAPERS[paper]).inset(MARGIN)
     parts = [
         _heading("Glückshaus: the volunteer’s card", size=26),
-        _tasks(guide.tasks, page.width),
+        _tasks(text.tasks, page.width),
         _heading("Buttons"),
-        _buttons(guide.buttons, page.width),
-        _columns([_lights(title, lights, page.width / 2) for title, lights in guide.lights.items()], page.width),
+        _buttons(text.buttons, page.width),
+        _columns([_lights(title, lights, page.width / 2) for title, lights in text.lights.items()], page.width),
         _heading("When the table says"),
-        _messages(guide.messages, page.width),
+        _messages(text.messages, page.width),
         _heading("With a phone: enter or correct rolls, name players, see what is wrong"),
         _access(access, page.width),
     ]

@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 from pypdf import PdfReader
 
-from glueckhaus_cam.cli import card_guide
+from glueckhaus_cam.cli import card_text
 from glueckhaus_cam.cli.card import command
 from glueckhaus_cam.devices.lights import Pattern, Status
 from glueckhaus_cam.errors import BadInputError
@@ -55,9 +55,9 @@ def test_the_card_is_one_page_with_this_table_s_wifi_address_and_pin(card, tmp_p
 def test_the_card_explains_every_button_light_question_and_fault(card):
     text = words(card("-"))
     phrases = [*FAILING.values(), *(lines[0] for lines in WHY.values())]
-    assert [phrase for phrase in phrases if card_guide.first_sentence(phrase) not in text] == []
+    assert [phrase for phrase in phrases if card_text.first_sentence(phrase) not in text] == []
     assert [meaning for button in BUTTONS for meaning in vars(button).values() if meaning not in text] == []
-    assert (set(card_guide.SQUARE_MEANINGS), set(card_guide.STATUS_MEANINGS)) == (set(Pattern), set(Status))
+    assert (set(card_text.SQUARE_MEANINGS), set(card_text.STATUS_MEANINGS)) == (set(Pattern), set(Status))
 
 
 @pytest.mark.skipif(not shutil.which("pdftoppm"), reason="needs poppler's pdftoppm")

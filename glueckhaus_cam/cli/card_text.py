@@ -4,7 +4,7 @@ import re
 
 from glueckhaus_cam.devices.buttons import HOLD_SECONDS, LONG_HOLD_SECONDS
 from glueckhaus_cam.devices.lights import PATTERN_LOOKS, STATUS_LOOKS, Look, Pattern, Status
-from glueckhaus_cam.printing.card import Guide, Light
+from glueckhaus_cam.printing.card import CardText, Light
 from glueckhaus_cam.table import phrases
 from glueckhaus_cam.table.buttons import BUTTONS
 from glueckhaus_cam.table.phrases import Line
@@ -67,9 +67,9 @@ CURES: dict[tuple[str, ...], str] = {
 }
 
 
-def guide() -> Guide:
+def card_text() -> CardText:
     heads = ("", "Press", f"Hold to the tick ({HOLD_SECONDS:g} s), let go", f"Hold for {LONG}")
-    return Guide(
+    return CardText(
         tasks=TASKS,
         buttons=(heads, *((button.label, button.press, button.hold, button.long_hold) for button in BUTTONS)),
         lights={
