@@ -28,10 +28,6 @@ class Health:
     condition: Condition
     message: str
 
-    @property
-    def ok(self) -> bool:
-        return self.condition is Condition.WORKING
-
 
 @dataclass(frozen=True)
 class Ended:

@@ -6,23 +6,23 @@ from pathlib import Path
 
 import click
 
-from glueckhaus_cam.cli.options import data_option
+from glueckhaus_cam.cli.options import data_option, json_option, print_json
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.files import sync_folder
-from glueckhaus_cam.logbook import Archive
+from glueckhaus_cam.logbook import open_archive
 
 
 @click.command("backup")
 @click.argument("file", type=click.Path(path_type=Path), default=".")
 @data_option
-def command(file: Path, data: Path) -> None:
-    """Save the log, pictures, settings and calibration in FILE, a zip file. The table may play on.
+@json_option
+def command(file: Path, data: Path, as_json: bool) -> None:
+    """Save the data folder as one zip file.
 
-    Given a folder, or nothing, it names the file by the date.
+    It holds the log, pictures, settings and calibration. The table may play on. If FILE is a folder, or left out, the
+    file is named by the date.
     """
-    archive = Archive(data)
-    if not archive.exists() and not data.is_dir():
-        raise BadInputError(f"There is no data folder at {data}. Play a game first, or name the folder with --data.")
+    archive = open_archive(data)
     try:
         if file.is_dir():
             file /= f"glueckhaus-backup-{archive.today()}.zip"
@@ -31,7 +31,11 @@ def command(file: Path, data: Path) -> None:
         _write_whole(file, archive.backup())
     except OSError as error:
         raise BadInputError(f"Cannot write {file}: {error.strerror}. Choose another place.") from error
-    click.echo(f"Saved {file} ({file.stat().st_size / 1e6:,.1f} MB). It holds the staff PIN and the players' names.")
+    size = file.stat().st_size
+    if as_json:
+        print_json({"file": str(file), "bytes": size})
+    else:
+        click.echo(f"Saved {file} ({size / 1e6:,.1f} MB). It holds the staff PIN and the players' names.")
 
 
 def _write_whole(file: Path, pieces: Iterable[bytes]) -> None:

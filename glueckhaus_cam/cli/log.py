@@ -6,8 +6,7 @@ from pathlib import Path
 import click
 
 from glueckhaus_cam.cli.options import data_option, json_option
-from glueckhaus_cam.errors import BadInputError
-from glueckhaus_cam.logbook import Archive, Selection, export
+from glueckhaus_cam.logbook import Selection, export, open_archive
 
 FORMATS = {"table": export.table_lines, "csv": export.csv_lines, "json": export.json_lines}
 
@@ -25,9 +24,7 @@ FORMATS = {"table": export.table_lines, "csv": export.csv_lines, "json": export.
 @json_option
 def command(data: Path, form: str, with_all: bool, as_json: bool) -> None:
     """Print every roll that stands, in order and as corrected."""
-    archive = Archive(data)
-    if not archive.exists() and not data.is_dir():
-        raise BadInputError(f"There is no data folder at {data}. Play a game first, or name the folder with --data.")
+    archive = open_archive(data)
     archive.current_event()  # A log that cannot be read is refused before any heading is printed.
     form = "json" if as_json else form
     # Bytes, so that no system changes the line ends or the encoding of a file made with `>`.

@@ -37,7 +37,10 @@ TABLE_IS_RUNNING = (
 @data_option
 @json_option
 def command(source: str | None, corners: str | None, yes: bool, simulate: bool, data: Path, as_json: bool) -> None:
-    """Calibrate the camera, map the lights, and test buttons and speaker."""
+    """Calibrate the camera, lights, buttons and speaker.
+
+    Put both dice in the tray first. Exits with 1 if it fails, and then keeps the last calibration.
+    """
     tray = None if corners is None else _parse_corners(corners)
     with ExitStack() as stack:
         stack.enter_context(data_lock(data, cure=TABLE_IS_RUNNING))
@@ -61,13 +64,13 @@ def command(source: str | None, corners: str | None, yes: bool, simulate: bool, 
         states: queue.SimpleQueue[State] = queue.SimpleQueue()
         desk = stack.enter_context(closing(SetupDesk(capture, data, rig, states.put)))
         desk.start(guided=not yes, corners=tray)
-        last = Terminal(desk, data / PICTURE_NAME, as_json).follow(states)
+        last = SetupTerminal(desk, data / PICTURE_NAME, as_json).follow(states)
         rig.speaker.wait(SPEECH_SECONDS)
     if not last["ok"]:
         raise click.exceptions.Exit(1)
 
 
-class Terminal:
+class SetupTerminal:
     def __init__(self, desk: SetupDesk, picture: Path, as_json: bool) -> None:
         self._desk = desk
         self._picture = picture

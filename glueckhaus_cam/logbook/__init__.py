@@ -1,11 +1,11 @@
 """The log of every roll: `Logbook` writes it for the table, and `Archive` opens it to staff."""
 
-from glueckhaus_cam.logbook.archive import Archive, LogSummary, check_log
+from glueckhaus_cam.logbook.archive import Archive, LogSummary, check_log, open_archive
 from glueckhaus_cam.logbook.clock import Clock, system_clock
 from glueckhaus_cam.logbook.entries import Announcement, LastRoll, Sighting
 from glueckhaus_cam.logbook.errors import DamagedLogError, RepeatedCommandError, StorageError
 from glueckhaus_cam.logbook.events import Event
-from glueckhaus_cam.logbook.rolls import Roll, Selection
+from glueckhaus_cam.logbook.rolls import LoggedRoll, Selection
 from glueckhaus_cam.logbook.store import LOW_DISK_BYTES
 from glueckhaus_cam.logbook.writer import Logbook
 
@@ -19,11 +19,12 @@ __all__ = [
     "LastRoll",
     "LogSummary",
     "Logbook",
+    "LoggedRoll",
     "RepeatedCommandError",
-    "Roll",
     "Selection",
     "Sighting",
     "StorageError",
     "check_log",
+    "open_archive",
     "system_clock",
 ]

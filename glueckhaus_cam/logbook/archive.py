@@ -15,7 +15,7 @@ from glueckhaus_cam.logbook.errors import DamagedLogError, StorageError
 from glueckhaus_cam.logbook.events import Event
 from glueckhaus_cam.logbook.pictures import Pictures
 from glueckhaus_cam.logbook.restore import is_unfinished, locate
-from glueckhaus_cam.logbook.rolls import Faces, Roll, Selection
+from glueckhaus_cam.logbook.rolls import Faces, LoggedRoll, Selection
 from glueckhaus_cam.logbook.statistics import Statistics, gather
 
 BATCH_ROLLS = 500  # Read at a time, so that a slow download holds neither memory nor the database.
@@ -50,7 +50,7 @@ class Archive:
         except OSError as error:
             raise BadInputError(f"Cannot read {self._data}: {error.strerror}. Check its permissions.") from error
 
-    def rolls(self, selection: Selection) -> Iterator[Roll]:
+    def rolls(self, selection: Selection) -> Iterator[LoggedRoll]:
         """Every selected roll, in order."""
         after = 0
         while batch := self.page(selection, BATCH_ROLLS, after=after):
@@ -59,11 +59,11 @@ class Archive:
 
     def page(
         self, selection: Selection, limit: int, after: int = 0, before: int = LAST_ID, *, newest: bool = False
-    ) -> list[Roll]:
+    ) -> list[LoggedRoll]:
         with self._reading() as database:
             return rolls.find(database, selection, limit, after, before, newest=newest)
 
-    def roll(self, roll: int) -> Roll | None:
+    def roll(self, roll: int) -> LoggedRoll | None:
         found = self.page(Selection(show="everything"), 1, after=roll - 1)
         return found[0] if found and found[0].id == roll else None
 
@@ -89,7 +89,7 @@ class Archive:
                 events.players(database, event, MAX_CHOICES),
             )
 
-    def next_to_review(self, event: Event, after: int | None = None) -> Roll | None:
+    def next_to_review(self, event: Event, after: int | None = None) -> LoggedRoll | None:
         """The least sure reading that has a picture and no verdict. `after` skips that roll and all before it."""
         with self._reading() as database:
             oldest = self._pictures.oldest(event.first_entry, event.last_entry)
@@ -202,6 +202,14 @@ class Archive:
         except OSError as error:
             cause = f"Cannot use {error.filename or self._data}: {error.strerror}."
             raise StorageError(f"{cause} Check the folder's room and permissions.") from error
+
+
+def open_archive(data: Path) -> Archive:
+    """The log of a data folder that is there already. A mistyped folder must not pass for an empty log."""
+    archive = Archive(data)
+    if not archive.exists() and not data.is_dir():
+        raise BadInputError(f"There is no data folder at {data}. Play a game first, or name the folder with --data.")
+    return archive
 
 
 def check_log(data: Path) -> LogSummary | None:

@@ -37,7 +37,6 @@ class LastRoll:
     faces: tuple[int, ...]
     announcement: Announcement
     before: dict[str, Any] | None
-    changes_since: tuple[str, ...]
 
 
 def to_digits(faces: Sequence[int]) -> str:

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from glueckhaus_cam.logbook.rolls import Faces, Roll
+from glueckhaus_cam.logbook.rolls import Faces, LoggedRoll
 
 BYTE_ORDER_MARK = "\ufeff"  # Tells Excel that this is UTF-8.
 CSV_HEADINGS = (
@@ -19,24 +19,24 @@ TABLE_LINE = "{:>7}  {:<20}  {:>4}  {}  {:<5}  {:>5}  {:<6}  {:>5}  {:<9}  {}"
 PLAYER_COLUMNS = 14
 
 
-def json_lines(rolls: Iterable[Roll]) -> Iterator[str]:
+def json_lines(rolls: Iterable[LoggedRoll]) -> Iterator[str]:
     return (json.dumps(_record(roll)) + "\n" for roll in rolls)
 
 
-def json_array(rolls: Iterable[Roll]) -> Iterator[str]:
+def json_array(rolls: Iterable[LoggedRoll]) -> Iterator[str]:
     yield "["
     for index, roll in enumerate(rolls):
         yield (",\n" if index else "\n") + json.dumps(_record(roll))
     yield "\n]\n"
 
 
-def csv_lines(rolls: Iterable[Roll]) -> Iterator[str]:
+def csv_lines(rolls: Iterable[LoggedRoll]) -> Iterator[str]:
     yield BYTE_ORDER_MARK + _csv_line(CSV_HEADINGS)
     for roll in rolls:
         yield _csv_line([_as_text(cell) if isinstance(cell, str) else cell for cell in _cells(roll)])
 
 
-def table_lines(rolls: Iterable[Roll]) -> Iterator[str]:
+def table_lines(rolls: Iterable[LoggedRoll]) -> Iterator[str]:
     headings = ("Roll", "Time", "Game", "Player".ljust(PLAYER_COLUMNS), "Dice", "Total", "Action", "Coins", "Source")
     any_rolls = any_uncertain = False
     for roll in rolls:
@@ -50,7 +50,7 @@ def table_lines(rolls: Iterable[Roll]) -> Iterator[str]:
         yield "No rolls yet.\n"
 
 
-def _record(roll: Roll) -> dict[str, Any]:
+def _record(roll: LoggedRoll) -> dict[str, Any]:
     return {
         "id": roll.id,
         "time": roll.time.isoformat(),
@@ -76,7 +76,7 @@ def _record(roll: Roll) -> dict[str, Any]:
     }
 
 
-def _cells(roll: Roll) -> list[object]:
+def _cells(roll: LoggedRoll) -> list[object]:
     die1, die2 = roll.faces if len(roll.faces) == 2 else (None, None)
     cells = _record(roll) | {
         "time": f"{roll.time:%Y-%m-%d %H:%M:%S}",
@@ -103,7 +103,7 @@ def _as_text(cell: str) -> str:
     return ";".join(f"'{part}" if part.lstrip(' "').startswith(FORMULA_STARTS) else part for part in cell.split(";"))
 
 
-def _table_line(roll: Roll) -> str:
+def _table_line(roll: LoggedRoll) -> str:
     player = _one_line(roll.player or "-")
     remarks = [
         "" if roll.status == "stands" else roll.status,

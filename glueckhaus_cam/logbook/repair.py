@@ -13,8 +13,8 @@ from pathlib import Path
 from glueckhaus_cam.files import sync_folder
 from glueckhaus_cam.logbook import digest
 from glueckhaus_cam.logbook.database import Database, blank, companion, lay_out, scalar, skip_ids
-from glueckhaus_cam.logbook.pages import Pages, Value
 from glueckhaus_cam.logbook.pictures import Pictures
+from glueckhaus_cam.logbook.salvage import DamagedFile, Value
 
 # A small log is read whole at every start. A large one is when damage has been met, so that it starts as fast.
 ALWAYS_CHECKED_BYTES = 8_000_000
@@ -79,7 +79,7 @@ def _save_rows(path: Path, database: Database) -> None:
     with ExitStack() as files:
         wal = companion(path, "-wal")
         newer = files.enter_context(wal.open("rb")) if wal.exists() else io.BytesIO()
-        for rowid, values in Pages(files.enter_context(path.open("rb")), newer).rows():
+        for rowid, values in DamagedFile(files.enter_context(path.open("rb")), newer).rows():
             table = next((name for name, columns in tables.items() if _fits(values, columns)), None)
             if table:
                 insert = f"INSERT OR REPLACE INTO {table} VALUES ({', '.join('?' * len(values))})"

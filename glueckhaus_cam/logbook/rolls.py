@@ -51,7 +51,7 @@ class Selection:
 
 
 @dataclass(frozen=True)
-class Roll:
+class LoggedRoll:
     """A roll as it stands now. An ignored throw or an unsure reading has the same shape, without a ruling."""
 
     id: int
@@ -89,7 +89,7 @@ class Roll:
 
 def find(
     database: Database, selection: Selection, limit: int, after: int = 0, before: int = LAST_ID, *, newest: bool = False
-) -> list[Roll]:
+) -> list[LoggedRoll]:
     """The oldest, or the newest, of the selected rolls that lie between two ids."""
     wanted = {"event": selection.event, "day": selection.day, "game": selection.game, "player": selection.player}
     given = {column: value for column, value in wanted.items() if value is not None}
@@ -101,7 +101,7 @@ def find(
     return [_roll(row) for row in database.execute(query, (*given.values(), after, before, limit)).fetchall()]
 
 
-def least_sure(database: Database, event: int, oldest_picture: int, after: int | None) -> Roll | None:
+def least_sure(database: Database, event: int, oldest_picture: int, after: int | None) -> LoggedRoll | None:
     """The first of an event's readings that nobody has reviewed, or the one that follows `after` in that queue."""
     confidence = scalar(database, "SELECT confidence FROM rolls WHERE id = ?", after)
     query = f"""
@@ -143,8 +143,8 @@ def _index(selection: Selection) -> str:
     return next((f"INDEXED BY {name}" for name in candidates if name), "NOT INDEXED")
 
 
-def _roll(row: sqlite3.Row) -> Roll:
-    return Roll(
+def _roll(row: sqlite3.Row) -> LoggedRoll:
+    return LoggedRoll(
         id=row["id"],
         status=row["status"],
         time=datetime.fromtimestamp(int(row["time"]), timezone(timedelta(minutes=row["utc_offset"]))),

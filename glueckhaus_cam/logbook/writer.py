@@ -183,18 +183,4 @@ def _last_roll(database: Database) -> LastRoll | None:
         from_digits(roll["faces"]),
         Announcement(roll["player"], roll["action"], roll["coins"], tuple(ruling.get("lit", ())), say),
         _state_before(database, roll["id"]),
-        _changes_since(database, roll["id"]),
     )
-
-
-def _changes_since(database: Database, roll: int) -> tuple[str, ...]:
-    """Changes made between a roll and its undo or correction went with it, and are left out."""
-    changes: list[str] = []
-    taken_back_from = LAST_ID
-    query = "SELECT id, kind, target, detail FROM entries WHERE id > ? ORDER BY id DESC"
-    for entry, kind, target, detail in database.execute(query, (roll,)).fetchall():
-        if kind in ("undo", "correction"):
-            taken_back_from = min(taken_back_from, target)
-        elif kind in ("start", "change") and entry < taken_back_from:
-            changes.append("start" if kind == "start" else detail)
-    return tuple(reversed(changes))

@@ -127,6 +127,14 @@ def test_the_commands_carry_a_table_to_a_new_folder(data, log, tmp_path):
     assert rolls_in(tmp_path / "new") == rolls_in(data)
 
 
+def test_both_commands_can_answer_in_json(data, log, tmp_path):
+    roll(log)
+    file = tmp_path / "fair.zip"
+    saved = json.loads(run("backup", file, "--data", data, "--json").stdout)
+    assert saved == {"file": str(file), "bytes": file.stat().st_size}
+    assert json.loads(run("restore", file, "--data", tmp_path / "new", "--json").stdout) == {"rolls": 1, "kept": None}
+
+
 def test_a_backup_never_overwrites_a_file(data, log, backup):
     before = backup.read_bytes()
     result = run("backup", backup, "--data", data)

@@ -72,9 +72,7 @@ def test_undoing_the_last_roll_of_a_game_reopens_that_game(log, data):
     winning = roll(log)
     log.record_change("end", {})
     log.record_start({}, "classroom")
-    assert log.last_roll().changes_since == ("end", "start")
     log.record_undo(winning, {})
-    assert log.last_roll().changes_since == ()
     roll(log)
     assert [found.game for found in rolls_in(data)] == [1, 1]
 

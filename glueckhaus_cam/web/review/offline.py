@@ -10,20 +10,19 @@ from flask import current_app
 from markupsafe import Markup
 from PIL import Image
 
-from glueckhaus_cam.logbook import Archive, Event, Roll, Selection
+from glueckhaus_cam.logbook import Archive, Event, LoggedRoll, Selection
 from glueckhaus_cam.web.review.report import make_report
 
 WEB = Path(__file__).parent.parent
 STYLE_SHEETS = (WEB / "static/css/theme.css", WEB / "review/static/review.css")
 DICE = WEB / "static/art/dice.svg"
 MEDIA_TYPES = {".svg": "image/svg+xml", ".woff2": "font/woff2"}
-FULL_SIZE_ROLLS = (
-    1000  # Past this, rolls that nobody doubted get half-size pictures, or a phone could not open the file.
-)
+# Past this, rolls that nobody doubted get half-size pictures, or a phone could not open the file.
+FULL_SIZE_ROLLS = 1000
 
 
 def offline_page(archive: Archive, event: Event) -> Iterator[str]:
-    def picture_of(roll: Roll) -> str | None:
+    def picture_of(roll: LoggedRoll) -> str | None:
         jpeg = archive.jpeg(roll.picture)
         if jpeg and event.rolls > FULL_SIZE_ROLLS and not (roll.doubt or roll.earlier_faces or roll.verdict):
             jpeg = _halved(jpeg)

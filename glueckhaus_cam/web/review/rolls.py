@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from flask import Blueprint, Response, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from glueckhaus_cam.logbook import Archive, Roll, Selection
+from glueckhaus_cam.logbook import Archive, LoggedRoll, Selection
 from glueckhaus_cam.web.review import query
 
 PAGE_ROLLS = 30
@@ -13,7 +13,7 @@ PAGE_ROLLS = 30
 
 @dataclass(frozen=True)
 class Page:
-    rolls: list[Roll]  # Newest first.
+    rolls: list[LoggedRoll]  # Newest first.
     has_newer: bool
     has_older: bool
 

@@ -3,7 +3,7 @@
 import math
 from datetime import date
 
-from glueckhaus_cam.logbook import Event, Roll
+from glueckhaus_cam.logbook import Event, LoggedRoll
 from glueckhaus_cam.logbook.writer import SITTING_GAP_SECONDS
 
 SITTING_GAP = f"{SITTING_GAP_SECONDS // 60} minutes"
@@ -35,7 +35,7 @@ RULINGS = {
 }
 
 
-def ruling(roll: Roll) -> str:
+def ruling(roll: LoggedRoll) -> str:
     if roll.action is None:
         return "Not played"
     return RULINGS.get(roll.action, "{total}").format(coins=counted(roll.coins or 0, "coin"), total=roll.total)
@@ -65,7 +65,7 @@ def span(event: Event) -> str:
     return " to ".join(map(day, sorted({event.first_day, event.last_day})))
 
 
-def moment(roll: Roll) -> str:
+def moment(roll: LoggedRoll) -> str:
     return (
         f"{day(roll.time.date().isoformat())}, {roll.time:%H:%M:%S}{'' if roll.time_certain else ' (time uncertain)'}"
     )

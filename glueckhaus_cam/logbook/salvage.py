@@ -26,7 +26,7 @@ EMPTY_TEXT = 13
 Value = int | float | str | None
 
 
-class Pages:
+class DamagedFile:
     """A database file as its write-ahead file has changed it."""
 
     def __init__(self, main: BinaryIO, wal: BinaryIO) -> None:
