@@ -9,9 +9,9 @@ from glueckhaus_cam.errors import GlueckhausError
 from glueckhaus_cam.logbook import Archive
 from glueckhaus_cam.setup.desk import SetupDesk
 from glueckhaus_cam.table.table import Table
+from glueckhaus_cam.web.bulletin import Bulletin
 from glueckhaus_cam.web.camera import LiveView, camera_blueprint
 from glueckhaus_cam.web.display import display_blueprint
-from glueckhaus_cam.web.feed import Feed
 from glueckhaus_cam.web.games.routes import games_blueprint
 from glueckhaus_cam.web.games.thinker import Thinker
 from glueckhaus_cam.web.review import review_blueprint
@@ -21,16 +21,16 @@ from glueckhaus_cam.web.staff import staff_blueprint
 
 def create_app(table: Table, data: Path, desk: SetupDesk, live_view: LiveView | None) -> Flask:
     archive = Archive(data)
-    feed = Feed(table, archive)
+    bulletin = Bulletin(table, archive)
     thinker = Thinker()
     app = create_shell(data)
-    app.register_blueprint(display_blueprint(feed))
-    app.register_blueprint(staff_blueprint(table, archive, feed, table.settings.rules))
+    app.register_blueprint(display_blueprint(bulletin))
+    app.register_blueprint(staff_blueprint(table, archive, bulletin, table.settings.rules))
     app.register_blueprint(camera_blueprint(desk, live_view))
     app.register_blueprint(review_blueprint(archive), url_prefix="/staff/log")
     app.register_blueprint(games_blueprint(thinker, lambda: table.state.game.rules))
     app.jinja_env.globals["wants_clock"] = functools.partial(_wants_clock, archive)
-    app.extensions["version"] = feed.tag
+    app.extensions["version"] = bulletin.tag
     app.extensions["closers"].append(thinker.close)
     return app
 

@@ -16,13 +16,13 @@ from glueckhaus_cam.table.state import Json, State
 from glueckhaus_cam.table.table import Outcome, Table
 from glueckhaus_cam.web import commands
 from glueckhaus_cam.web.bodies import Body, json_body
-from glueckhaus_cam.web.feed import Feed
+from glueckhaus_cam.web.bulletin import Bulletin
 
 ANSWER_SECONDS = 6.0  # A worn card can take seconds over one write; a page gives up after eight.
 MINUTES_A_DAY = 24 * 60
 
 
-def staff_blueprint(table: Table, archive: Archive, feed: Feed, settings: RuleSettings) -> Blueprint:
+def staff_blueprint(table: Table, archive: Archive, bulletin: Bulletin, settings: RuleSettings) -> Blueprint:
     pages = Blueprint("staff", __name__)
 
     @pages.get("/staff/", strict_slashes=False)
@@ -35,7 +35,7 @@ def staff_blueprint(table: Table, archive: Archive, feed: Feed, settings: RuleSe
 
     @pages.get("/staff/api/state")
     def state() -> Response:
-        return feed.response()
+        return bulletin.response()
 
     @pages.post("/api/rolls")
     def enter_roll() -> Json:

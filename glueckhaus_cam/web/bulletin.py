@@ -15,7 +15,7 @@ from glueckhaus_cam.table.table import Table
 FRESH_SECONDS = 10  # Today's totals also change with no roll: at midnight, or when a phone sets the clock.
 
 
-class Feed:
+class Bulletin:
     def __init__(self, table: Table, archive: Archive) -> None:
         self._table = table
         self._archive = archive
