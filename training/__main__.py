@@ -12,7 +12,7 @@ from glueckhaus_cam.vision.networks import CROP_PX
 from training import models, samples
 from training.fit import Task, export, fit
 from training.mining import with_false_alarms
-from training.shards import load_shards, render_shard
+from training.shards import FIRST_DRILL, SCENES_PER_SHARD, load_shards, render_shard
 
 FINDER = Task("finder", models.finder, samples.finder_sample, models.finder_loss, 32, samples.FINDER_SAMPLE_PX)
 CLASSIFIER = Task("classifier", models.classifier, samples.classifier_sample, models.classifier_loss, 96, CROP_PX)
@@ -31,8 +31,8 @@ class Round:
 ROUNDS = {
     "finder-0": Round(FINDER, 10, 1500, 0.02),
     "classifier-0": Round(CLASSIFIER, 10, 4500, 0.02),
-    "classifier-1": Round(CLASSIFIER, 13, 6500, 0.012, after="classifier-0", mined_by="finder-0"),
-    "finder-1": Round(FINDER, 13, 6000, 0.015, after="finder-0"),
+    "classifier-1": Round(CLASSIFIER, 15, 6000, 0.012, after="classifier-0", mined_by="finder-0"),
+    "finder-1": Round(FINDER, 15, 5000, 0.015, after="finder-0"),
 }
 
 
@@ -64,6 +64,7 @@ def train(name: str, work: Path, seed: int) -> None:
     scenes = load_shards(work, round_.shards)
     if round_.mined_by:
         scenes = with_false_alarms(scenes, work / round_.mined_by)
+    scenes += scenes[FIRST_DRILL * SCENES_PER_SHARD :]
     rng = np.random.default_rng([seed, int(name.rpartition("-")[2])])
     fit(round_.task, model, scenes, round_.steps, round_.rate, rng)
     (work / name).mkdir(exist_ok=True)

@@ -10,6 +10,7 @@ from glueckhaus_cam.simulation import props, solids, styles
 from glueckhaus_cam.simulation.geometry import NORMALS, Light, Solid, View, direction, rotation, unit
 from glueckhaus_cam.simulation.textures import Array, any_surface, blend, blur, log_uniform, noise
 from glueckhaus_cam.vision.networks import COCKED
+from training import drills
 
 SIDE = 288  # Pixels.
 DIE_PX = 42
@@ -30,13 +31,13 @@ class Scene:
     decoys: Array  # Rows of x, y, size: places that might be taken for a die.
 
 
-def scene(seed: int) -> Scene:
+def scene(seed: int, drill: bool = False) -> Scene:
     rng = np.random.default_rng(seed)
     view, light = _view(rng), Light.random(rng)
-    picture = _floor(rng)
+    picture = drills.floor(rng, (SIDE, SIDE), DIE_PX) if drill and rng.random() < 0.5 else _floor(rng)
     decoys = _scatter_props(rng, picture, light)
     dominoes = _dominoes(rng) if rng.random() < 0.13 else []
-    dice = _dice(rng, view, dominoes) if rng.random() < 0.8 else []
+    dice = _dice(rng, view, dominoes, drill) if rng.random() < (0.68 if drill else 0.8) else []
     for solid in dice + dominoes:
         for shadow in solids.shadows(solid, view, light):
             shadow.paint(picture)
@@ -105,13 +106,14 @@ def _dominoes(rng: Generator) -> list[Solid]:
     return tiles
 
 
-def _dice(rng: Generator, view: View, dominoes: list[Solid]) -> list[Solid]:
+def _dice(rng: Generator, view: View, dominoes: list[Solid], drill: bool) -> list[Solid]:
     dice: list[Solid] = []
-    style, matching = styles.any_die(rng), rng.random() < 0.2
+    any_die = drills.die if drill else styles.any_die
+    style, matching = any_die(rng), rng.random() < (0.35 if drill else 0.2)
     aligned = rng.random() < (0.4 if matching else 0.08)  # Rows of matching dice must not pass for dominoes.
     crowding = 0.85 if aligned else rng.choice([0.1, 0.35, 0.8])
     for _ in range(rng.integers(0, 4) if dominoes else rng.integers(5, 16)):
-        style = style if matching else styles.any_die(rng)
+        style = style if matching else any_die(rng)
         size = 1 if matching else log_uniform(rng, 0.82, 1.2)
         spin = rng.normal(0, 0.03) if aligned else rng.uniform(0, 6.28)
         lean = None
@@ -124,7 +126,8 @@ def _dice(rng: Generator, view: View, dominoes: list[Solid]) -> list[Solid]:
                 at = dice[rng.integers(len(dice))].centre[:2] + direction(np.pi / 2, heading)[:2] * rng.uniform(
                     0.98, 1.1 if aligned else 1.35
                 )
-            die = Solid.resting(style, int(rng.integers(6)), at, spin, lean, size)
+            side = drills.side_up(rng, style) if drill else int(rng.integers(6))
+            die = Solid.resting(style, side, at, spin, lean, size)
             if not any(_overlap(die, other) for other in dice + dominoes):
                 dice.append(die)
                 break

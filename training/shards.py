@@ -7,6 +7,7 @@ import numpy as np
 from training.scenes import Scene, scene
 
 SCENES_PER_SHARD = 1000
+FIRST_DRILL = 10  # The shards from this one on are drills, and each of their scenes is drawn twice as often.
 
 
 def render_shard(folder: Path, seed: int, number: int) -> None:
@@ -14,7 +15,7 @@ def render_shard(folder: Path, seed: int, number: int) -> None:
     if labels.exists():
         return
     first = (seed * 1000 + number) * SCENES_PER_SHARD
-    scenes = [scene(first + index) for index in range(SCENES_PER_SHARD)]
+    scenes = [scene(first + index, drill=number >= FIRST_DRILL) for index in range(SCENES_PER_SHARD)]
     np.save(labels.with_suffix(".npy"), np.stack([s.picture for s in scenes]))
     np.savez(
         labels,

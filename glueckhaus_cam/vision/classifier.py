@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -12,6 +13,7 @@ from glueckhaus_cam.vision.networks import (
     COCKED,
     CROP_DIE_PX,
     CROP_PX,
+    MEASURES,
     NOT_A_DIE,
     Array,
     Network,
@@ -21,11 +23,15 @@ from glueckhaus_cam.vision.networks import (
 )
 from glueckhaus_cam.vision.reading import Die, Frame, Reason
 
-Angle = tuple[float, float, bool]  # Degrees, zoom, mirrored.
-FIRST_ANGLE: Angle = (0, 1, False)
-ANGLES: tuple[Angle, ...] = (
-    (20, 1.0, True), (80, 0.92, False), (140, 1.08, True), (200, 1.0, False), (260, 1.08, False), (320, 0.92, True),
-)  # fmt: skip
+
+class Angle(NamedTuple):
+    degrees: float
+    zoom: float
+    mirrored: bool
+
+
+FIRST_ANGLE = Angle(0, 1, False)
+ANGLES = tuple(Angle(20 + 60 * n, (1, 0.92, 1.08)[n % 3], n % 2 == 0) for n in range(6))
 
 PLAINLY_NO_DIE = 0.003  # Below this presence, the first look settles it.
 SURE_FACE = 0.95  # The face's share among the six, averaged over the angles.
@@ -43,7 +49,7 @@ class Classifier:
         """One look at each spot. Drops what is plainly no die, and centres and scores the rest."""
         chances, slips = self._look(frame, spots, (FIRST_ANGLE,))
         centred = []
-        for spot, chance, (right, below, log_zoom) in zip(spots, chances[:, 0], slips[:, 0].tolist(), strict=True):
+        for spot, chance, (right, below, log_zoom) in zip(spots, chances[:, 0], slips[:, 0, :3].tolist(), strict=True):
             presence = 1 - float(chance[NOT_A_DIE])
             if presence > PLAINLY_NO_DIE or spot.score > 0.5:
                 step = spot.size * presence  # What is no die has no centre to move to.
@@ -52,15 +58,25 @@ class Classifier:
         return centred
 
     def classify(self, frame: Frame, spots: Sequence[Spot], angles: Sequence[Angle] = ANGLES) -> list[Die]:
-        chances, _ = self._look(frame, spots, angles)
-        return [_verdict(spot, chance) for spot, chance in zip(spots, chances, strict=True)]
+        chances, measures = self._look(frame, spots, angles)
+        normals = np.einsum("aij,sai->sj", [_turn(angle) for angle in angles], measures[..., 3:]) / len(angles)
+        return [_verdict(*answer) for answer in zip(spots, chances, normals @ [1, 1j], strict=True)]
 
     def _look(self, frame: Frame, spots: Sequence[Spot], angles: Sequence[Angle]) -> tuple[Array, Array]:
         crops = [classifier_input(crop) for spot in spots for crop in _crops(frame, spot, angles)]
         batches = [self.network(np.stack(crops[i : i + BATCH])) for i in range(0, len(crops), BATCH)]
-        answers = np.array([row for batch in batches for row in batch]).reshape(len(spots), len(angles), CLASSES + 3)
+        answers = np.array([row for batch in batches for row in batch]).reshape(
+            len(spots), len(angles), CLASSES + MEASURES
+        )
         odds = np.exp(answers[..., :CLASSES] - answers[..., :CLASSES].max(-1, keepdims=True))
         return odds / odds.sum(-1, keepdims=True), answers[..., CLASSES:]
+
+
+def _turn(angle: Angle) -> Array:
+    turn: Array = cv2.getRotationMatrix2D((0, 0), angle.degrees, 1)[:, :2] * np.array(
+        [[-1 if angle.mirrored else 1], [1]]
+    )
+    return turn
 
 
 def _crops(frame: Frame, spot: Spot, angles: Sequence[Angle]) -> list[Frame]:
@@ -74,15 +90,14 @@ def _crops(frame: Frame, spot: Spot, angles: Sequence[Angle]) -> list[Frame]:
     scale = np.array(near.shape[1::-1]) / around.shape[1::-1]
     centre = (np.array([spot.x - left, spot.y - top]) + 0.5) * scale - 0.5
     crops = []
-    for degrees, zoom, mirrored in angles:
-        turn = cv2.getRotationMatrix2D((0, 0), degrees, 2 * CROP_DIE_PX * zoom / spot.size)[:, :2] / scale
-        turn[0] *= -1 if mirrored else 1
+    for angle in angles:
+        turn = _turn(angle) * 2 * CROP_DIE_PX * angle.zoom / spot.size / scale
         double = cv2.warpAffine(near, np.column_stack([turn, CROP_PX - 0.5 - turn @ centre]), (CROP_PX * 2,) * 2)
         crops.append(cv2.resize(double, (CROP_PX, CROP_PX), interpolation=cv2.INTER_AREA))
     return crops
 
 
-def _verdict(spot: Spot, chances: Array) -> Die:
+def _verdict(spot: Spot, chances: Array, normal: complex) -> Die:
     mean = chances.mean(0)
     shares = chances[:, :COCKED] / (chances[:, :COCKED].sum(1, keepdims=True) + 1e-12)
     best = int(shares.mean(0).argmax())
@@ -92,4 +107,4 @@ def _verdict(spot: Spot, chances: Array) -> Die:
         doubt = Reason.COCKED
     elif presence < SURE_PRESENCE or shares[:, best].mean() < SURE_FACE or shares[:, best].min() < SURE_FROM_EACH_ANGLE:
         doubt = Reason.UNCERTAIN
-    return Die(best + 1, spot.x, spot.y, spot.size, float(mean[best]), doubt, presence)
+    return Die(best + 1, spot.x, spot.y, spot.size, float(mean[best]), doubt, presence, complex(normal))

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from glueckhaus_cam.vision.events import Throw, Unsure
+from glueckhaus_cam.vision.level import Level
 from glueckhaus_cam.vision.motion import HAND_SECONDS, QUIET_SECONDS, Motion
 from glueckhaus_cam.vision.networks import Array
 from glueckhaus_cam.vision.reader import Reader
@@ -41,7 +42,7 @@ class Watcher:
         self.reading = Reading()
         self.still = True
         self._size_given = die_px is not None
-        self._spent = Spent()
+        self._spent, self._level = Spent(), Level()
         self._fresh: list[Die] = []
         self._rest: Rest | None = None
         self._stale = True  # The reading may no longer be what lies there.
@@ -101,7 +102,7 @@ class Watcher:
         return motion.changed()
 
     def _look(self, frame: Frame, motion: Motion, seconds: float) -> None:
-        seen = self._read(frame)
+        seen = self._level.checked(self._read(frame))
         # A coin that looks a little like a die must not hold up every throw.
         certain = [die for die in seen if die.presence > SURELY_A_DIE]
         dice = certain if len(certain) >= self.dice or not certain else seen
@@ -185,6 +186,7 @@ class Watcher:
         self._spent.spend(dice, motion.glance)
         self._fresh, self._rest, self._asked = [], None, None
         self._learn_size(dice)
+        self._level.learn(dice)
         return Throw(dice, rested)
 
     def _learn_size(self, dice: Sequence[Die]) -> None:
