@@ -1,0 +1,1 @@
+"""Each limit, at its value and past it, under a cap on memory and time."""
