@@ -16,6 +16,7 @@ from glueckhaus_cam.setup.rig_steps import check_rig
 from glueckhaus_cam.vision.calibration import Calibration, Corners, save_calibration
 
 CLOSE_SECONDS = 2.0
+NOT_SET_UP = "The tray is not set up yet, so dice count anywhere in view."
 
 
 class SetupDesk:
@@ -46,7 +47,9 @@ class SetupDesk:
                 self._thread.start()
 
     def state(self) -> State:
-        return self._dialogue.state()
+        state = self._dialogue.state()
+        is_due = self._capture is not None and self._capture.calibration is None
+        return state | {"text": NOT_SET_UP} if is_due and not state["text"] and not self.running else state
 
     def answer(self, question_id: object, choice: object, corners: object = None) -> None:
         self._dialogue.answer(question_id, choice, corners)

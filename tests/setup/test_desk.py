@@ -9,7 +9,7 @@ from glueckhaus_cam.devices.camera.source import Source
 from glueckhaus_cam.devices.fakes import fake_rig
 from glueckhaus_cam.errors import BadInputError, DeviceError
 from glueckhaus_cam.setup import dialogue, rig_steps
-from glueckhaus_cam.setup.desk import SetupDesk
+from glueckhaus_cam.setup.desk import NOT_SET_UP, SetupDesk
 from glueckhaus_cam.setup.dialogue import checked_corners
 from glueckhaus_cam.setup.phrases import PHRASES, Phrase
 from glueckhaus_cam.vision.calibration import Calibration, is_tray_shaped, load_calibration, save_calibration
@@ -136,6 +136,11 @@ def test_a_camera_that_fails_meanwhile_fails_setup_with_its_cure(tmp_path):
     volunteer = Volunteer(FilmCapture(film()), tmp_path)
     volunteer.desk.start(guided=False)
     assert volunteer.problems() == {"camera": True}
+
+
+@pytest.mark.parametrize(("calibration", "text"), [(None, NOT_SET_UP), (OLD, "")])
+def test_staff_are_told_that_a_tray_has_never_been_set_up(tmp_path, calibration, text):
+    assert Volunteer(FilmCapture(throws(), calibration), tmp_path).desk.state()["text"] == text
 
 
 def test_a_table_with_no_camera_says_so(tmp_path):
