@@ -30,7 +30,7 @@ def create_app(table: Table, data: Path, desk: SetupDesk, live_view: LiveView | 
     app.register_blueprint(review_blueprint(archive), url_prefix="/staff/log")
     app.register_blueprint(games_blueprint(thinker, lambda: table.state.game.rules))
     app.jinja_env.globals["wants_clock"] = functools.partial(_wants_clock, archive)
-    app.extensions["version"] = bulletin.tag
+    app.extensions["tag"] = bulletin.tag
     app.extensions["closers"].append(thinker.close)
     return app
 

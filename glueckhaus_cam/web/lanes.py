@@ -17,12 +17,12 @@ HOLD_SECONDS = 3.0  # Short enough for a page to notice soon that the table has 
 class Lanes:
     """Stands in for waitress's single pool of threads.
 
-    A page polls with `?after=VERSION`. While that is still the state's version, the request is held here, on no
-    thread at all. So pages follow a roll at once, and cost next to nothing between rolls.
+    A page polls with `?after=TAG`. While that is still the state's tag, the request is held here, on no thread at
+    all. So pages follow a roll at once, and cost next to nothing between rolls.
     """
 
-    def __init__(self, version: Callable[[], str]) -> None:
-        self._version = version
+    def __init__(self, tag: Callable[[], str]) -> None:
+        self._tag = tag
         self._held: list[tuple[Channel, str, float]] = []
         self._lock = threading.Lock()
         self._pools = {prefix: ThreadedTaskDispatcher() for prefix in THREADS}
@@ -62,7 +62,7 @@ class Lanes:
             pool.shutdown(timeout=1)
 
     def _unchanged(self) -> str:
-        return f"after={self._version()}"
+        return f"after={self._tag()}"
 
     def _answer(self, channel: Channel) -> None:
         path = getattr(channel.requests[0], "path", "")

@@ -34,7 +34,7 @@ class Server:
         self.port: int = listener.getsockname()[1]
         self._host = host
         self._closers = app.extensions["closers"]
-        self._lanes = Lanes(app.extensions.get("version", str))
+        self._lanes = Lanes(app.extensions.get("tag", str))
         self._sockets: dict[int, Any] = {}
         self._waitress = _waitress(app, listener, self._sockets, self._lanes)
         self._closing = threading.Event()

@@ -21,13 +21,13 @@ class Site:
     """A server with a state, a page that hangs until it is let go, and a download with no end."""
 
     def __init__(self, data, stack):
-        self.version = "1"
+        self.tag = "1"
         self.let_go = threading.Event()
         self.download_dropped = threading.Event()
         self._stack = stack
         app = create_shell(data)
-        app.extensions["version"] = lambda: self.version
-        app.add_url_rule("/state", "state", lambda: self.version)
+        app.extensions["tag"] = lambda: self.tag
+        app.add_url_rule("/state", "state", lambda: self.tag)
         app.add_url_rule("/hang", "hang", lambda: str(self.let_go.wait(2 * PATIENCE)))
         app.add_url_rule("/large", "large", lambda: "x" * 1_000_000)
         app.add_url_rule("/download", "download", self._download)
@@ -68,7 +68,7 @@ def site(tmp_path, monkeypatch):
 def test_thirty_watching_phones_hold_no_thread_and_all_hear_the_news(site):
     phones = [site.ask("/state?after=1") for _ in range(PHONES)]
     assert site.get("/state") == "1"
-    site.version = "2"
+    site.tag = "2"
     assert [phone.getresponse().read() for phone in phones] == [b"2"] * PHONES
 
 
