@@ -27,7 +27,7 @@ FPS = 30
 ZOOM = 1.5  # To 960 × 720, about what a Pi's camera gives.
 DIE_PX = 38 * ZOOM
 TRAY = np.array(trays.CORNERS) * ZOOM
-# By the shapes in training/models.py; a test checks them against the shipped files.
+# From the layers in training/models.py.
 FINDER_MULTIPLY_ADDS_PER_PIXEL = 2512
 CLASSIFIER_MULTIPLY_ADDS = 15_364_832
 

@@ -1,4 +1,7 @@
-"""Learns how flat dice look from this camera, to tell a die that leans towards the lens from one that lies flat."""
+"""Tells a die that leans towards the lens from one that lies flat, which one die's picture alone cannot.
+
+Through a pinhole, a flat die's normal grows in step with its distance from the point under the camera.
+"""
 
 from collections import deque
 from collections.abc import Sequence
@@ -6,12 +9,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from glueckhaus_cam.vision.networks import Array
 from glueckhaus_cam.vision.reading import Die, Reason
 
 LEAST_DICE, MOST_DICE = 4, 40  # Counted dice to learn from.
-MOST_LEAN = 0.38  # The sine of about 22°.
+MOST_LEAN = 0.36  # The sine of about 21°.
 SCATTERS = 4  # Where normals are hard to see, a die must stand out this many times their usual error.
-STEEPEST = 1 / 8  # The normal's change for each die width across the tray: no camera hangs lower than eight of them.
+STEEPEST = 1 / 10  # The normal's change for each die width across the tray: no camera hangs lower than ten of them.
 
 
 class Level:
@@ -23,17 +27,24 @@ class Level:
 
     def checked(self, dice: Sequence[Die]) -> list[Die]:
         """The same dice, with those that lean marked as cocked. If all lean, it is the camera that has turned."""
-        if len(self._flat) < LEAST_DICE:
-            return list(dice)
-        # Through a pinhole, a flat die's normal grows in step with its distance from the point under the camera.
-        size = np.median([die.size for die in self._flat])
-        places = np.array([die.place for die in (*self._flat, *dice)]) / size
-        normals = np.array([die.normal for die in (*self._flat, *dice)])
-        known = slice(len(self._flat))
-        places, normals = places - places[known].mean(), normals - normals[known].mean()
-        slope = np.vdot(places[known], normals[known]).real / (np.vdot(places[known], places[known]).real + 1)
-        errors = np.abs(normals - np.clip(slope, 0, STEEPEST) * places)
-        leaning = errors[known.stop :] > max(MOST_LEAN, SCATTERS * float(np.median(errors[known])))
-        if leaning.all():
+        if len(self._flat) >= LEAST_DICE:
+            errors = _errors([*self._flat, *dice], len(self._flat))
+            usual = float(np.median(errors[: len(self._flat)]))
+            leaning = (errors[len(self._flat) :] > max(MOST_LEAN, SCATTERS * usual)).tolist()
+        elif len(dice) == 2 and _errors(dice, 2).sum() > MOST_LEAN:
+            leaning = [die is max(dice, key=lambda die: abs(die.normal)) for die in dice]
+        else:
+            leaning = []
+        if all(leaning):
             return list(dice)
         return [replace(die, doubt=Reason.COCKED) if leans else die for die, leans in zip(dice, leaning, strict=True)]
+
+
+def _errors(dice: Sequence[Die], known: int) -> Array:
+    """How far each die's normal is from what the first `known` dice would have it be."""
+    places = np.array([die.place for die in dice]) / np.median([die.size for die in dice])
+    normals = np.array([die.normal for die in dice])
+    places, normals = places - places[:known].mean(), normals - normals[:known].mean()
+    slope = np.vdot(places[:known], normals[:known]).real / (np.vdot(places[:known], places[:known]).real + 1)
+    errors: Array = np.abs(normals - np.clip(slope, 0, STEEPEST) * places)
+    return errors

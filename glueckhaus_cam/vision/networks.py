@@ -26,6 +26,7 @@ COCKED, NOT_A_DIE = 6, 7  # The classifier's classes after the six faces.
 CLASSES = 8
 MEASURES = 5  # Its outputs after the classes: x, y, log size, and the face's normal as the picture shows it.
 
+LARGE_PIXELS = 20_000_000  # Larger pictures are halved at once: resizing may first double their memory.
 NOISE_FLOOR = 5.0  # Grey levels. Contrast is evened out, but not so far that sensor noise looks like pips.
 
 
@@ -43,6 +44,8 @@ def resized(picture: Frame, scale: float) -> Frame:
     """Resize without aliasing. Repeated halving is several times quicker than OpenCV's general area filter."""
     columns, rows = max(1, round(picture.shape[1] * scale)), max(1, round(picture.shape[0] * scale))
     halvings = max(0, round(-math.log2(scale)))
+    if halvings > 1 and picture.shape[0] * picture.shape[1] > LARGE_PIXELS:
+        picture, halvings = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), halvings - 1
     picture = cv2.resize(picture, (columns << halvings, rows << halvings), interpolation=cv2.INTER_LINEAR)
     for _ in range(halvings):
         picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)

@@ -4,12 +4,14 @@ import warnings
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.limits import MAX_PICTURE_BYTES, MAX_PICTURE_PIXELS
 from glueckhaus_cam.vision.reading import Frame
 
+STRIP_ROWS = 256  # Converted at a time. Whole copies of the largest picture would not fit a Pi's memory.
 FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF", "PPM")
 SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".bmp", ".tif", ".tiff", ".gif", ".ppm", ".pgm"}
 REFUSED_SUFFIXES = {".heic", ".heif", ".avif"}
@@ -36,7 +38,10 @@ def load_picture(path: Path) -> Frame:
             if picture.width * picture.height > MAX_PICTURE_PIXELS:
                 raise Image.DecompressionBombError
             picture.load()
-            return _as_frame(ImageOps.exif_transpose(picture) or picture)
+            upright = ImageOps.exif_transpose(picture)
+            assert upright is not None
+            picture.close()  # Frees its pixels: `upright` is a copy.
+            return _as_frame(upright)
     except Image.DecompressionBombError as error:
         limit = MAX_PICTURE_PIXELS // 1_000_000
         raise BadInputError(f"{path} has more than {limit} megapixels. Save a smaller copy.") from error
@@ -60,9 +65,21 @@ def _check_file(path: Path) -> None:
 
 
 def _as_frame(picture: Image.Image) -> Frame:
-    if picture.mode.startswith(("I", "F")):  # Deep grey, which Pillow would clip rather than scale.
-        levels = np.nan_to_num(np.asarray(picture, np.float32)).clip(0)
-        picture = Image.fromarray((levels * (255 / max(float(levels.max()), 1))).astype(np.uint8))
-    if picture.mode in ("RGBA", "LA", "PA") or "transparency" in picture.info:
-        picture = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture.convert("RGBA"))
-    return np.ascontiguousarray(np.asarray(picture if picture.mode == "RGB" else picture.convert("RGB"))[..., ::-1])
+    width, height = picture.size
+    strips = [(0, top, width, min(top + STRIP_ROWS, height)) for top in range(0, height, STRIP_ROWS)]
+    is_deep = picture.mode.startswith(("I", "F"))  # Deep grey, which Pillow would clip rather than scale.
+    brightest = max(1, *(float(_levels(picture.crop(box)).max()) for box in strips)) if is_deep else 255
+    frame = np.empty((height, width, 3), np.uint8)
+    for box in strips:
+        strip = picture.crop(box)
+        if is_deep:
+            strip = Image.fromarray((_levels(strip) * (255 / brightest)).astype(np.uint8))
+        if strip.mode in ("RGBA", "LA", "PA") or "transparency" in strip.info:
+            strip = Image.alpha_composite(Image.new("RGBA", strip.size, "white"), strip.convert("RGBA"))
+        frame[box[1] : box[3]] = np.asarray(strip.convert("RGB"))[..., ::-1]
+    return frame
+
+
+def _levels(strip: Image.Image) -> NDArray[np.float32]:
+    levels: NDArray[np.float32] = np.nan_to_num(np.asarray(strip, np.float32)).clip(0)
+    return levels

@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 import pytest
 
-from glueckhaus_cam.simulation import props, trays
+from glueckhaus_cam.simulation import props, textures, trays
 from glueckhaus_cam.simulation.demo import FPS, demo_frames
 from glueckhaus_cam.simulation.stage import Stage
 from glueckhaus_cam.vision.events import Throw
@@ -140,6 +140,17 @@ def test_a_spinning_die_is_waited_for(table):
 def test_a_rocking_die_is_waited_for(table):
     assert table.show(table.stage.throw(4, 5), table.stage.rock(1, 2.5)) == []
     assert table.show(table.stage.hold(1)) == [(4, 5)]
+
+
+def test_dice_that_never_look_still_are_asked_about_in_the_end(table):
+    def dappled(film):
+        rng = np.random.default_rng(0)
+        for frame in film:
+            yield (frame * (0.75 + 0.2 * textures.noise(rng, frame.shape[:2], 25).clip(-1, 1))[..., None]).astype(
+                np.uint8
+            )
+
+    assert table.show(table.stage.throw(4, 5), dappled(table.stage.hold(13))) in ([Reason.UNCERTAIN], [(4, 5)])
 
 
 def test_a_cocked_die_is_named_once_and_throwing_it_again_completes_the_throw(table):
