@@ -34,6 +34,7 @@ def main(typed: int, filmed: int, setups: int, restores: int, seed: int) -> None
     witness = cuts.witness
     print(f"{witness.announced:,} rolls were announced. Each is in the log, once.")
     print(f"{witness.unannounced} more were stored in the moment before a kill, and not announced.")
+    print(f"{cuts.while_starting} kills came while `play` was starting.")
     print(f"{witness.resumes} starts resumed a game, each with the same board, purses and turn.")
     print(f"{cuts.left_lying} starts found dice on the tray, and none counted them.")
     print(f"Restores that left the old data: {cuts.old_kept}. The new: {cuts.new_kept}.")

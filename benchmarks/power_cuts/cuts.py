@@ -4,7 +4,6 @@ import itertools
 import random
 import shutil
 import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
@@ -29,21 +28,21 @@ TURN_SECONDS = 3  # Skipped between throws, so that none is taken for fiddling.
 class Cuts:
     def __init__(self, folder: Path, seed: int, stack: ExitStack) -> None:
         self.witness = Witness(folder / "data")
-        self.left_lying = self.old_kept = self.new_kept = 0
+        self.while_starting = self.left_lying = self.old_kept = self.new_kept = 0
         self._folder, self._data, self._stack = folder, folder / "data", stack
         self._random = random.Random(seed)
         self._stage = Stage(seed, FPS)
         self._thrown: list[Faces] = []
         self._skipped = 0.0
-        began = time.monotonic()
+        self._start_seconds = 0.0  # The latest start's, since a machine's load changes.
         self.play_through("--players", ",".join(PLAYERS))
-        self._start_seconds = time.monotonic() - began
 
     def play_through(self, *arguments: str) -> None:
         """One roll with no cut, which shows whose turn it is."""
         run, faces = self._play("--rolls", "-", *arguments), self._faces()
         run.type("{} {}\n".format(*faces))
         run.end()
+        self._start_seconds = run.start_seconds
         require(self.witness.check(run, [faces]), "The table plays no more.")
 
     def typed(self) -> bool:
@@ -52,10 +51,12 @@ class Cuts:
         run = self._play("--rolls", "-")
         run.type("".join(f"{first} {second}\n" for first, second in rolls))
         if self._random.random() < EARLY_SHARE:
-            run.kill(after=self._random.uniform(0.5, 1) * self._start_seconds)  # The first half only imports.
+            run.kill(after=self._random.uniform(0.8, 1.05) * self._start_seconds)  # Before that, it only imports.
         else:
             run.kill(lambda: len(run.printed) > 1, after=self._random.uniform(0, ROLLING_SECONDS))
         killed = run.end()
+        self._start_seconds = run.start_seconds or self._start_seconds
+        self.while_starting += not run.lines("start", "resume")
         stored = self.witness.check(run, rolls)
         require(stored == [tuple(sorted(faces)) for faces in rolls[: len(stored)]], "A typed roll was skipped.")
         return killed

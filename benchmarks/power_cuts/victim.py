@@ -33,6 +33,8 @@ def require(holds: object, complaint: str) -> None:
 class Victim:
     def __init__(self, *arguments: str | Path, ribbon: Ribbon | None = None) -> None:
         self.printed: list[str] = []
+        self.start_seconds: float | None = None  # Until its first line.
+        self._began = time.monotonic()
         self._ribbon = ribbon
         path = os.pathsep.join(filter(None, [STAND_IN_FOLDER, os.environ.get("PYTHONPATH")]))
         self._process = subprocess.Popen(
@@ -89,4 +91,5 @@ class Victim:
 
     def _read(self) -> None:
         for line in self._process.stdout:
+            self.start_seconds = self.start_seconds or time.monotonic() - self._began
             self.printed.append(line)
