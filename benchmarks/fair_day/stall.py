@@ -17,7 +17,7 @@ from gpiozero.pins.mock import MockFactory, MockPin
 
 from benchmarks.ribbon import STAND_IN_FOLDER, Ribbon
 from glueckhaus_cam.capture import messages
-from glueckhaus_cam.cli.feed import Feed
+from glueckhaus_cam.cli.camera_link import CameraLink
 from glueckhaus_cam.cli.wiring import TURN_SECONDS
 from glueckhaus_cam.devices.camera.source import Source
 from glueckhaus_cam.devices.players import Playback, SilentCard
@@ -110,13 +110,13 @@ class Stall:
             data, self.settings, logbook, rig, lambda: self.seconds, lambda line, _: self.lines.put(line)
         )
         self.table.sightings = queue.SimpleQueue()
-        feed = Feed(self.table, Source.parse("picamera"), None)
-        self.capture = stack.enter_context(closing(feed.capture))
+        link = CameraLink(self.table, Source.parse("picamera"), None)
+        self.capture = stack.enter_context(closing(link.capture))
         self.desk = stack.enter_context(closing(SetupDesk(self.capture, data, rig, lambda state: None)))
         app = create_app(self.table, data, self.desk, self.capture.live_view)
         self.phone = Phone(stack.enter_context(Server(app, "127.0.0.1", 0)).port)
         self.table.attach(self.capture, True, self.desk)
-        feed.start()
+        link.start()
         self.table.open(None)
         writer = threading.Thread(target=self._work, name="table")
         writer.start()

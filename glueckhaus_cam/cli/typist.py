@@ -24,7 +24,6 @@ class Typist:
     """It reads on a thread of its own, since a person may take for ever and the table must go on."""
 
     def __init__(self, name: str, terminal: Terminal) -> None:
-        self._terminal = terminal
         self._error: Exception | None = None
         self._keyboard: BinaryIO | None = None
         self._rolls: Iterator[Faces]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from glueckhaus_cam.cli.feed import Feed
+from glueckhaus_cam.cli.camera_link import CameraLink
 from glueckhaus_cam.cli.lock import data_lock
 from glueckhaus_cam.cli.pages import Pages
 from glueckhaus_cam.cli.service import failing_aloud, is_service
@@ -21,7 +21,7 @@ from glueckhaus_cam.devices.rig import Rig, open_rig
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.logbook import Logbook
 from glueckhaus_cam.settings import CameraSettings, Settings, prepare_settings, prepare_unattended
-from glueckhaus_cam.setup.desk import SetupDesk
+from glueckhaus_cam.setup.desk import NOT_SET_UP, SetupDesk
 from glueckhaus_cam.table.commands import ReportHealth, ShowSetup, StartGame, Stop
 from glueckhaus_cam.table.keeper import choice_for
 from glueckhaus_cam.table.table import Table
@@ -53,7 +53,7 @@ class Plan:
 class Parts:
     table: Table
     rig: Rig
-    feed: Feed | None
+    link: CameraLink | None
     pages: Pages | None
 
 
@@ -72,10 +72,10 @@ def run_table(plan: Plan) -> None:
     ):
         parts = _assemble(plan, logbook, terminal, stack)
         _work(parts, plan.start, terminal, typist)
-        runs_out = typist or (parts.feed and not parts.feed.capture.source.live)
+        runs_out = typist or (parts.link and not parts.link.capture.source.live)
         if runs_out and not plan.simulate:
             parts.rig.speaker.wait(LAST_WORDS_SECONDS)
-        for rolls_from in (parts.feed, typist):
+        for rolls_from in (parts.link, typist):
             if rolls_from:
                 rolls_from.check()
 
@@ -94,20 +94,20 @@ def _assemble(plan: Plan, logbook: Logbook, terminal: Terminal, stack: ExitStack
         if note:
             table.submit(ReportHealth(part, note))
 
-    feed = Feed(table, source, calibration) if source else None
-    capture = stack.enter_context(closing(feed.capture)) if feed else None
+    link = CameraLink(table, source, calibration) if source else None
+    capture = stack.enter_context(closing(link.capture)) if link else None
     desk = SetupDesk(capture, plan.data, rig, lambda state: _show_setup(table, state["text"]))
     stack.callback(desk.close)
     pages = None if plan.no_web else Pages(table, plan.data, desk, capture, settings.web, plan.port)
     if pages:
         stack.callback(pages.close)
-    if feed:
-        table.attach(feed.capture, feed.capture.source.live, desk)
-        feed.start()
+    if link:
+        table.attach(link.capture, link.capture.source.live, desk)
+        link.start()
 
     for note in (*rig.notes, *_calibration_hint(source, calibration)):
         terminal.note(note)
-    return Parts(table, rig, feed, pages)
+    return Parts(table, rig, link, pages)
 
 
 def _work(parts: Parts, start: StartGame | None, terminal: Terminal, typist: Typist | None) -> None:
@@ -161,7 +161,7 @@ def _source(plan: Plan, settings: Settings) -> tuple[Source | None, str | None]:
 def _calibration_hint(source: Source | None, calibration: Calibration | None) -> list[str]:
     if source is None or not source.live or calibration is not None:
         return []
-    return ["The tray is not set up yet, so dice count anywhere in view. Set it up on the staff page."]
+    return [f"{NOT_SET_UP} Set it up on the staff page."]
 
 
 def _show_setup(table: Table, text: str) -> None:

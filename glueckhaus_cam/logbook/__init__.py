@@ -2,7 +2,7 @@
 
 from glueckhaus_cam.logbook.archive import Archive, LogSummary, check_log, open_archive
 from glueckhaus_cam.logbook.clock import Clock, system_clock
-from glueckhaus_cam.logbook.entries import Announcement, LastRoll, Sighting
+from glueckhaus_cam.logbook.entries import Announcement, GivenDice, LastRoll
 from glueckhaus_cam.logbook.errors import DamagedLogError, RepeatedCommandError, StorageError
 from glueckhaus_cam.logbook.events import Event
 from glueckhaus_cam.logbook.rolls import LoggedRoll, Selection
@@ -16,13 +16,13 @@ __all__ = [
     "Clock",
     "DamagedLogError",
     "Event",
+    "GivenDice",
     "LastRoll",
     "LogSummary",
     "Logbook",
     "LoggedRoll",
     "RepeatedCommandError",
     "Selection",
-    "Sighting",
     "StorageError",
     "check_log",
     "open_archive",

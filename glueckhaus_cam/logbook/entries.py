@@ -8,7 +8,7 @@ State = Mapping[str, Any]  # The game as JSON. It names players by id only, so t
 
 
 @dataclass(frozen=True)
-class Sighting:
+class GivenDice:
     """Dice as the camera or a person gave them."""
 
     faces: tuple[int, ...]

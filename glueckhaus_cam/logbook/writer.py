@@ -8,7 +8,7 @@ from typing import Any, Self
 from glueckhaus_cam.logbook import dating, digest, players
 from glueckhaus_cam.logbook.clock import Clock, system_clock
 from glueckhaus_cam.logbook.database import LAST_ID, Database, scalar
-from glueckhaus_cam.logbook.entries import Announcement, LastRoll, Sighting, State, from_digits, to_digits
+from glueckhaus_cam.logbook.entries import Announcement, GivenDice, LastRoll, State, from_digits, to_digits
 from glueckhaus_cam.logbook.errors import RepeatedCommandError
 from glueckhaus_cam.logbook.store import Store
 
@@ -60,7 +60,7 @@ class Logbook:
 
     def record_roll(
         self,
-        sighting: Sighting,
+        dice: GivenDice,
         announcement: Announcement,
         state: State,
         *,
@@ -68,14 +68,14 @@ class Logbook:
         command: str | None = None,
     ) -> int:
         """`answers` is the unsure or ignored entry that this roll settles."""
-        columns = _sighted(sighting) | _ruled(announcement, state) | {"target": answers}
-        return self._append("roll", command, columns, announcement.say, sighting.picture)
+        columns = _given(dice) | _ruled(announcement, state) | {"target": answers}
+        return self._append("roll", command, columns, announcement.say, dice.picture)
 
-    def record_unsure(self, sighting: Sighting, reason: str, *, command: str | None = None) -> int:
-        return self._append("unsure", command, _sighted(sighting) | {"detail": str(reason)}, picture=sighting.picture)
+    def record_unsure(self, dice: GivenDice, reason: str, *, command: str | None = None) -> int:
+        return self._append("unsure", command, _given(dice) | {"detail": str(reason)}, picture=dice.picture)
 
-    def record_ignored(self, sighting: Sighting, *, command: str | None = None) -> int:
-        return self._append("ignored", command, _sighted(sighting), picture=sighting.picture)
+    def record_ignored(self, dice: GivenDice, *, command: str | None = None) -> int:
+        return self._append("ignored", command, _given(dice), picture=dice.picture)
 
     def record_undo(self, roll_id: int, state: State, *, command: str | None = None) -> int:
         return self._append("undo", command, {"target": roll_id, "state": _json(state)})
@@ -117,13 +117,13 @@ class Logbook:
         return entry
 
 
-def _sighted(sighting: Sighting) -> Columns:
+def _given(dice: GivenDice) -> Columns:
     return {
-        "faces": to_digits(sighting.faces),
-        "source": str(sighting.source),
-        "confidence": None if sighting.confidence is None else float(sighting.confidence),
-        "delay": None if sighting.delay is None else float(sighting.delay),
-        "pictured": bool(sighting.picture),
+        "faces": to_digits(dice.faces),
+        "source": str(dice.source),
+        "confidence": None if dice.confidence is None else float(dice.confidence),
+        "delay": None if dice.delay is None else float(dice.delay),
+        "pictured": bool(dice.picture),
     }
 
 

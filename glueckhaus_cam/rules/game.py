@@ -183,10 +183,8 @@ class Game:
 
     def _move_coins(self, ruling: Ruling) -> "Game":
         if ruling.action is Action.PAY:
-            game, gain = (
-                self.with_squares({ruling.total: self.board.get(ruling.total, 0) + ruling.coins}),
-                -ruling.coins,
-            )
+            pile = self.board.get(ruling.total, 0) + ruling.coins
+            game, gain = self.with_squares({ruling.total: pile}), -ruling.coins
         elif ruling.action is Action.HOUSE:
             game, gain = replace(self, house=self.house + ruling.coins), -ruling.coins
         else:

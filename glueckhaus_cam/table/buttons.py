@@ -33,9 +33,8 @@ def command_for(press: Press, state: State) -> commands.Command | None:
         return _pressed(press.button, state)
     if press.gesture is Gesture.HOLD:
         next_mode = VOICE_MODES[(VOICE_MODES.index(state.voice.mode) + 1) % len(VOICE_MODES)]
-        return {UNDO: commands.NewGame(), AGAIN: commands.Introduce(), PAUSE: commands.SetVoice(next_mode)}[
-            press.button
-        ]
+        held = {UNDO: commands.NewGame(), AGAIN: commands.Introduce(), PAUSE: commands.SetVoice(next_mode)}
+        return held[press.button]
     return {UNDO: commands.StartGame(), AGAIN: commands.Recalibrate(), PAUSE: commands.ShutDown()}[press.button]
 
 

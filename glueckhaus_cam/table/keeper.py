@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from glueckhaus_cam.errors import BadInputError
-from glueckhaus_cam.logbook import Announcement, Logbook, Sighting
+from glueckhaus_cam.logbook import Announcement, GivenDice, Logbook
 from glueckhaus_cam.rules.game import Game, Ruling, stake_for
 from glueckhaus_cam.rules.house import OPTIONS, WALK_UP, HouseRules
 from glueckhaus_cam.rules.options import checked_values
@@ -18,7 +18,7 @@ MOST_UNDOS = 10  # In a row. Real coins have moved since, and a child at the but
 
 @dataclass(frozen=True)
 class Roll:
-    """A roll that stands in the log."""
+    """The roll that the table shows: the latest that stands."""
 
     id: int
     faces: tuple[int, ...]
@@ -93,12 +93,10 @@ class Keeper:
         self.standing = standing
         self.read_names()
 
-    def roll(self, sighting: Sighting, game: Game, ruling: Ruling, say: str, answers: int | None) -> Roll:
+    def roll(self, dice: GivenDice, game: Game, ruling: Ruling, say: str, answers: int | None) -> Roll:
         standing = self._next(game, min(self.standing.undos_left + 1, MOST_UNDOS))
         announcement = _announcement(ruling, say)
-        row = self.logbook.record_roll(
-            sighting, announcement, standing.as_json(), answers=answers, command=self.command_id
-        )
+        row = self.logbook.record_roll(dice, announcement, standing.as_json(), answers=answers, command=self.command_id)
         self.standing, self.latest = standing, Roll(row, ruling.faces, announcement)
         return self.latest
 

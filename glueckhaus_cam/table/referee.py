@@ -5,7 +5,7 @@ from typing import Protocol
 
 from glueckhaus_cam.capture import messages
 from glueckhaus_cam.errors import BadInputError
-from glueckhaus_cam.logbook import Sighting
+from glueckhaus_cam.logbook import GivenDice
 from glueckhaus_cam.rules import changes
 from glueckhaus_cam.rules.board import checked_faces
 from glueckhaus_cam.rules.game import Game
@@ -70,7 +70,7 @@ class Referee:
     def handle(self, command: Command) -> None:
         match command:
             case commands.EnterRoll(faces):
-                self._enter(Sighting(checked_faces(faces)))
+                self._enter(GivenDice(checked_faces(faces)))
             case commands.Confirm(question, faces):
                 self._confirm(self._question(question), faces)
             case commands.Dismiss(question):
@@ -103,9 +103,9 @@ class Referee:
         elif isinstance(seen.event, Unsure):
             self._ask(seen.event, seen.picture)
         elif self._doubts.is_fiddling(seen.seconds) and live:
-            self._ignore(_sighting(seen.event, seen.picture))
+            self._ignore(_given_dice(seen.event, seen.picture))
         else:
-            self._roll(_sighting(seen.event, seen.picture))
+            self._roll(_given_dice(seen.event, seen.picture))
 
     def pause(self, paused: bool) -> None:
         self._count_time()
@@ -128,21 +128,21 @@ class Referee:
             if self.game.rules.walk_up:  # It never ends, but the next visitors have not heard the stories.
                 self._told.clear()
 
-    def _roll(self, sighting: Sighting, answers: int | None = None) -> None:
+    def _roll(self, dice: GivenDice, answers: int | None = None) -> None:
         if self.game.over:
             self._start_again(by_itself=True)
         self._count_time()
-        game, ruling = self.game.roll(sighting.faces, self._played)
+        game, ruling = self.game.roll(dice.faces, self._played)
         cue = cues.for_roll(ruling, game, self._keeper.names, self._told, self._announcer.voice.teaching)
-        roll = self._keeper.roll(sighting, game, ruling, cue.text, answers)  # Stored first: it survives a power cut.
+        roll = self._keeper.roll(dice, game, ruling, cue.text, answers)  # Stored first: it survives a power cut.
         self._played, self._doubts.question = 0.0, None
         self._told.add(ruling.total)
         self._tell_roll("roll", roll, cue)
 
-    def _enter(self, sighting: Sighting, answers: int | None = None) -> None:
+    def _enter(self, dice: GivenDice, answers: int | None = None) -> None:
         if self.paused:
             raise BadInputError("The game is paused. Go on with it first, then enter the roll.")
-        self._roll(sighting, answers)
+        self._roll(dice, answers)
         self._spend()
 
     def _confirm(self, question: Question, faces: Sequence[int] | None) -> None:
@@ -150,7 +150,7 @@ class Referee:
             raise BadInputError("There is no reading to confirm. Enter the faces, or throw again.")
         checked = checked_faces(question.faces if faces is None else faces)
         as_read = sorted(checked) == sorted(question.faces or ())
-        self._enter(Sighting(checked, "confirmed" if as_read else "typed"), answers=question.id)
+        self._enter(GivenDice(checked, "confirmed" if as_read else "typed"), answers=question.id)
 
     def _question(self, meant: int) -> Question:
         if self._doubts.question is None or self._doubts.question.id != meant:
@@ -163,7 +163,7 @@ class Referee:
         cue = self._doubts.cue_for(unsure.reason, guess)
         self._doubts.question = None
         row = self._keeper.logbook.record_unsure(
-            Sighting(faces, "camera", unsure.confidence, None, picture), unsure.reason
+            GivenDice(faces, "camera", unsure.confidence, None, picture), unsure.reason
         )
         self._doubts.question = Question(row, unsure.reason.value, guess, self._clock())
         (self._announcer.announce if guess else self._announcer.remind)(cue)
@@ -172,11 +172,11 @@ class Referee:
             {"event": "unsure", "id": row, "reason": unsure.reason.value, "faces": guess, "say": cue.text}
         )
 
-    def _ignore(self, sighting: Sighting) -> None:
-        row = self._keeper.logbook.record_ignored(sighting)
-        self._doubts.question = Question(row, IGNORED, sighting.faces, self._clock())
+    def _ignore(self, dice: GivenDice) -> None:
+        row = self._keeper.logbook.record_ignored(dice)
+        self._doubts.question = Question(row, IGNORED, dice.faces, self._clock())
         self._announcer.sound_softly()
-        self.lines.append({"event": "ignored", "id": row, "faces": list(sighting.faces)})
+        self.lines.append({"event": "ignored", "id": row, "faces": list(dice.faces)})
 
     def _undo(self, roll: int) -> None:
         was = self.game
@@ -269,5 +269,5 @@ class Referee:
         self.lines.append({"event": "end", "winners": [self._keeper.names[player] for player in self.game.winners]})
 
 
-def _sighting(throw: Throw, picture: bytes | None) -> Sighting:
-    return Sighting(throw.faces, "camera", throw.confidence, throw.delay, picture)
+def _given_dice(throw: Throw, picture: bytes | None) -> GivenDice:
+    return GivenDice(throw.faces, "camera", throw.confidence, throw.delay, picture)

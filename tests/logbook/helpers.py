@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from glueckhaus_cam.logbook import Announcement, Archive, Clock, Selection, Sighting
+from glueckhaus_cam.logbook import Announcement, Archive, Clock, GivenDice, Selection
 
 SATURDAY_NOON = datetime(2026, 6, 6, 12, tzinfo=UTC).timestamp()
 HOUR = 3600
@@ -35,9 +35,9 @@ def announcement(faces, player=None, say=None):
     return Announcement(player, "pay", 1, (sum(faces),), say or f"Put a coin on {sum(faces)}.")
 
 
-def roll(log, faces=(3, 4), *, player=None, say=None, state=None, answers=None, command=None, **sighting):
+def roll(log, faces=(3, 4), *, player=None, say=None, state=None, answers=None, command=None, **dice):
     return log.record_roll(
-        Sighting(faces, **sighting),
+        GivenDice(faces, **dice),
         announcement(faces, player, say),
         state or {"last": list(faces)},
         answers=answers,

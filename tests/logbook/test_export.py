@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from glueckhaus_cam.logbook import Logbook, Sighting, export
+from glueckhaus_cam.logbook import GivenDice, Logbook, export
 from tests.logbook.helpers import correct, roll, rolls_in, run, throw
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "log-1.sqlite"
@@ -18,8 +18,8 @@ def played(data, log):
     player = log.player_id("Löwen")
     correct(log, throw(log, (1, 2), player=player), (1, 5), player)
     log.record_undo(roll(log, (6, 6), player=player), {})
-    log.record_ignored(Sighting((2, 2), "camera"))
-    log.record_unsure(Sighting((3,), "camera"), "missing")
+    log.record_ignored(GivenDice((2, 2), "camera"))
+    log.record_unsure(GivenDice((3,), "camera"), "missing")
     roll(log, (3, 4), player=player)
     return data
 

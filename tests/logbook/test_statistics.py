@@ -7,14 +7,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from glueckhaus_cam.logbook import Archive, Logbook, Sighting, fairness
+from glueckhaus_cam.logbook import Archive, GivenDice, Logbook, fairness
 from tests.logbook.helpers import HOUR, SATURDAY_NOON, Time, correct, roll, rolls_in, throw
 
 
 def test_statistics_leave_out_undone_and_ignored_rolls(log, archive):
     roll(log, (1, 1))
     log.record_undo(roll(log, (6, 6)), {})
-    log.record_ignored(Sighting((6, 6), "camera"))
+    log.record_ignored(GivenDice((6, 6), "camera"))
     found = archive.statistics()
     assert (found.rolls, found.pigs, found.kings, found.undone, found.ignored) == (1, 1, 0, 1, 1)
     assert found.faces == {1: 2, 2: 0, 3: 0, 4: 0, 5: 0, 6: 0}
@@ -44,8 +44,8 @@ def test_the_reader_is_judged_by_its_asks_corrections_and_delay(log, archive):
     for delay in (0.2, 0.3, 0.9):
         last = throw(log, delay=delay)
     correct(log, last, (1, 2))
-    log.record_unsure(Sighting((), "camera"), "cocked")
-    roll(log, (6, 6), source="confirmed", answers=log.record_unsure(Sighting((6, 6), "camera"), "uncertain"))
+    log.record_unsure(GivenDice((), "camera"), "cocked")
+    roll(log, (6, 6), source="confirmed", answers=log.record_unsure(GivenDice((6, 6), "camera"), "uncertain"))
     found = archive.statistics()
     assert (found.asked, found.readings, found.corrected["camera"]) == (2, 5, 1)
     assert (found.delay(0.5), found.delay(1)) == (0.3, 0.9)
@@ -95,7 +95,7 @@ def take_step(step, faces, number, log, archive, time, standing):
         archive.review(last, "misread", faces)
         standing[last] = (standing[last][0], sum(faces))
     elif step == "ignore":
-        log.record_ignored(Sighting(faces, "camera"))
+        log.record_ignored(GivenDice(faces, "camera"))
     elif step == "wait":
         time.wait(sum(faces) * 2 * HOUR)
     elif step == "date":

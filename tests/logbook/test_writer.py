@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from glueckhaus_cam.errors import GlueckhausError
-from glueckhaus_cam.logbook import Logbook, RepeatedCommandError, Sighting
+from glueckhaus_cam.logbook import GivenDice, Logbook, RepeatedCommandError
 from tests.logbook.helpers import JPEG, announcement, correct, ids_in, roll, rolls_in, throw
 
 
@@ -16,7 +16,7 @@ def test_the_game_resumes_from_the_last_row_that_changed_it(data):
     with Logbook(data) as log:
         log.record_start({"turn": 0}, "classroom")
         roll(log, state={"turn": 1})
-        log.record_unsure(Sighting((), "camera"), "missing")
+        log.record_unsure(GivenDice((), "camera"), "missing")
     with Logbook(data) as log:
         assert log.state() == {"turn": 1}
 
@@ -78,7 +78,7 @@ def test_undoing_the_last_roll_of_a_game_reopens_that_game(log, data):
 
 
 def test_a_confirmed_reading_is_one_roll_with_the_unsure_picture(log, data, archive):
-    asked = log.record_unsure(Sighting((6, 6), "camera", 0.6, picture=JPEG), "uncertain")
+    asked = log.record_unsure(GivenDice((6, 6), "camera", 0.6, picture=JPEG), "uncertain")
     assert [found.status for found in rolls_in(data, show="everything")] == ["unsure"]
     roll(log, (6, 6), source="confirmed", answers=asked)
     [found] = rolls_in(data, show="everything")
@@ -88,12 +88,12 @@ def test_a_confirmed_reading_is_one_roll_with_the_unsure_picture(log, data, arch
 
 @pytest.mark.parametrize(("typed", "earlier"), [((5, 6), ((4, 6),)), ((6, 4), ())])
 def test_an_unsure_reading_counts_as_corrected_when_other_faces_are_typed(log, archive, typed, earlier):
-    asked = log.record_unsure(Sighting((4, 6), "camera", 0.6), "uncertain")
+    asked = log.record_unsure(GivenDice((4, 6), "camera", 0.6), "uncertain")
     assert archive.roll(roll(log, typed, answers=asked)).earlier_faces == earlier
 
 
 def test_an_accepted_throw_is_no_longer_ignored(log, data):
-    ignored = log.record_ignored(Sighting((2, 2), "camera", 0.99))
+    ignored = log.record_ignored(GivenDice((2, 2), "camera", 0.99))
     assert (ids_in(data), ids_in(data, show="played")) == ([], [ignored])
     accepted = roll(log, (2, 2), source="confirmed", answers=ignored)
     assert ids_in(data, show="played") == [accepted]

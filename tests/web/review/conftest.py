@@ -5,7 +5,7 @@ import shutil
 import pytest
 from PIL import Image
 
-from glueckhaus_cam.logbook import Archive, Logbook, Sighting
+from glueckhaus_cam.logbook import Archive, GivenDice, Logbook
 from glueckhaus_cam.web.review import review_blueprint
 from glueckhaus_cam.web.shell import create_shell
 from tests.logbook.helpers import DAY, SATURDAY_NOON, Time, correct, roll, throw
@@ -29,7 +29,7 @@ def weekend(tmp_path_factory):
         throw(log, (6, 6), player=script, confidence=0.81, picture=jpeg, say="<script>alert(1)</script> wins.")
         correct(log, throw(log, (1, 2), player=formula, confidence=0.9, picture=jpeg), (1, 3), formula)
         log.record_undo(roll(log, (1, 1), player=script), {})
-        asked = log.record_unsure(Sighting((5, 5), "camera", 0.85, picture=jpeg), "uncertain")
+        asked = log.record_unsure(GivenDice((5, 5), "camera", 0.85, picture=jpeg), "uncertain")
         roll(log, (5, 5), player=script, source="confirmed", answers=asked)
         time.wait(DAY)
         log.record_start({}, "walk-up")

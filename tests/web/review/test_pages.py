@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from glueckhaus_cam.logbook import Logbook, Selection, Sighting
+from glueckhaus_cam.logbook import GivenDice, Logbook, Selection
 from glueckhaus_cam.web.review import offline
 
 LOG = "/staff/log"
@@ -76,7 +76,7 @@ def test_a_log_without_rolls_has_every_page(staff, data, page, only_an_ask):
     (data / "log.sqlite").unlink()
     with Logbook(data) as log:
         if only_an_ask:
-            log.record_unsure(Sighting((), "camera"), "missing")
+            log.record_unsure(GivenDice((), "camera"), "missing")
     answer = staff.get(LOG + page)
     assert (answer.status_code, bool(answer.data)) == (200, True)
 

@@ -11,7 +11,7 @@ from glueckhaus_cam.table.table import Table
 from glueckhaus_cam.vision.calibration import Calibration
 
 
-class Feed:
+class CameraLink:
     """Brings the camera's news to the table, and stops the table where a film ends."""
 
     def __init__(self, table: Table, source: Source, calibration: Calibration | None) -> None:
