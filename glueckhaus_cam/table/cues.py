@@ -68,9 +68,9 @@ def for_start(game: Game, names: Names) -> Cue:
     return Cue.of(Kind.START, *words, glow=Glow((WEDDING,), Action.PAY) if game.board else Glow())
 
 
-def for_return(game: Game, names: Names) -> Cue:
+def for_return(game: Game, names: Names, has_buttons: bool) -> Cue:
     """After a boot or a long idle spell."""
-    afresh = [Line.START_AFRESH] if game.rolls or game.board else []
+    afresh = [Line.START_AFRESH] if has_buttons and (game.rolls or game.board) else []
     words = [Line.READY, *_whole_board(game), *afresh, *(what_next(game, names) or [Line.THROW])]
     return Cue.of(Kind.START, *words, glow=Glow(tuple(game.board)))
 

@@ -51,9 +51,11 @@ class Doubts:
         self._in_a_row.clear()
         return 0 <= gap < self._fiddle_seconds
 
-    def cue_for(self, reason: Reason, guess: tuple[int, ...] | None) -> Cue:
+    def cue_for(self, reason: Reason, guess: tuple[int, ...] | None, has_buttons: bool) -> Cue:
         """Note an unsure reading, and word it. Every third in a row adds the likely cause and its cure."""
-        words: list[str] = [phrases.is_that(sum(guess)), Line.PRESS_IF_SO] if guess else list(WHY[reason])
+        words: list[str] = [phrases.is_that(sum(guess))] if guess else list(WHY[reason])
+        if guess and has_buttons:
+            words.append(Line.PRESS_IF_SO)
         self._in_a_row.append(reason)
         if len(self._in_a_row) == ASKS_BEFORE_CURE:
             [(likeliest, _)] = Counter(reversed(self._in_a_row)).most_common(1)

@@ -30,12 +30,15 @@ class Camera(Protocol):
 
 
 class Referee:
-    def __init__(self, keeper: Keeper, announcer: Announcer, doubts: Doubts, clock: Callable[[], float]) -> None:
+    def __init__(
+        self, keeper: Keeper, announcer: Announcer, doubts: Doubts, clock: Callable[[], float], has_buttons: bool
+    ) -> None:
         self.camera: Camera | None = None
         self.paused = False
         self.spends = 0  # Grows whenever the dice now on the tray must not count.
         self.lines: list[Json] = []  # What has happened, for the table to report.
         self._keeper, self._announcer, self._doubts, self._clock = keeper, announcer, doubts, clock
+        self._has_buttons = has_buttons  # A laptop has none, so its cues must not name them.
         self._told: set[int] = set()
         self._changed_at: float | None = None  # None once the quiet since then has been dealt with.
         self._played = 0.0  # Seconds since the last roll, pauses left out.
@@ -58,7 +61,7 @@ class Referee:
         self._changed_at = None
 
     def where_we_are(self) -> Cue:
-        return cues.for_return(self.game, self._keeper.names)
+        return cues.for_return(self.game, self._keeper.names, self._has_buttons)
 
     def notice_erased_names(self) -> None:
         """Staff erase names behind the table's back. The cue on show must lose them too."""
@@ -160,7 +163,7 @@ class Referee:
     def _ask(self, unsure: Unsure, picture: bytes | None) -> None:
         faces = tuple(sorted(die.face for die in unsure.dice))
         guess = unsure.guess if len(faces) == 2 else None
-        cue = self._doubts.cue_for(unsure.reason, guess)
+        cue = self._doubts.cue_for(unsure.reason, guess, self._has_buttons)
         self._doubts.question = None
         row = self._keeper.logbook.record_unsure(
             GivenDice(faces, "camera", unsure.confidence, None, picture), unsure.reason

@@ -87,7 +87,7 @@ class Table:
         self._keeper = Keeper(logbook, settings.rules)
         self._announcer = Announcer(rig.speaker, settings.voice, clock)
         self._doubts = Doubts(settings.table.fiddle_seconds)
-        self._referee = Referee(self._keeper, self._announcer, self._doubts, clock)
+        self._referee = Referee(self._keeper, self._announcer, self._doubts, clock, has_buttons=rig.buttons.count > 0)
         self._health = Health()
         self._desk: Desk | None = None
         self._live = False

@@ -45,11 +45,12 @@ def dice(*faces, confidence=0.99):
 
 
 class Bench:
-    def __init__(self, data, logbook, settings, live):
+    def __init__(self, data, logbook, settings, live, buttons):
         self.data, self.logbook = data, logbook
         self.now = 0.0
         self.lines = []
         self.rig, self.camera, self.desk = fake_rig(), FakeCamera(), FakeDesk()
+        self.rig.buttons.count = buttons
         self.table = Table(data, settings, logbook, self.rig, lambda: self.now, lambda line, _: self.lines.append(line))
         self.table.attach(self.camera, live, self.desk)
 
@@ -93,9 +94,9 @@ class Bench:
 
 
 @contextmanager
-def open_table(data, start=None, settings=None, live=True):
+def open_table(data, start=None, settings=None, live=True, buttons=3):
     with Logbook(data) as logbook:
-        bench = Bench(data, logbook, settings or Settings(), live)
+        bench = Bench(data, logbook, settings or Settings(), live, buttons)
         bench.table.open(start)
         yield bench
 

@@ -7,6 +7,7 @@ from glueckhaus_cam.settings import load_settings
 from glueckhaus_cam.table.buttons import AGAIN, PAUSE, UNDO
 from glueckhaus_cam.table.commands import SetVoice, ShowSetup, StartGame
 from glueckhaus_cam.table.phrases import INTRODUCTION, Line
+from glueckhaus_cam.vision.reading import Reason
 from tests.table.helpers import open_table
 
 
@@ -22,6 +23,16 @@ def test_one_press_undoes_one_roll(bench):
     assert (bench.logged(), bench.state["turn"]) == ([], "Lions")
     bench.push(UNDO)
     assert bench.said[-1] == Line.NOTHING_TO_UNDO
+
+
+@pytest.mark.parametrize("buttons", [3, 0])
+def test_only_a_table_with_buttons_speaks_of_them(tmp_path, buttons):
+    with open_table(tmp_path) as bench:
+        bench.throw(4, 5)
+    with open_table(tmp_path, buttons=buttons) as bench:
+        bench.doubt(Reason.UNCERTAIN, 6, 6)
+    assert ["button" in words for words in bench.said] == [buttons > 0] * 2
+    assert bench.said[-1].startswith("Is that twelve?")
 
 
 def test_holding_undo_starts_a_new_game_and_holding_longer_drops_the_roster(bench):

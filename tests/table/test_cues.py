@@ -57,7 +57,8 @@ def test_with_team_names_every_phrase_has_a_clip(four):
         before, _ = start.roll(faces_of(first))
         if not before.over:
             game, ruling = before.roll(faces_of(second))
-            spoken |= {*cues.for_roll(ruling, game, NAMES, (), teaching).phrases, *cues.for_return(game, NAMES).phrases}
+            spoken |= {*cues.for_roll(ruling, game, NAMES, (), teaching).phrases}
+            spoken |= {*cues.for_return(game, NAMES, has_buttons=True).phrases}
             spoken |= {*cues.for_undo(game, before, NAMES).phrases}
     assert spoken <= set(PHRASES)
 
