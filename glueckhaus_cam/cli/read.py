@@ -12,9 +12,7 @@ from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.vision.annotate import annotate
 from glueckhaus_cam.vision.pictures import load_picture, pictures_in
 from glueckhaus_cam.vision.reader import Reader
-from glueckhaus_cam.vision.reading import Frame, Reading, Reason
-
-DOUBTS = {Reason.COCKED: "a die is cocked, covered or cut off", Reason.UNCERTAIN: "a face is in doubt"}
+from glueckhaus_cam.vision.reading import DOUBTS, Frame, Reading
 
 
 @click.command("read")

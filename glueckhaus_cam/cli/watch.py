@@ -8,16 +8,8 @@ from glueckhaus_cam.cli.options import die_px_option, json_option, print_json
 from glueckhaus_cam.limits import MAX_DICE
 from glueckhaus_cam.vision.events import Throw, Unsure
 from glueckhaus_cam.vision.reader import Reader
-from glueckhaus_cam.vision.reading import Reason
+from glueckhaus_cam.vision.reading import DOUBTS
 from glueckhaus_cam.vision.watcher import Watcher
-
-DOUBTS = {
-    Reason.UNCERTAIN: "a face is in doubt",
-    Reason.COCKED: "a die is cocked or covered",
-    Reason.MISSING: "a die is missing",
-    Reason.EXTRA: "there are too many dice",
-    Reason.NOT_ALL_THROWN: "not every die was thrown",
-}
 
 
 @click.command("watch")

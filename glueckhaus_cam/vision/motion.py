@@ -83,8 +83,8 @@ class Motion:
             if seconds - self.last_moved > HAND_SECONDS:
                 self._floor = self.glance
             return
-        parts: Array
-        count, parts = cv2.connectedComponents(cv2.dilate(moving, ONE_DIE))
+        count, labels = cv2.connectedComponents(cv2.dilate(moving, ONE_DIE))
+        parts = np.asarray(labels, np.int32)
         self._moved_at[parts > 0] = self.last_moved = seconds
         areas = np.bincount(parts[moving > 0], minlength=count)
         areas[parts[self._edge]] = 0

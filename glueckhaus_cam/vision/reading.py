@@ -20,6 +20,15 @@ class Reason(StrEnum):
     NOT_ALL_THROWN = "not-all-thrown"  # A counted die still lies where it was.
 
 
+DOUBTS = {
+    Reason.UNCERTAIN: "a face is in doubt",
+    Reason.COCKED: "a die is cocked, covered or cut off",
+    Reason.MISSING: "a die is missing",
+    Reason.EXTRA: "there are too many dice",
+    Reason.NOT_ALL_THROWN: "not every die was thrown",
+}
+
+
 @dataclass(frozen=True)
 class Die:
     face: int  # The best guess, even when in doubt.
