@@ -101,7 +101,7 @@ def _verdict(spot: Spot, chances: Array, normal: complex) -> Die:
     mean = chances.mean(0)
     shares = chances[:, :COCKED] / (chances[:, :COCKED].sum(1, keepdims=True) + 1e-12)
     best = int(shares.mean(0).argmax())
-    presence = 1 - float(mean[NOT_A_DIE])
+    presence = (spot.score + 1 - float(mean[NOT_A_DIE])) / 2  # The finder, which sees more around it, has a say.
     doubt = None
     if mean[COCKED] > MOST_COCKED:
         doubt = Reason.COCKED

@@ -20,6 +20,8 @@ from glueckhaus_cam.vision.reading import Frame
 
 LEAST_SCORE = 0.1  # Low, because a missed die makes a wrong reading, and a false one only costs a closer look.
 SAME_DIE = 0.55  # Die widths. The tops of two dice are never this close.
+FAINT = 16  # Grey levels between a spot and its floor. A fainter spot must differ by more than
+GRAINS = 4  # this many times the floor's own usual unevenness.
 MOST_SPOTS = 120  # Bounds the work on a picture full of dots.
 MOST_PIXELS = 1_500_000  # Bounds the finder's memory; a field of about 80 × 60 dice.
 
@@ -46,7 +48,18 @@ class Finder:
             spots.append(
                 Spot(x - 0.5, y - 0.5, FINDER_DIE_PX * math.exp(log_size) * across, 1 / (1 + math.exp(-score)))
             )
-        return apart(spots)
+        return [spot for spot in apart(spots) if _stands_out(frame, spot)]
+
+
+def _stands_out(frame: Frame, spot: Spot) -> bool:
+    """Evening out the contrast makes a faint grain look like blurred dice. A dim die is faint too, but on a plain floor."""
+    reach = max(3, round(spot.size * 3))
+    centre = (min(max(spot.x, 0), frame.shape[1] - 1), min(max(spot.y, 0), frame.shape[0] - 1))
+    near = resized(cv2.getRectSubPix(frame, (reach, reach), centre), 48 / reach).astype(np.float32)
+    floor = np.concatenate([near[:6], near[-6:], near[:, :6].swapaxes(0, 1), near[:, -6:].swapaxes(0, 1)])[::2, ::2]
+    colour = np.median(floor, axis=(0, 1))
+    contrast = float(np.sqrt(np.square(near[18:30, 18:30] - colour).mean()))
+    return contrast > min(FAINT, GRAINS * float(np.median(np.abs(floor - colour))))
 
 
 def smallest_die_px(frame: Frame) -> float:

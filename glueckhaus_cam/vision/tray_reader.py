@@ -15,7 +15,7 @@ from glueckhaus_cam.vision.rest import lay_there
 from glueckhaus_cam.vision.spent import SURELY_A_DIE
 
 SEARCH_EVERY = 6  # Looks without dice, after which a learnt size is questioned.
-LIKELY_A_DIE = 0.6  # Presence.
+LIKELY_A_DIE = 0.7  # Presence.
 
 
 class TrayReader:
