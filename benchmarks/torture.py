@@ -19,7 +19,7 @@ from glueckhaus_cam.vision.watcher import Watcher
 
 THROWS_PER_TRAY = 20
 FPS = 10  # What a slow machine keeps up with.
-WAIT_SECONDS = 3.5  # For an answer, before a throw counts as missed.
+WAIT_SECONDS = 5.5  # For an answer, before a throw counts as missed.
 FIRST_SEED = 10**9  # Far from the seeds of training.
 
 

@@ -1,7 +1,8 @@
 """Train the reader's networks from a seed. Run it again after a break, and it goes on from the last whole round."""
 
 import argparse
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -16,6 +17,7 @@ from training.shards import FIRST_DRILL, SCENES_PER_SHARD, load_shards, render_s
 
 FINDER = Task("finder", models.finder, samples.finder_sample, models.finder_loss, 32, samples.FINDER_SAMPLE_PX)
 CLASSIFIER = Task("classifier", models.classifier, samples.classifier_sample, models.classifier_loss, 96, CROP_PX)
+WITH_RIDGES = replace(CLASSIFIER, sample=partial(samples.classifier_sample, ridges=0.09))
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ ROUNDS = {
     "classifier-0": Round(CLASSIFIER, 10, 4500, 0.02),
     "classifier-1": Round(CLASSIFIER, 15, 6000, 0.012, after="classifier-0", mined_by="finder-0"),
     "finder-1": Round(FINDER, 15, 5000, 0.015, after="finder-0"),
+    "classifier-2": Round(CLASSIFIER, 15, 3200, 0.005, after="classifier-1", mined_by="finder-1"),
+    "classifier-3": Round(WITH_RIDGES, 15, 1200, 0.0035, after="classifier-2", mined_by="finder-1"),
 }
 
 

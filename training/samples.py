@@ -17,6 +17,7 @@ CELLS = FINDER_SAMPLE_PX // FINDER_CELL_PX
 CELL_Y, CELL_X = (np.mgrid[:CELLS, :CELLS].astype(np.float32) + 0.5) * FINDER_CELL_PX - 0.5
 EXPOSURES = [(0.15, 0.6), *[(0.8, 1.2)] * 5, (1.2, 1.9)]
 LEAST_CONTRAST = 13  # Grey levels.
+STEEP = 0.6  # The length of a normal in the picture: about 37° from the camera.
 GRAIN = np.random.default_rng(0).standard_normal((512, 512, 3), np.float32)
 
 
@@ -107,6 +108,19 @@ def _a_die(rng: Generator, scene: Scene) -> Array | None:
     return None if die[2] < 0 or die[3] == UNCLEAR or (die[3] == COCKED and rng.random() < 0.35) else die
 
 
+def _a_ridge(rng: Generator, scene: Scene) -> Array | None:
+    """The edge between two faces of a steep die. Their pips together must not pass for one face."""
+    if not len(scene.dice):
+        return None
+    die: Array = scene.dice[rng.integers(len(scene.dice))].copy()
+    if die[2] < 0 or math.hypot(*die[4:6]) < STEEP * die[2]:
+        return None
+    step = die[4:6] * rng.uniform(0.3 if die[3] in range(6) else 0, 0.6)
+    die[:2] -= step
+    die[3], die[6:] = COCKED, die[6:] + np.tile(step, 12)
+    return die
+
+
 def _no_die(rng: Generator, scene: Scene) -> Array | None:
     kind = rng.random()
     if kind < 0.62 and len(scene.decoys):
@@ -130,9 +144,11 @@ def _no_die(rng: Generator, scene: Scene) -> Array | None:
     return None if on_a_die.any() else np.array([x, y, size, NOT_A_DIE])
 
 
-def classifier_sample(rng: Generator, scenes: list[Scene]) -> tuple[Array, Array]:
-    """A crop, and its class, x, y, log size and normal."""
+def classifier_sample(rng: Generator, scenes: list[Scene], ridges: float = 0) -> tuple[Array, Array]:
+    """A crop, and its class, x, y, log size and normal. `ridges` is their share among the samples."""
     pick, spot = _a_die if rng.random() < 0.78 else _no_die, None
+    if ridges and rng.random() < ridges:
+        pick = _a_ridge
     while spot is None:
         scene = scenes[rng.integers(len(scenes))]
         spot = pick(rng, scene)
@@ -147,6 +163,6 @@ def classifier_sample(rng: Generator, scenes: list[Scene]) -> tuple[Array, Array
     normal = np.zeros(2) if label == NOT_A_DIE else matrix @ spot[4:6] / die_px / zoom
     legible = label == NOT_A_DIE or _legible(picture, (side - 1) / 2 + shift * die_px, spot, matrix)
     if not legible and (label != COCKED or rng.random() < 0.6):
-        return classifier_sample(rng, scenes)
+        return classifier_sample(rng, scenes, ridges)
     crop = cv2.resize(picture, (CROP_PX, CROP_PX), interpolation=cv2.INTER_AREA if side > CROP_PX else cv2.INTER_LINEAR)
     return networks.classifier_input(crop), np.array([label, *shift, np.log(zoom), *normal], np.float32)

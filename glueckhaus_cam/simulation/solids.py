@@ -135,7 +135,7 @@ def _pips(style: Style, points: Array, pixel: float) -> Pips:
 def _seen_through(style: Style, points: Array, normals: Array, rays: Array, pixel: float, rng: Generator) -> Array:
     """The inside of a translucent die: its far faces, and the ghosts of their pips."""
     bent = unit(rays - normals * 0.5)
-    exits = points + bent * ((np.sign(bent) * style.half[:, None] - points) / (bent + 1e-9)).min(0)
+    exits = points + bent * ((style.half[:, None] - points * np.sign(bent)) / (np.abs(bent) + 1e-9)).min(0)
     far = _pips(style, exits, pixel * rng.uniform(1, 5))
     glow = rng.uniform(0.3, 1.15, 6).astype(np.float32)[far.side] + _grain(rng, exits, 1.5, 2) * 0.15
     ghost = far.paint * rng.uniform(-0.25, 0.75)

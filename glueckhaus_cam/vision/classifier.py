@@ -34,6 +34,7 @@ FIRST_ANGLE = Angle(0, 1, False)
 ANGLES = tuple(Angle(20 + 60 * n, (1, 0.92, 1.08)[n % 3], n % 2 == 0) for n in range(6))
 
 PLAINLY_NO_DIE = 0.003  # Below this presence, the first look settles it.
+PLAIN_FACE = 0.985
 SURE_FACE = 0.95  # The face's share among the six, averaged over the angles.
 SURE_FROM_EACH_ANGLE = 0.6  # One angle that prefers another face means unsure.
 SURE_PRESENCE = 0.8
@@ -61,6 +62,14 @@ class Classifier:
         chances, measures = self._look(frame, spots, angles)
         normals = np.einsum("aij,sai->sj", [_turn(angle) for angle in angles], measures[..., 3:]) / len(angles)
         return [_verdict(*answer) for answer in zip(spots, chances, normals @ [1, 1j], strict=True)]
+
+    def classify_quickly(self, frame: Frame, spots: Sequence[Spot]) -> list[Die]:
+        """Half the angles settle a plain die. Any other gets them all."""
+        dice = self.classify(frame, spots, ANGLES[3:])
+        return [
+            die if die.confidence > PLAIN_FACE else self.classify(frame, [spot])[0]
+            for spot, die in zip(spots, dice, strict=True)
+        ]
 
     def _look(self, frame: Frame, spots: Sequence[Spot], angles: Sequence[Angle]) -> tuple[Array, Array]:
         crops = [classifier_input(crop) for spot in spots for crop in _crops(frame, spot, angles)]

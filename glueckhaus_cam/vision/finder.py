@@ -52,7 +52,7 @@ class Finder:
 
 
 def _stands_out(frame: Frame, spot: Spot) -> bool:
-    """Evening out the contrast makes a faint grain look like blurred dice. A dim die is faint too, but on a plain floor."""
+    """Evened contrast makes a faint grain look like blurred dice. A dim die is faint too, but on a plain floor."""
     reach = max(3, round(spot.size * 3))
     centre = (min(max(spot.x, 0), frame.shape[1] - 1), min(max(spot.y, 0), frame.shape[0] - 1))
     near = resized(cv2.getRectSubPix(frame, (reach, reach), centre), 48 / reach).astype(np.float32)

@@ -13,6 +13,7 @@ LEAST_CHANGE = 6.0  # Grey levels, on top of a share of the picture's brightness
 CHANGE_SHARE = 0.08
 LEAST_AREA = 0.08  # Of a die's face. Less is noise, or a crumb.
 QUIET_SECONDS = 0.06  # Before a change is worth a look.
+CREEP_SECONDS = 0.5  # While nothing moves, only this often is a slow change looked for.
 HAND_SECONDS = 2.0  # No hand keeps still this long, so what is seen then is the floor.
 OTHER_HUE = 0.05  # A change in one colour's share of the light.
 NEIGHBOURS = np.ones((3, 3), np.uint8)
@@ -71,7 +72,7 @@ class Motion:
             cv2.fillPoly(self._inside, [(tray * self.scale).round().astype(np.int32)], (255,))
         self._edge = self._inside > cv2.erode(self._inside, NEIGHBOURS, borderValue=(0,))
         self._moved_at = np.full(self._inside.shape, -np.inf)
-        self._seconds = 0.0
+        self._seconds, self._compared_at = 0.0, -np.inf
         self.glance = self._looked = self._floor = Glance.at(frame, self._size)
         self.last_moved = -np.inf  # Anything at all.
         self.last_rolled = -np.inf  # Something wholly on the tray, as a rolling die is and a sleeve is not.
@@ -98,6 +99,12 @@ class Motion:
 
     def changed(self) -> bool:
         """Whether some place is quiet now, and not as it was at the last look."""
+        if (
+            self._compared_at > self.last_moved + 2 * QUIET_SECONDS
+            and self._seconds < self._compared_at + CREEP_SECONDS
+        ):
+            return False
+        self._compared_at = self._seconds
         changed = self.glance.differs_from(self._looked) & self._inside
         return _enough(changed) and _enough(changed * (self._moved_at < self._seconds - QUIET_SECONDS))
 
@@ -107,18 +114,14 @@ class Motion:
         ring = (distance > 0.9) & (distance < 1.5)
         if not ring.any():
             return False
-        change = _hues(self.glance.picture) - _hues(self._floor.picture)
-        change -= np.median(change[::4, ::4], axis=(0, 1))  # The camera's white balance drifts.
-        return bool(np.abs(np.median(change[ring], axis=0)).max() > OTHER_HUE)
+        now, floor = self.glance.picture, self._floor.picture
+        drift = np.median((now[::4, ::4] + 1.0) / (floor[::4, ::4] + 1.0), axis=(0, 1))  # Of the white balance.
+        seen, expected = np.median(now[ring], axis=0), np.median(floor[ring], axis=0) * drift + 1
+        change = seen - expected * seen.sum() / expected.sum()
+        return bool(np.abs(change).max() > LEAST_CHANGE / 2 + OTHER_HUE * seen.sum())
 
     def looked(self) -> None:
         self._looked = self.glance
-
-
-def _hues(picture: Frame) -> Array:
-    colours = picture + np.float32(20)  # In the dark, hue is only noise.
-    hues: Array = colours / colours.sum(-1, keepdims=True)
-    return hues
 
 
 def _enough(mask: Array) -> bool:

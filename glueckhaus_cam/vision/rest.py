@@ -12,7 +12,8 @@ PATCH_DIE_PX = 20
 PATCH_PX = 24  # The top face and a little of what surrounds it.
 SEARCH_PX = 6  # How far a shaking camera may carry a die while it still counts as resting.
 LEAST_LIKENESS = 0.88  # Correlation. A die that has turned by about ten degrees falls below it.
-MOST_SLIP = 0.08  # Die widths, against the other dice.
+MOST_SLIP = 0.05  # Die widths, against the other dice.
+MOST_TWIST = 0.003  # Radians. A shaking camera also turns, which parts dice that lie far apart.
 
 
 def _patch(frame: Frame, die: Die, margin: int = 0) -> Array:
@@ -27,7 +28,17 @@ def _slip(frame: Frame, die: Die, before: Array) -> complex | None:
     """How far the die has moved since its patch was taken, in die widths. None if it looks different."""
     likeness = cv2.matchTemplate(_patch(frame, die, SEARCH_PX), before, cv2.TM_CCOEFF_NORMED)
     _, best, _, (x, y) = cv2.minMaxLoc(likeness)
-    return complex(x - SEARCH_PX, y - SEARCH_PX) / PATCH_DIE_PX if best >= LEAST_LIKENESS else None
+    if best < LEAST_LIKENESS:
+        return None
+    return complex(_peak(likeness[y], x) - SEARCH_PX, _peak(likeness[:, x], y) - SEARCH_PX) / PATCH_DIE_PX
+
+
+def _peak(values: Array, at: int) -> float:
+    """The top of a parabola through the greatest value and its neighbours."""
+    if not 0 < at < len(values) - 1:
+        return at
+    before, best, after = values[at - 1 : at + 2].tolist()
+    return at + float((after - before) / (2 * (2 * best - before - after) + 1e-9))
 
 
 def lay_there(die: Die, frame: Frame, earlier: Frame) -> bool:
@@ -43,11 +54,15 @@ class Rest:
         self._patches = [_patch(frame, die) for die in dice]
 
     def holds(self, frame: Frame) -> bool:
-        slips = []
+        slips: list[tuple[complex, complex]] = []  # With each die's place, both in die widths.
         for die, before in zip(self.dice, self._patches, strict=True):
             if (moved := _slip(frame, die, before)) is None:
                 return False
-            slips.append(moved)
+            slips.append((moved, die.place / self.dice[0].size))
         if len(slips) == 1:  # With no other die to tell a shaking camera by, any move is the die's own.
-            slips.append(0)
-        return all(abs(one - other) <= MOST_SLIP for one, other in itertools.combinations(slips, 2))
+            slips.append((0, slips[0][1]))
+        twist = MOST_TWIST * min(len(slips) - 1, 3)  # Among more dice, a near neighbour still shows up one that rocks.
+        return all(
+            abs(one - other) <= MOST_SLIP + twist * abs(here - there)
+            for (one, here), (other, there) in itertools.combinations(slips, 2)
+        )

@@ -19,7 +19,7 @@ Corners = Sequence[Sequence[float]]
 REST_SECONDS = 0.25  # A die rocking on an edge tips over sooner than this.
 ROLLING_SECONDS = 0.12  # Since anything rolled on the tray, before a throw counts.
 PATIENCE_SECONDS = 1.0  # A wasp or a flapping shadow holds a throw back no longer than this.
-LOOK_SECONDS = 0.2  # Between two looks, and twice this while something moves; it bounds the networks' work.
+LOOK_SECONDS = 0.2  # Between two looks, and twice this while only a hand moves; it bounds the networks' work.
 RETRY_SECONDS, RETRIES = 0.35, 2  # A die in doubt is read again, in case noise or a passing shadow was the cause.
 RETRIED = (Reason.UNCERTAIN, Reason.MISSING, Reason.EXTRA)
 START_SECONDS = 3.0  # While a camera finds its exposure, dice may be there before they can be read.
@@ -90,7 +90,7 @@ class Watcher:
     def _worth_a_look(self, motion: Motion, seconds: float) -> bool:
         waited = seconds - self._looked_at
         moving = seconds - motion.last_moved < QUIET_SECONDS
-        if waited < LOOK_SECONDS * (2 if moving else 1):
+        if waited < LOOK_SECONDS * (2 if moving and not self._rest else 1):
             return False
         if seconds - motion.last_rolled < QUIET_SECONDS and waited < PATIENCE_SECONDS:
             return False

@@ -1,6 +1,7 @@
 """Counting a throw once, on rendered films through the real reader."""
 
 import itertools
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -85,6 +86,20 @@ def test_dice_that_left_count_again_even_in_the_same_places(counted):
 )
 def test_counted_dice_are_not_counted_again(counted, disturb):
     assert counted.show(disturb(counted.stage), counted.stage.hold(5)) == []
+
+
+def test_a_hand_of_nearly_the_floors_colour_does_not_free_the_dice(counted):
+    stage = counted.stage
+    hand = props.hand(stage.rng, 60)
+    floor = stage.tray.picture[240, 320] / 255
+    glove = replace(
+        hand, colour=(hand.colour / hand.colour[hand.cover > 0.9].mean(0) * floor * 1.15).astype(np.float32)
+    )
+    stage.dice[2] = trays.Piece(-60 + 240j, (glove,))
+    assert counted.show(stage.hold(1.5)) == []
+    assert counted.watcher.reading.dice == ()
+    del stage.dice[2]
+    assert counted.show(stage.hold(3)) == []
 
 
 @pytest.mark.parametrize("exposure", [0, 0.4, 1.6])
