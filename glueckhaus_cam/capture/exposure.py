@@ -6,9 +6,9 @@ cloth around a pale tray burns the tray out, and sunlit cloth around a shaded on
 
 import numpy as np
 
-from glueckhaus_cam.capture.quality import tray_greys
 from glueckhaus_cam.devices.camera.base import Camera, Shot
 from glueckhaus_cam.vision.calibration import Corners
+from glueckhaus_cam.vision.quality import tray_greys
 from glueckhaus_cam.vision.reading import Frame
 
 STEP_STOPS = 0.25  # Small enough for the watcher to take as a drift in the light.

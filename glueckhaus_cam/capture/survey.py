@@ -6,12 +6,13 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from glueckhaus_cam.capture import bumps, pictures, quality
+from glueckhaus_cam.capture import bumps, pictures
 from glueckhaus_cam.capture.exposure import Exposure
 from glueckhaus_cam.capture.feed import Feed
 from glueckhaus_cam.capture.messages import AwaitDice, FindTray, Focus, Task, View
 from glueckhaus_cam.devices.camera.base import Shot
 from glueckhaus_cam.errors import DeviceError
+from glueckhaus_cam.vision import quality
 from glueckhaus_cam.vision.calibration import Corners, tray_sides
 from glueckhaus_cam.vision.reader import Reader
 from glueckhaus_cam.vision.reading import Frame, Reading

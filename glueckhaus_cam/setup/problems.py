@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from glueckhaus_cam.capture.messages import View
 from glueckhaus_cam.setup.phrases import Phrase
 from glueckhaus_cam.vision.calibration import Corners, tray_sides
+from glueckhaus_cam.vision.quality import most_blur_px
 
 GOOD_DIE_PX = 28  # The reader scales dice to about this size; smaller ones are enlarged.
 SMALLEST_DIE_PX = 16  # Below this a pip is under three pixels wide, and those of a six merge.
@@ -14,8 +15,6 @@ DIM = 60  # Of 255, for the brightest things on the tray.
 MOST_GLARE = 0.01  # Of the tray: room for a few dice to vanish in.
 SOFT_DIE_WIDTHS = 0.042  # Blur (sigma) of half a pip's radius...
 BLURRED_DIE_WIDTHS = 0.055  # ...and that at which neighbouring pips run together.
-BLURRED_SHARE = 0.006  # Of the frame's longer side: too much whatever the dice, or what was taken for them.
-SHARP_PX = 3.0  # Compression and a cheap lens smear this much, however small the frame.
 LEAST_SIDE_RATIO = 0.8  # Of a tray's far side to its near side: a slant of about twenty degrees.
 
 
@@ -110,4 +109,4 @@ def without_dice(views: Sequence[View]) -> Iterator[Problem]:
 
 def _out_of_focus(views: Sequence[View]) -> bool:
     sharpest = min((view.blur_px for view in views if view.blur_px is not None), default=0.0)
-    return sharpest > max(SHARP_PX, BLURRED_SHARE * max(views[0].frame_size))
+    return sharpest > most_blur_px(max(views[0].frame_size))

@@ -9,6 +9,7 @@ from pathlib import Path
 from glueckhaus_cam.vision.classifier import ANGLES, Classifier
 from glueckhaus_cam.vision.finder import Finder, apart, smallest_die_px
 from glueckhaus_cam.vision.networks import MODELS, Spot
+from glueckhaus_cam.vision.quality import out_of_focus
 from glueckhaus_cam.vision.reading import Die, Frame, Reading, Reason
 
 LEAST_PRESENCE = 0.4  # Anything likelier than this to be a die is reported, and makes the reading unsure if in doubt.
@@ -40,7 +41,8 @@ class Reader:
             spots += self._spots_near(frame, size)
         if size:
             spots = [spot for spot in spots if spot.score > 0.9 or _alike(spot.size, size, ODD_SIZE)]
-        return _reading(self.classifier.classify(frame, apart(spots)), size or die_px, frame)
+        reading = _reading(self.classifier.classify(frame, apart(spots)), size or die_px, frame)
+        return Reading((), Reason.UNCERTAIN) if not reading.dice and out_of_focus(frame) else reading
 
     def read_at(self, frame: Frame, die_px: float) -> Reading:
         """Read dice of this size only. The work is bounded, as the watcher needs."""

@@ -2,8 +2,8 @@ import cv2
 import numpy as np
 import pytest
 
-from glueckhaus_cam.capture import quality
 from glueckhaus_cam.capture.exposure import MOST_STOPS, Exposure
+from glueckhaus_cam.vision import quality
 from glueckhaus_cam.vision.reading import Die
 from tests.capture.helpers import TRAY, SteeredCamera, drawn_tray
 
