@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from glueckhaus_cam.simulation import styles, textures
+from glueckhaus_cam.simulation.geometry import Solid
 from glueckhaus_cam.simulation.styles import Face, Style
 from glueckhaus_cam.simulation.textures import Array, Shape, log_uniform
 
@@ -25,6 +26,34 @@ def die(rng: Generator) -> Style:
     if rng.random() < 0.3:
         style = replace(style, dent=rng.uniform(0.6, 1.3), gloss=rng.uniform(0.8, 1.5))
     return replace(style, faces=tuple(_narrowed(rng, face) if len(face.pips) == 6 else face for face in style.faces))
+
+
+def flashed_die(rng: Generator) -> Style:
+    """Loops of light, which pass for a middle pip; glitter, which passes for more; and pips that hardly show."""
+    style, kind = die(rng), rng.random()
+    if kind < 0.4 and not style.rings:
+        return replace(style, loops=rng.uniform(0.6, 1.1), veins=style.veins * rng.random())
+    if kind < 0.55:
+        return replace(style, clear=rng.uniform(0.3, 1), flecks=rng.uniform(0, 0.9), gloss=rng.uniform(0.7, 1.5))
+    if kind < 0.62:
+        faded = rng.uniform(0.5, 0.8)
+        faces = tuple(replace(face, colour=face.colour + (style.colour - face.colour) * faded) for face in style.faces)
+        return replace(style, faces=faces, veins=0, flecks=0, clear=0, panel=None)
+    return style
+
+
+def block(rng: Generator) -> list[Solid]:
+    """Matching dice pushed together in pairs and rows, as dominoes lie."""
+    style = styles.modern_die(rng)
+    if rng.random() < 0.6:
+        style = replace(style, ball=1, bevel=rng.uniform(0.02, 0.1), clear=0, veins=0)
+    heading, dice = np.exp(1j * rng.uniform(0, 6.28)), []
+    for group in (-1.6 - 1.4j, 1.6 - 1.4j, 1.5j):
+        for place in [0, 1, 1j, 1 + 1j][: rng.choice([2, 2, 3, 4])]:
+            at = (group + (place - 0.5 - 0.5j) * rng.uniform(1.01, 1.04) + rng.normal(0, 0.008)) * heading
+            spin = np.angle(heading) + rng.normal(0, 0.02) + rng.integers(4) * np.pi / 2
+            dice.append(Solid.resting(style, int(rng.integers(6)), np.array([at.real, at.imag]), spin))
+    return dice
 
 
 def side_up(rng: Generator, style: Style) -> int:

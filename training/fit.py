@@ -1,9 +1,8 @@
-"""One round of training, and the export to ONNX."""
+"""One round of training."""
 
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import torch
@@ -22,6 +21,10 @@ class Task:
     loss: Callable[[Tensor, Tensor], Tensor]
     batch: int
     side: int
+
+    def draw(self, rng: Generator, scenes: list[Scene], count: int) -> tuple[Tensor, Tensor]:
+        pictures, targets = zip(*(self.sample(rng, scenes) for _ in range(count)), strict=True)
+        return torch.from_numpy(np.stack(pictures)), torch.from_numpy(np.stack(targets))
 
 
 def _orthogonal(update: Tensor) -> Tensor:
@@ -42,8 +45,7 @@ def fit(task: Task, model: nn.Sequential, scenes: list[Scene], steps: int, rate:
     losses, started = [], time.monotonic()
     for step in range(steps):
         pace = rate * min((step + 1) / 40, 1, (1 - step / steps) / 0.7)
-        batch = [task.sample(rng, scenes) for _ in range(task.batch)]
-        pictures, targets = (torch.from_numpy(np.stack(part)) for part in zip(*batch, strict=True))
+        pictures, targets = task.draw(rng, scenes, task.batch)
         loss = task.loss(model(pictures.contiguous(memory_format=torch.channels_last)), targets)
         model.zero_grad()
         loss.backward()  # type: ignore[no-untyped-call]
@@ -61,17 +63,3 @@ def fit(task: Task, model: nn.Sequential, scenes: list[Scene], steps: int, rate:
                 f"{task.name} {step + 1}/{steps}: loss {mean:.3f}, {time.monotonic() - started:.0f} s",
                 flush=True,
             )
-
-
-def export(task: Task, model: nn.Sequential, path: Path) -> None:
-    free = {0: "batch", 2: "rows", 3: "columns"} if task.name == "finder" else {0: "batch"}
-    torch.onnx.export(
-        model.to(memory_format=torch.contiguous_format).eval(),  # type: ignore[call-overload]
-        (torch.zeros(1, 3, task.side, task.side),),
-        path,
-        input_names=["pictures"],
-        output_names=["answers"],
-        dynamic_axes={"pictures": free, "answers": free},
-        opset_version=11,
-        dynamo=False,
-    )

@@ -1,5 +1,6 @@
 """One random training scene from a seed, with the truth about it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import cv2
@@ -10,7 +11,7 @@ from glueckhaus_cam.simulation import props, solids, styles
 from glueckhaus_cam.simulation.geometry import NORMALS, Light, Solid, View, direction, rotation, unit
 from glueckhaus_cam.simulation.textures import Array, any_surface, blend, blur, log_uniform, noise
 from glueckhaus_cam.vision.networks import COCKED
-from training import drills
+from training import drills, lookalikes
 
 SIDE = 288  # Pixels.
 DIE_PX = 42
@@ -35,9 +36,37 @@ def scene(seed: int, drill: bool = False) -> Scene:
     rng = np.random.default_rng(seed)
     view, light = _view(rng), Light.random(rng)
     picture = drills.floor(rng, (SIDE, SIDE), DIE_PX) if drill and rng.random() < 0.5 else _floor(rng)
-    decoys = _scatter_props(rng, picture, light)
+    decoys = _scatter_props(rng, picture, light, _any_prop, 0.45)
     dominoes = _dominoes(rng) if rng.random() < 0.13 else []
-    dice = _dice(rng, view, dominoes, drill) if rng.random() < (0.68 if drill else 0.8) else []
+    any_die = drills.die if drill else styles.any_die
+    dice = _dice(rng, view, dominoes, drill, any_die) if rng.random() < (0.68 if drill else 0.8) else []
+    return _photograph(rng, picture, view, light, dice, dominoes, decoys)
+
+
+def cluttered_scene(seed: int) -> Scene:
+    """Dice among the things that are most like them, or those things alone."""
+    rng = np.random.default_rng(seed)
+    game = rng.random() < 0.3
+    view, light = _view(rng, rng.uniform(0, 58) if game else None), Light.random(rng)
+    picture = lookalikes.floor(rng, (SIDE, SIDE), DIE_PX) if rng.random() < 0.55 else _floor(rng)
+    decoys = [] if game else _scatter_props(rng, picture, light, lookalikes.prop, 0.6)
+    dominoes = lookalikes.dominoes(rng) if game else []
+    dominoes = [tile for tile in dominoes if np.abs(view.project(tile.centre[None]) - SIDE / 2).max() < SIDE / 2]
+    dice = []
+    if not game and rng.random() < 0.72:
+        dice = drills.block(rng) if rng.random() < 0.25 else _dice(rng, view, [], True, drills.flashed_die)
+    return _photograph(rng, picture, view, light, dice, dominoes, decoys)
+
+
+def _photograph(
+    rng: Generator,
+    picture: Array,
+    view: View,
+    light: Light,
+    dice: list[Solid],
+    dominoes: list[Solid],
+    decoys: list[list[float]],
+) -> Scene:
     for solid in dice + dominoes:
         for shadow in solids.shadows(solid, view, light):
             shadow.paint(picture)
@@ -53,8 +82,9 @@ def scene(seed: int, drill: bool = False) -> Scene:
     return Scene(_expose(rng, picture), np.array(truth).reshape(-1, 30), np.array(decoys).reshape(-1, 3))
 
 
-def _view(rng: Generator) -> View:
-    slant, azimuth = np.radians(min(abs(rng.normal(0, 19)), 48)), rng.uniform(0, 6.28)
+def _view(rng: Generator, degrees: float | None = None) -> View:
+    slant = np.radians(min(abs(rng.normal(0, 19)), 48) if degrees is None else degrees)
+    azimuth = rng.uniform(0, 6.28)
     squeeze = np.cos(slant) if rng.random() < 0.75 else 1  # The corner of a wide picture is not foreshortened.
     along = direction(np.pi / 2, azimuth)[:2]
     matrix = np.eye(2) - (1 - squeeze) * np.outer(along, along)
@@ -79,11 +109,18 @@ def _floor(rng: Generator) -> Array:
     return picture
 
 
-def _scatter_props(rng: Generator, picture: Array, light: Light) -> list[list[float]]:
+def _any_prop(rng: Generator) -> props.Maker:
+    makers: list[props.Maker] = [props.coin, props.oddment, props.keys]
+    return makers[rng.choice(3, p=[0.45, 0.37, 0.18])]
+
+
+def _scatter_props(
+    rng: Generator, picture: Array, light: Light, choose: Callable[[Generator], props.Maker], odds: float
+) -> list[list[float]]:
     decoys = []
     towards = light.lamps[0].towards
-    for _ in range(rng.integers(1, 8) if rng.random() < 0.45 else 0):
-        make = [props.coin, props.oddment, props.keys][rng.choice(3, p=[0.45, 0.37, 0.18])]
+    for _ in range(rng.integers(1, 8) if rng.random() < odds else 0):
+        make = choose(rng)
         x, y = rng.uniform(0, SIDE, 2)
         sprite = props.moved(props.turned(make(rng, DIE_PX), rng.uniform(0, 360)), x, y)
         props.drop_shadow(sprite, -towards[:2] * rng.uniform(2, 9), rng.uniform(1, 3), 1 - light.ambient).paint(picture)
@@ -106,9 +143,10 @@ def _dominoes(rng: Generator) -> list[Solid]:
     return tiles
 
 
-def _dice(rng: Generator, view: View, dominoes: list[Solid], drill: bool) -> list[Solid]:
+def _dice(
+    rng: Generator, view: View, dominoes: list[Solid], drill: bool, any_die: Callable[[Generator], styles.Style]
+) -> list[Solid]:
     dice: list[Solid] = []
-    any_die = drills.die if drill else styles.any_die
     style, matching = any_die(rng), rng.random() < (0.35 if drill else 0.2)
     aligned = rng.random() < (0.4 if matching else 0.08)  # Rows of matching dice must not pass for dominoes.
     crowding = 0.85 if aligned else rng.choice([0.1, 0.35, 0.8])

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import numpy as np
 
-from training.scenes import Scene, scene
+from training.scenes import Scene, cluttered_scene, scene
 
 SCENES_PER_SHARD = 1000
-FIRST_DRILL = 10  # The shards from this one on are drills, and each of their scenes is drawn twice as often.
+PLAIN, DRILLS, CLUTTER = [*range(10)], [*range(10, 15)], [*range(15, 22)]  # The shards of each kind.
 
 
 def render_shard(folder: Path, seed: int, number: int) -> None:
@@ -15,7 +15,8 @@ def render_shard(folder: Path, seed: int, number: int) -> None:
     if labels.exists():
         return
     first = (seed * 1000 + number) * SCENES_PER_SHARD
-    scenes = [scene(first + index, drill=number >= FIRST_DRILL) for index in range(SCENES_PER_SHARD)]
+    seeds = range(first, first + SCENES_PER_SHARD)
+    scenes = [cluttered_scene(each) if number in CLUTTER else scene(each, number in DRILLS) for each in seeds]
     np.save(labels.with_suffix(".npy"), np.stack([s.picture for s in scenes]))
     np.savez(
         labels,
@@ -26,11 +27,8 @@ def render_shard(folder: Path, seed: int, number: int) -> None:
     )
 
 
-def load_shards(folder: Path, count: int) -> list[Scene]:
-    scenes: list[Scene] = []
-    for number in range(count):
-        labels = np.load(folder / f"shard-{number:03}.npz")
-        pictures = np.asarray(np.load(folder / f"shard-{number:03}.npy", mmap_mode="r"))
-        dice = np.split(labels["dice"], labels["dice_ends"][:-1])
-        scenes += map(Scene, pictures, dice, np.split(labels["decoys"], labels["decoy_ends"][:-1]))
-    return scenes
+def load_shard(folder: Path, number: int) -> list[Scene]:
+    labels = np.load(folder / f"shard-{number:03}.npz")
+    pictures = np.asarray(np.load(folder / f"shard-{number:03}.npy", mmap_mode="r"))
+    dice = np.split(labels["dice"], labels["dice_ends"][:-1])
+    return [*map(Scene, pictures, dice, np.split(labels["decoys"], labels["decoy_ends"][:-1]))]

@@ -1,5 +1,6 @@
 """Flat things that are not dice. Each is a sprite centred on the origin; `unit` is the side of a die in pixels."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import cv2
@@ -8,6 +9,8 @@ from numpy.random import Generator
 
 from glueckhaus_cam.simulation.solids import Sprite
 from glueckhaus_cam.simulation.textures import Array, any_colour, blend, blur, hsv, lettering, noise
+
+Maker = Callable[[Generator, float], Sprite]
 
 
 def moved(sprite: Sprite, x: float, y: float) -> Sprite:

@@ -124,8 +124,8 @@ def _pips(style: Style, points: Array, pixel: float) -> Pips:
         radius = np.abs(offsets) / face.radius
         inside = np.clip((1 - radius) * face.radius / pixel + 0.5, 0, 1)
         cover = inside * np.clip(np.cos(radius * 7.2 * style.rings) * 1.5 + 0.65, 0, 1)
-        if style.divided:
-            cover = np.maximum(cover, (np.abs(spots.real) < 0.025) & (np.abs(spots.imag) < 0.42))
+        if style.divider:
+            cover = np.maximum(cover, (np.abs(spots.real) < style.divider[0]) & (np.abs(spots.imag) < style.divider[1]))
         paint[here], ink[:, here] = cover, face.colour[:, None]
         dent = -offsets / face.radius * inside * style.dent
         slope[first, here], slope[second, here] = dent.real, dent.imag
@@ -186,6 +186,16 @@ def _glints(points: Array, pips: Pips, rng: Generator) -> Array:
     return glints
 
 
+def _loops(points: Array, pips: Pips, rng: Generator) -> Array:
+    from_pip = np.abs(pips.offset)
+    lines = np.exp(-(((from_pip - rng.uniform(1.3, 2) + _grain(rng, points, 3, 3) * 0.2) * rng.uniform(3.5, 7)) ** 2))
+    winding = np.exp(-((_grain(rng, points, 3, 4) * rng.uniform(2.5, 6)) ** 2)) * (from_pip > 1.1) * rng.random()
+    middle = unit(rng.standard_normal((3, 1), np.float32)) * 0.1 + points * (np.abs(points) == np.abs(points).max(0))
+    near = np.exp(-((np.square(points - middle).sum(0) / rng.uniform(0.03, 0.12)) ** 2))
+    loops: Array = np.maximum(lines, winding) * near * np.clip(_grain(rng, points, 3, 3) + 1, 0, 1)
+    return loops
+
+
 def _shade(solid: Solid, points: Array, rays: Array, light: Light, pixel: float, rng: Generator) -> Array:
     style = solid.style
     normals = unit(np.maximum(np.abs(points) - style.half[:, None] + style.bevel + 0.01, 0) * np.sign(points))
@@ -207,4 +217,6 @@ def _shade(solid: Solid, points: Array, rays: Array, light: Light, pixel: float,
     shaded: Array = albedo * lit ** rng.uniform(0.6, 1) + glare * style.gloss * (0.28 + 0.72 * curved)
     if style.glints:
         shaded += (1 - shaded) * _glints(points, pips, rng) * style.glints
+    if style.loops:
+        shaded += (1 - shaded) * _loops(points, pips, rng) * style.loops
     return shaded

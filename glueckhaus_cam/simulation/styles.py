@@ -41,10 +41,11 @@ class Style:
     lumps: float  # How far the faces are from flat.
     halo: float = 0  # A lighter or darker rim about each pip.
     glints: float = 0  # Streaks of light on faces that sank as they were moulded.
+    loops: float = 0  # Bright lines that wind about the pips, where such a face mirrors a flash.
     edges: float = 0  # How much lighter or darker the rounded edges are than the faces.
     panel: tuple[float, Array] | None = None  # The radius and colour of an inlay that holds the pips.
     stamp: bool = False  # A maker's lettering between the pips.
-    divided: bool = False  # A domino's line.
+    divider: tuple[float, float] | None = None  # Half the width and half the length of a domino's line.
 
 
 def any_die(rng: Generator) -> Style:
@@ -144,8 +145,8 @@ def domino(rng: Generator, like: Style) -> Style:
     blank = replace(pip, pips=np.zeros(0, np.complex64))
     top = replace(pip, pips=np.concatenate(halves), radius=min(pip.radius, 0.1))
     half = np.array([1, 0.5, 0.12 + like.bevel / 2], np.float32)
-    like = replace(like, panel=None, stamp=False)
-    return replace(like, faces=(blank,) * 4 + (top, blank), half=half, bevel=0.06, ball=2, clear=0, divided=True)
+    like = replace(like, panel=None, stamp=False, divider=(0.025, 0.42))
+    return replace(like, faces=(blank,) * 4 + (top, blank), half=half, bevel=0.06, ball=2, clear=0)
 
 
 def _pip_colour(rng: Generator, body: Array, clear: bool) -> Array:

@@ -1,0 +1,128 @@
+"""Things that are no dice but pass for them. `unit` is the side of a die in pixels."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from glueckhaus_cam.simulation import props, styles, textures
+from glueckhaus_cam.simulation.geometry import NORMALS, Solid, rotation
+from glueckhaus_cam.simulation.solids import Sprite
+from glueckhaus_cam.simulation.textures import Array, Shape, any_colour, blend, blur, log_uniform, noise
+
+
+def dominoes(rng: Generator) -> list[Solid]:
+    """A game under way: a chain with its doubles across it, tiles face down, and a player's row on edge."""
+    material = replace(styles.modern_die(rng), flecks=0, halo=0)
+    if rng.random() < 0.7:
+        material = replace(material, veins=0, edges=0, glints=0)
+    thickness, size = rng.uniform(0.13, 0.26), rng.uniform(0.75, 1.2)
+    half = np.array([rng.uniform(0.95, 1.08), 0.5, thickness], np.float32)
+    bevel, divider = thickness * rng.uniform(0.2, 0.8), (rng.uniform(0.015, 0.05), rng.uniform(0.28, 0.42))
+    tiles = []
+    heading = np.exp(1j * rng.uniform(0, 6.28)) * size
+    for row in (-2.3, 0, 2.3):
+        kind, along = rng.choice(["chain", "edge", "loose"], p=[0.45, 0.35, 0.2]), rng.uniform(-5, -3)
+        while along < 3.5:
+            style = replace(styles.domino(rng, material), half=half, bevel=bevel, divider=divider)
+            across = kind == "chain" and rng.random() < 0.3
+            length = 1 if across else half[0] * 2 + (0 if kind == "chain" else rng.uniform(0, 0.5))
+            at, along = complex(along + length / 2, row) * heading, along + length + 0.02
+            spin = np.angle(heading) + across * np.pi / 2 + rng.normal(0, 0.02 if kind == "chain" else 0.3)
+            roll = np.pi / 2 if kind == "edge" else np.pi * (kind == "loose" and rng.random() < 0.4)
+            centre = np.array([at.real, at.imag, (0.5 if kind == "edge" else thickness) * size], np.float32)
+            tiles.append(Solid(style, centre, rotation(NORMALS[4], spin) @ rotation(NORMALS[0], roll), size))
+    return tiles
+
+
+def floor(rng: Generator, shape: Shape, unit: float) -> Array:
+    """Mottled carpet or a flowered cloth, often with a tray on it; or any surface, seen from much too near."""
+    kind = rng.random()
+    if kind > 0.8:
+        return textures.any_surface(rng, shape, unit * rng.uniform(1.5, 3))
+    surface = _carpet(rng, shape, unit) if kind < 0.45 else _flowers(rng, shape, unit)
+    if rng.random() < 0.55:
+        tray = np.zeros(shape, np.float32)
+        middle, sides = rng.uniform(0.2, 0.8, 2) * shape, rng.uniform(0.5, 1.2, 2) * shape
+        cv2.fillConvexPoly(tray, cv2.boxPoints((middle, sides, rng.uniform(0, 90))).astype(np.int32), (1,))
+        surface = blend(surface, any_colour(rng), blur(tray, 1))
+        surface = blend(surface, textures.felt(rng, shape, unit), blur(tray, unit * rng.uniform(0.05, 0.4)) > 0.9)
+    return surface.astype(np.float32)
+
+
+def _carpet(rng: Generator, shape: Shape, unit: float) -> Array:
+    grain = unit * log_uniform(rng, 0.07, 0.3)
+    surface = textures.felt(rng, shape, unit) * rng.uniform(0.15, 0.8)
+    for _ in range(rng.integers(1, 5)):
+        tufts = np.clip((noise(rng, shape, grain * rng.uniform(0.7, 1.4)) - rng.uniform(0.2, 1.5)) * 1.5, 0, 1)
+        surface = blend(surface, any_colour(rng) * rng.uniform(0.5, 1), tufts)
+    patches = 1 + noise(rng, shape, unit * rng.uniform(0.6, 2)) * rng.uniform(0, 0.3)
+    return blur(surface * np.maximum(patches, 0.1)[..., None], rng.uniform(0.3, 1.6))
+
+
+def _flowers(rng: Generator, shape: Shape, unit: float) -> Array:
+    """Sprays of leaves and bunches of berries."""
+    ground = 1 - (1 - any_colour(rng)) * rng.choice([0.25, 1])
+    palette = [any_colour(rng) for _ in range(rng.integers(2, 6))]
+    picture = np.full((*shape, 3), ground * 255, np.uint8)
+    for _ in range(rng.integers(8, 45)):
+        at, colour = rng.random(2) * shape, palette[rng.integers(len(palette))]
+        length, roundness = unit * log_uniform(rng, 0.08, 0.8), rng.choice([1, rng.uniform(0.3, 0.7)])
+        for _ in range(rng.integers(1, 9)):
+            centre, degrees = (at + rng.normal(0, length * 1.3, 2)).astype(int).tolist(), rng.uniform(0, 180)
+            for share, shade in ((1, rng.uniform(0.5, 1)), (rng.uniform(0.15, 0.8), rng.uniform(0.7, 1.5))):
+                axes = (int(length * share), int(length * share * roundness))
+                cv2.ellipse(picture, centre, axes, degrees, 0, 360, (colour * shade * 255).tolist(), -1, cv2.LINE_AA)
+    shade = (1 + noise(rng, shape, unit * rng.uniform(0.1, 0.5)) * rng.uniform(0.02, 0.14)) / 255
+    return blur(picture * shade[..., None], rng.uniform(0.4, 1.5))
+
+
+def prop(rng: Generator) -> props.Maker:
+    makers: list[props.Maker] = [_metal, _stud, _label, props.keys, _large_coin]
+    return makers[rng.choice(len(makers), p=[0.25, 0.2, 0.17, 0.18, 0.2])]
+
+
+def _large_coin(rng: Generator, unit: float) -> Sprite:
+    coin = props.coin(rng, unit * rng.uniform(1, 3.5))
+    return replace(coin, colour=coin.colour + _sparkle(rng, coin.cover.shape, unit)[..., None] * rng.uniform(0, 0.6))
+
+
+def _metal(rng: Generator, unit: float) -> Sprite:
+    """A key, a buckle or a bearing, with holes and sparkles."""
+    thing = props.oddment(rng, unit * rng.uniform(1, 2.5))
+    shape, holes = thing.cover.shape, np.zeros(thing.cover.shape, np.float32)
+    for _ in range(rng.integers(0, 6)):
+        box = (rng.random(2) * shape[::-1], rng.uniform(0.15, 0.9, 2) * unit, rng.uniform(0, 90))
+        cv2.fillConvexPoly(holes, cv2.boxPoints(box).astype(np.int32), (1,))
+    holes = np.clip(blur(holes, rng.uniform(1, 4)) * 4 - 1.5, 0, 1)
+    shade = thing.colour.mean(2) * (1 - holes * 0.85) + np.gradient(blur(holes, 1), axis=0) * rng.normal(0, 2)
+    shade += _sparkle(rng, shape, unit) * rng.uniform(0.1, 0.8)
+    return replace(thing, colour=np.maximum(shade, 0)[..., None] * textures.hsv(0.12, rng.uniform(0, 0.4), 1))
+
+
+def _stud(rng: Generator, unit: float) -> Sprite:
+    """A press stud, a rivet or a glass bead, which mirrors the room."""
+    side = int(unit * rng.uniform(0.45, 1.2))
+    y, x = np.mgrid[-1.1 : 1.1 : side * 1j, -1.1 : 1.1 : side * 1j].astype(np.float32)
+    inside = 1 - x * x - y * y
+    room = noise(rng, (side, side), side * rng.uniform(0.25, 0.6)) * 0.2 + np.sqrt(np.maximum(inside, 0)) * 0.6
+    lamp = np.exp(-((x - rng.normal(0, 0.3)) ** 2 + (y - rng.normal(0, 0.3)) ** 2) * rng.uniform(8, 40))
+    colour = np.maximum(room, 0.05)[..., None] * any_colour(rng) + lamp[..., None] * rng.uniform(0.3, 1)
+    return Sprite(-side // 2, -side // 2, colour.astype(np.float32), np.clip(inside * side / 3, 0, 1))
+
+
+def _label(rng: Generator, unit: float) -> Sprite:
+    rows, columns = int(unit * rng.uniform(0.7, 2)), int(unit * rng.uniform(1, 4))
+    mask, height = np.zeros((rows, columns), np.uint8), rows * rng.uniform(0.15, 0.6)
+    for y in np.arange(height * 1.4, rows, height * 1.6):
+        textures.lettering(rng, mask, (rng.uniform(0.03, 0.3) * columns, float(y)), height, int(rng.integers(2, 12)))
+    paper = any_colour(rng)
+    colour = blend(paper, np.full(3, float(paper.mean() < 0.5)), mask / 255).astype(np.float32)
+    return Sprite(-columns // 2, -rows // 2, colour, np.ones((rows, columns), np.float32))
+
+
+def _sparkle(rng: Generator, shape: tuple[int, ...], unit: float) -> Array:
+    grain = noise(rng, (shape[0], shape[1]), unit * log_uniform(rng, 0.05, 0.2))
+    sparkle: Array = np.clip(grain - rng.uniform(0.5, 1.6), 0, 1)
+    return sparkle
