@@ -69,6 +69,12 @@ def metered_watcher() -> Callable[[Frame, float], object]:
     return Watcher(reader, 2, DIE_PX, TRAY.tolist()).see
 
 
+def own_peak_megabytes() -> int:
+    """Not by `getrusage`, whose peak a child takes over from its parent."""
+    kibibytes = Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]
+    return round(int(kibibytes) * 1024 / 1e6)
+
+
 def measure(make: Callable[[], Callable[[Frame, float], object]], path: Path) -> dict[str, float]:
     cv2.setNumThreads(1)
     see, video = make(), cv2.VideoCapture(str(path))
@@ -84,7 +90,7 @@ def measure(make: Callable[[], Callable[[Frame, float], object]], path: Path) ->
     figures = {
         "mean ms a frame": round(statistics.mean(times) * 1000, 2),
         "worst ms": round(max(times) * 1000),
-        "peak MB": round(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024),
+        "peak MB": own_peak_megabytes(),
     }
     if decisions:
         figures |= {"throws": len(decisions), "most G multiply-adds a decision": round(max(decisions) / 1e9, 2)}
