@@ -13,13 +13,14 @@ from glueckhaus_cam.vision.networks import CROP_PX
 from training import models, samples, weights
 from training.fit import Task, fit
 from training.mining import hardest, with_false_alarms
-from training.shards import CLUTTER, DRILLS, PLAIN, load_shard, render_shard
+from training.shards import CLUTTER, DRILLS, OVERHEAD, PLAIN, load_shard, render_shard
 
 FINDER = Task("finder", models.finder, samples.finder_sample, models.finder_loss, 32, samples.FINDER_SAMPLE_PX)
 CLASSIFIER = Task("classifier", models.classifier, samples.classifier_sample, models.classifier_loss, 96, CROP_PX)
 WITH_RIDGES = replace(CLASSIFIER, sample=partial(samples.classifier_sample, ridges=0.05))
 DRILLED = PLAIN + DRILLS * 2
 CLUTTERED = PLAIN[:5] + DRILLS[:3] + CLUTTER
+EVERYTHING = PLAIN + DRILLS + CLUTTER + OVERHEAD
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ ROUNDS = {
     "finder-1": Round(FINDER, DRILLED, 5000, 0.015, after="finder-0"),
     "finder-2": Round(FINDER, CLUTTERED, 6000, 0.01, after="finder-1"),
     "classifier-2": Round(WITH_RIDGES, CLUTTERED, 4000, 0.008, after="classifier-1", mined_by="finder-1", repeats=1),
+    "finder-3": Round(FINDER, EVERYTHING, 9000, 0.008, after="finder-2"),
+    "classifier-3": Round(WITH_RIDGES, EVERYTHING, 8000, 0.007, after="classifier-2", mined_by="finder-2", repeats=1),
 }
 
 

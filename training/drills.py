@@ -42,6 +42,26 @@ def flashed_die(rng: Generator) -> Style:
     return style
 
 
+def polished_die(rng: Generator) -> Style:
+    """A large one in a ring of light, which passes for a stud; an upright two; and clear dice with their ghosts."""
+    style = die(rng)
+    if style.rings or style.panel or rng.random() < 0.45:
+        return style
+    if rng.random() < 0.6:
+        style = replace(style, faces=tuple(_enlarged(rng, face) for face in style.faces))
+    if rng.random() < 0.45 and style.faces[1].colour.mean() > style.colour.mean():
+        style = replace(style, clear=rng.uniform(0.5, 1), veins=0, gloss=rng.uniform(0.5, 1.3))
+    return replace(style, sheen=rng.uniform(0.1, 0.9) * (rng.random() < 0.7))
+
+
+def _enlarged(rng: Generator, face: Face) -> Face:
+    if len(face.pips) == 1:
+        return replace(face, radius=rng.uniform(0.11, 0.24))
+    if len(face.pips) == 2 and rng.random() < 0.6:
+        return replace(face, pips=np.array([-1, 1], np.complex64) * rng.uniform(0.17, 0.26))
+    return face
+
+
 def block(rng: Generator) -> list[Solid]:
     """Matching dice pushed together in pairs and rows, as dominoes lie."""
     style = styles.modern_die(rng)

@@ -83,6 +83,27 @@ def prop(rng: Generator) -> props.Maker:
     return makers[rng.choice(len(makers), p=[0.25, 0.2, 0.17, 0.18, 0.2])]
 
 
+def token(rng: Generator, unit: float) -> Sprite:
+    """A round counter or a bottle top, with a name or a badge printed on it."""
+    side = int(unit * rng.uniform(0.9, 2.4))
+    ground = np.full(3, rng.uniform(0.75, 1)) if rng.random() < 0.4 else any_colour(rng)
+    colour = np.full((side, side, 3), ground, np.float32)
+    for _ in range(rng.integers(1, 4)):
+        mask, height = np.zeros((side, side), np.uint8), side * rng.uniform(0.08, 0.25)
+        at = (side * rng.uniform(0.1, 0.3), side * rng.uniform(0.4, 0.75))
+        kind = rng.random()
+        if kind < 0.6:
+            textures.lettering(rng, mask, at, height, int(rng.integers(2, 7)))
+        elif kind < 0.8:
+            for x in np.linspace(at[0], side - at[0], rng.integers(4, 9)):
+                cv2.line(mask, (int(x), int(at[1])), (int(x + side * 0.05), int(at[1])), (255,), max(1, side // 25))
+        else:
+            cv2.circle(mask, (side // 2,) * 2, int(side * rng.uniform(0.25, 0.45)), (255,), max(1, side // 20))
+        colour = blend(colour, any_colour(rng), blur(mask / np.float32(255), 0.6)).astype(np.float32)
+    y, x = np.mgrid[-1.05 : 1.05 : side * 1j, -1.05 : 1.05 : side * 1j].astype(np.float32)
+    return Sprite(-side // 2, -side // 2, colour, np.clip((1 - np.hypot(x, y)) * side / 2, 0, 1))
+
+
 def _large_coin(rng: Generator, unit: float) -> Sprite:
     coin = props.coin(rng, unit * rng.uniform(1, 3.5))
     return replace(coin, colour=coin.colour + _sparkle(rng, coin.cover.shape, unit)[..., None] * rng.uniform(0, 0.6))

@@ -58,6 +58,16 @@ def cluttered_scene(seed: int) -> Scene:
     return _photograph(rng, picture, view, light, dice, dominoes, decoys)
 
 
+def overhead_scene(seed: int) -> Scene:
+    """What a table's camera sees: dice from above, many of them cocked, among coins and counters."""
+    rng = np.random.default_rng(seed)
+    view, light = _view(rng, rng.uniform(0, 20)), Light.random(rng)
+    picture = _floor(rng)
+    decoys = _scatter_props(rng, picture, light, lambda _: lookalikes.token if rng.random() < 0.6 else props.coin, 0.5)
+    dice = _dice(rng, view, [], False, drills.polished_die, cocked=0.3)
+    return _photograph(rng, picture, view, light, dice, [], decoys)
+
+
 def _photograph(
     rng: Generator,
     picture: Array,
@@ -144,7 +154,12 @@ def _dominoes(rng: Generator) -> list[Solid]:
 
 
 def _dice(
-    rng: Generator, view: View, dominoes: list[Solid], drill: bool, any_die: Callable[[Generator], styles.Style]
+    rng: Generator,
+    view: View,
+    dominoes: list[Solid],
+    drill: bool,
+    any_die: Callable[[Generator], styles.Style],
+    cocked: float = 0.1,
 ) -> list[Solid]:
     dice: list[Solid] = []
     style, matching = any_die(rng), rng.random() < (0.35 if drill else 0.2)
@@ -155,7 +170,7 @@ def _dice(
         size = 1 if matching else log_uniform(rng, 0.82, 1.2)
         spin = rng.normal(0, 0.03) if aligned else rng.uniform(0, 6.28)
         lean = None
-        if rng.random() < 0.1:
+        if rng.random() < cocked:
             lean = rotation(direction(np.pi / 2, rng.uniform(0, 6.28)), np.radians(rng.uniform(25, 58)))
         for _ in range(12):
             at = view.floor(rng.uniform(0.07, 0.93, (1, 2)) * SIDE)[0]

@@ -4,10 +4,16 @@ from pathlib import Path
 
 import numpy as np
 
-from training.scenes import Scene, cluttered_scene, scene
+from training.scenes import Scene, cluttered_scene, overhead_scene, scene
 
 SCENES_PER_SHARD = 1000
-PLAIN, DRILLS, CLUTTER = [*range(10)], [*range(10, 15)], [*range(15, 22)]  # The shards of each kind.
+PLAIN, DRILLS, CLUTTER, OVERHEAD = [*range(10)], [*range(10, 15)], [*range(15, 22)], [*range(22, 30)]  # Shards.
+
+
+def _scene(shard: int, seed: int) -> Scene:
+    if shard in OVERHEAD:
+        return overhead_scene(seed)
+    return cluttered_scene(seed) if shard in CLUTTER else scene(seed, shard in DRILLS)
 
 
 def render_shard(folder: Path, seed: int, number: int) -> None:
@@ -16,7 +22,7 @@ def render_shard(folder: Path, seed: int, number: int) -> None:
         return
     first = (seed * 1000 + number) * SCENES_PER_SHARD
     seeds = range(first, first + SCENES_PER_SHARD)
-    scenes = [cluttered_scene(each) if number in CLUTTER else scene(each, number in DRILLS) for each in seeds]
+    scenes = [_scene(number, each) for each in seeds]
     np.save(labels.with_suffix(".npy"), np.stack([s.picture for s in scenes]))
     np.savez(
         labels,

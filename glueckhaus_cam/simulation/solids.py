@@ -196,6 +196,14 @@ def _loops(points: Array, pips: Pips, rng: Generator) -> Array:
     return loops
 
 
+def _sheen(points: Array, rng: Generator) -> Array:
+    shifted = points + rng.normal(0, 0.03, (3, 1))
+    from_middle = np.sqrt(np.maximum((shifted * shifted).sum(0) - np.abs(shifted).max(0) ** 2, 0))
+    ring = np.exp(-(((from_middle - rng.uniform(0.2, 0.46)) / rng.uniform(0.03, 0.12)) ** 2))
+    sheen: Array = ring * np.clip(unit(rng.standard_normal((3, 1))).T @ points * 2 + 0.6, 0, 1)[0]
+    return sheen
+
+
 def _shade(solid: Solid, points: Array, rays: Array, light: Light, pixel: float, rng: Generator) -> Array:
     style = solid.style
     normals = unit(np.maximum(np.abs(points) - style.half[:, None] + style.bevel + 0.01, 0) * np.sign(points))
@@ -219,4 +227,6 @@ def _shade(solid: Solid, points: Array, rays: Array, light: Light, pixel: float,
         shaded += (1 - shaded) * _glints(points, pips, rng) * style.glints
     if style.loops:
         shaded += (1 - shaded) * _loops(points, pips, rng) * style.loops
+    if style.sheen:
+        shaded += (1 - shaded) * _sheen(points, rng) * style.sheen
     return shaded

@@ -42,6 +42,7 @@ class Style:
     halo: float = 0  # A lighter or darker rim about each pip.
     glints: float = 0  # Streaks of light on faces that sank as they were moulded.
     loops: float = 0  # Bright lines that wind about the pips, where such a face mirrors a flash.
+    sheen: float = 0  # A broad ring of light on such a face, under a larger lamp.
     edges: float = 0  # How much lighter or darker the rounded edges are than the faces.
     panel: tuple[float, Array] | None = None  # The radius and colour of an inlay that holds the pips.
     stamp: bool = False  # A maker's lettering between the pips.
