@@ -116,4 +116,6 @@ def _verdict(spot: Spot, chances: Array, normal: complex) -> Die:
         doubt = Reason.COCKED
     elif presence < SURE_PRESENCE or shares[:, best].mean() < SURE_FACE or shares[:, best].min() < SURE_FROM_EACH_ANGLE:
         doubt = Reason.UNCERTAIN
-    return Die(best + 1, spot.x, spot.y, spot.size, float(mean[best]), doubt, presence, complex(normal))
+    return Die(
+        best + 1, spot.x, spot.y, spot.size, float(mean[best]), doubt, presence, complex(normal), float(mean[COCKED])
+    )

@@ -39,6 +39,7 @@ class Die:
     doubt: Reason | None = None
     presence: float = 1.0  # How likely it is a die at all.
     normal: complex = 0  # Where its face points, in the picture's plane: 0 is straight at the camera, 1 is edge on.
+    cocked: float = 0.0  # How likely it is cocked or covered.
 
     @property
     def place(self) -> complex:

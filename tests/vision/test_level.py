@@ -4,8 +4,8 @@ from glueckhaus_cam.vision.level import Level
 from glueckhaus_cam.vision.reading import Die, Reason
 
 
-def die(place, lean=0j, under_camera=300 + 200j):
-    return Die(1, place.real, place.imag, 40, 1, normal=(place - under_camera) / 40 / 20 + lean)
+def die(place, lean=0j, under_camera=300 + 200j, cocked=0.01):
+    return Die(1, place.real, place.imag, 40, 1, normal=(place - under_camera) / 40 / 20 + lean, cocked=cocked)
 
 
 def practised(**view):
@@ -37,3 +37,13 @@ def test_before_any_throw_two_dice_are_compared_with_each_other():
 
 def test_when_every_die_leans_the_camera_has_turned():
     assert doubts(practised(), die(200 + 200j, lean=0.5), die(400 + 300j, lean=0.5)) == [None, None]
+
+
+def test_a_die_that_looks_more_cocked_than_the_others_is_doubted():
+    pair = die(200 + 200j), die(400 + 300j, cocked=0.15)
+    assert doubts(Level(), *pair) == doubts(practised(), *pair) == [None, Reason.COCKED]
+
+
+def test_under_a_slanted_camera_all_dice_may_look_a_little_cocked():
+    pair = die(200 + 200j, cocked=0.08), die(400 + 300j, cocked=0.15)
+    assert doubts(Level(), *pair) == doubts(practised(cocked=0.1), *pair) == [None, None]
