@@ -59,17 +59,19 @@ class Classifier:
         return centred
 
     def classify(self, frame: Frame, spots: Sequence[Spot], angles: Sequence[Angle] = ANGLES) -> list[Die]:
-        chances, measures = self._look(frame, spots, angles)
-        normals = np.einsum("aij,sai->sj", [_turn(angle) for angle in angles], measures[..., 3:]) / len(angles)
-        return [_verdict(*answer) for answer in zip(spots, chances, normals @ [1, 1j], strict=True)]
+        return _verdicts(spots, angles, *self._look(frame, spots, angles))
 
     def classify_quickly(self, frame: Frame, spots: Sequence[Spot]) -> list[Die]:
         """Half the angles settle a plain die. Any other gets them all."""
-        dice = self.classify(frame, spots, ANGLES[3:])
-        return [
-            die if die.confidence > PLAIN_FACE else self.classify(frame, [spot])[0]
-            for spot, die in zip(spots, dice, strict=True)
-        ]
+        first, rest = ANGLES[3:], ANGLES[:3]
+        looks = self._look(frame, spots, first)
+        dice = _verdicts(spots, first, *looks)
+        for number, spot in enumerate(spots):
+            if dice[number].confidence <= PLAIN_FACE:
+                more = zip(looks, self._look(frame, [spot], rest), strict=True)
+                chances, measures = (np.concatenate([old[[number]], new], axis=1) for old, new in more)
+                [dice[number]] = _verdicts([spot], first + rest, chances, measures)
+        return dice
 
     def _look(self, frame: Frame, spots: Sequence[Spot], angles: Sequence[Angle]) -> tuple[Array, Array]:
         crops = [classifier_input(crop) for spot in spots for crop in _crops(frame, spot, angles)]
@@ -104,6 +106,11 @@ def _crops(frame: Frame, spot: Spot, angles: Sequence[Angle]) -> list[Frame]:
         double = cv2.warpAffine(near, np.column_stack([turn, CROP_PX - 0.5 - turn @ centre]), (CROP_PX * 2,) * 2)
         crops.append(cv2.resize(double, (CROP_PX, CROP_PX), interpolation=cv2.INTER_AREA))
     return crops
+
+
+def _verdicts(spots: Sequence[Spot], angles: Sequence[Angle], chances: Array, measures: Array) -> list[Die]:
+    normals = np.einsum("aij,sai->sj", [_turn(angle) for angle in angles], measures[..., 3:]) / len(angles)
+    return [_verdict(*answer) for answer in zip(spots, chances, normals @ [1, 1j], strict=True)]
 
 
 def _verdict(spot: Spot, chances: Array, normal: complex) -> Die:

@@ -30,7 +30,7 @@ def has_left(die: Die, then: Glance, now: Glance, others: Sequence[Die]) -> bool
     mottle = np.percentile(np.abs(before[ring] - floor).max(-1), 60)
     shows_floor = (np.abs(after[middle] - floor).max(-1) < tolerance + 2 * mottle).mean() > MOST
 
-    change = np.abs(cv2.blur(after - before, (3, 3))).max(-1)
+    change = np.maximum.reduce(cv2.split(np.abs(cv2.blur(after - before, (3, 3)))))
     elsewhere = np.min([now.distances(other) for other in (die, *others)], axis=0) > OWN_REACH
     changed_area = (change[elsewhere] > tolerance).sum() / (die.size * now.scale) ** 2
     around = change[elsewhere & (distance < HAND_REACH)]

@@ -46,8 +46,11 @@ class Glance:
 
     def distances(self, die: Die) -> Array:
         """From each pixel to the die's middle, in die widths."""
-        y, x = np.ogrid[: self.picture.shape[0], : self.picture.shape[1]]
-        distances: Array = np.abs((x + 0.5 + 1j * (y + 0.5)) / self.scale - die.place) / die.size
+        down, across = (
+            ((np.arange(count, dtype=np.float32) + 0.5) / self.scale - middle) / die.size
+            for count, middle in zip(self.picture.shape[:2], (die.y, die.x), strict=True)
+        )
+        distances: Array = np.sqrt(down[:, None] ** 2 + across**2)
         return distances
 
     def differs_from(self, other: "Glance") -> Array:

@@ -14,11 +14,20 @@ LEAST_SHARE = 0.75  # Of the length that a file promises. Its sound may run on a
 TEXT_CODEC = int.from_bytes(b"ansi", "little")  # FFmpeg plays a text file as a film of scrolling letters.
 
 
+def _opened(path: Path) -> cv2.VideoCapture:
+    """Decoding on one thread takes a fifth less CPU time. Older OpenCVs, and backends but FFmpeg, cannot be told to."""
+    if hasattr(cv2, "CAP_PROP_N_THREADS"):
+        video = cv2.VideoCapture(str(path), cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
+        if video.isOpened():
+            return video
+    return cv2.VideoCapture(str(path))
+
+
 class VideoFile(Camera):
     def __init__(self, path: Path) -> None:
         self.name = path.name
         self._path = path
-        self._video = cv2.VideoCapture(str(path))
+        self._video = _opened(path)
         self._frames_read = 0
         self._reached = 0.0  # In frames at the stated rate, which is more than were read if the rate varies.
         fps = self._video.get(cv2.CAP_PROP_FPS)
