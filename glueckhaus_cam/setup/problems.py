@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from glueckhaus_cam.capture.messages import View
 from glueckhaus_cam.setup.phrases import Phrase
 from glueckhaus_cam.vision.calibration import Corners, tray_sides
-from glueckhaus_cam.vision.quality import most_blur_px
+from glueckhaus_cam.vision.reading import most_blur_px
 
 GOOD_DIE_PX = 28  # The reader scales dice to about this size; smaller ones are enlarged.
 SMALLEST_DIE_PX = 16  # Below this a pip is under three pixels wide, and those of a six merge.

@@ -7,7 +7,7 @@ import numpy as np
 
 from glueckhaus_cam.vision.calibration import Corners
 from glueckhaus_cam.vision.networks import resized
-from glueckhaus_cam.vision.reading import Die, Frame
+from glueckhaus_cam.vision.reading import Die, Frame, most_blur_px
 from glueckhaus_cam.vision.tray import tray_mask
 
 SAMPLE_STEP_PX = 4  # Light is judged from every fourth pixel.
@@ -18,8 +18,6 @@ STEEPEST_SHARE_OF_DIE = 0.05  # ...and of the square around a die.
 LEAST_EDGE_STEP = 30  # Of 255. A fainter edge may be a soft shadow, and says nothing about focus.
 COARSE_SHARE = 0.005  # Of the frame's longer side: the blur against which the frame's own is measured.
 COARSE_DIE_WIDTHS = 0.05  # The same beside a die, where more would merge the pips.
-BLURRED_SHARE = 0.006  # Of the frame's longer side: too much whatever the dice, or what was taken for them.
-SHARP_PX = 3.0  # Compression and a cheap lens smear this much, however small the frame.
 JUDGED_SIDE_PX = 640  # A larger picture is shrunk before its focus is judged.
 
 
@@ -61,10 +59,6 @@ def blur_px(frame: Frame, tray: Corners | None, dice: Sequence[Die]) -> float | 
         coarse = max(2 * FINE_PX, COARSE_DIE_WIDTHS * die.size)
         widths.append(_edge_width(patch, tray_mask(patch, None), coarse, STEEPEST_SHARE_OF_DIE))
     return min((width for width in widths if width is not None), default=None)
-
-
-def most_blur_px(longer_side: int) -> float:
-    return max(SHARP_PX, BLURRED_SHARE * longer_side)
 
 
 def out_of_focus(frame: Frame) -> bool:

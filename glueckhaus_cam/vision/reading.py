@@ -9,6 +9,14 @@ import numpy.typing as npt
 
 Frame = npt.NDArray[Any]  # Rows × columns × (blue, green, red), 8 bits each.
 
+BLURRED_SHARE = 0.006  # Of the frame's longer side: too much whatever the dice, or what was taken for them.
+SHARP_PX = 3.0  # Compression and a cheap lens smear this much, however small the frame.
+
+
+def most_blur_px(longer_side: int) -> float:
+    """The most that a frame's edges may be smeared (sigma), for a reading of it to be trusted."""
+    return max(SHARP_PX, BLURRED_SHARE * longer_side)
+
 
 class Reason(StrEnum):
     """Why something is not announced."""
