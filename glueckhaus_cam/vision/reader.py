@@ -25,6 +25,7 @@ ODD_SIZE = 2.0  # What differs from the dice by more than this factor is never s
 SLANTED = 0.55  # The sine of about 33°. Seen more aslant, a top and a side can pass for one face,
 SQUARER = 0.35  # which then seems to face the camera this much more squarely than the other dice do.
 LARGE = 1 / 6  # Of the picture. Few things are this large, so few chance likenesses are.
+FILLING = 0.7  # Of the picture. What fills it is more often a tray, with coins for pips, than a die.
 
 
 class Reader:
@@ -72,7 +73,7 @@ def _alike(size: float, other: float, factor: float) -> bool:
 
 
 def _bar(die: Die, size: float | None, frame: Frame) -> float:
-    expected = _alike(die.size, size, LIKE_SIZE) if size else die.size > LARGE * min(frame.shape[:2])
+    expected = _alike(die.size, size, LIKE_SIZE) if size else LARGE < die.size / min(frame.shape[:2]) < FILLING
     return LEAST_PRESENCE if expected else LEAST_PRESENCE_IF_ODD
 
 

@@ -33,8 +33,17 @@ def test_the_size_of_a_die_is_found_even_when_the_hint_is_wrong(reader, zoom, hi
     assert (reading.sure, reading.faces) == (True, (2, 5))
 
 
-def test_an_empty_tray_with_coins_is_surely_empty(reader):
+def test_a_die_that_fills_the_picture_is_read(reader):
     stage = Stage()
+    frame = picture(5, stage=stage)
+    [die] = reader.read(frame, stage.die_px).dice
+    close_up = cv2.getRectSubPix(frame, (round(die.size / 0.75),) * 2, (die.x, die.y))
+    assert reader.read(cv2.resize(close_up, (200, 200))).faces == (5,)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_an_empty_tray_with_coins_is_surely_empty(reader, seed):
+    stage = Stage(seed)
     for _ in range(5):
         stage.drop_coin()
     reading = reader.read(picture(stage=stage))
