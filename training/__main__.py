@@ -13,7 +13,7 @@ from glueckhaus_cam.vision.networks import CROP_PX
 from training import models, samples, weights
 from training.fit import Task, fit
 from training.mining import hardest, with_false_alarms
-from training.shards import CLUTTER, DRILLS, OVERHEAD, PLAIN, load_shard, render_shard
+from training.shards import CLUTTER, DRILLS, MORE_CLUTTER, OVERHEAD, PLAIN, load_shard, render_shard
 
 FINDER = Task("finder", models.finder, samples.finder_sample, models.finder_loss, 32, samples.FINDER_SAMPLE_PX)
 CLASSIFIER = Task("classifier", models.classifier, samples.classifier_sample, models.classifier_loss, 96, CROP_PX)
@@ -43,6 +43,9 @@ ROUNDS = {
     "classifier-2": Round(WITH_RIDGES, CLUTTERED, 4000, 0.008, after="classifier-1", mined_by="finder-1", repeats=1),
     "finder-3": Round(FINDER, EVERYTHING, 9000, 0.008, after="finder-2"),
     "classifier-3": Round(WITH_RIDGES, EVERYTHING, 8000, 0.007, after="classifier-2", mined_by="finder-2", repeats=1),
+    "classifier-4": Round(
+        WITH_RIDGES, EVERYTHING + MORE_CLUTTER, 6500, 0.004, after="classifier-3", mined_by="finder-3", repeats=3
+    ),
 }
 
 
