@@ -27,7 +27,7 @@ def hardest(scenes: list[Scene], models: Path) -> list[Scene]:
     classifier, mined = Classifier(models), []
     for scene in scenes:
         spots = [spot for x, y, size in scene.decoys[-6:] if _is_no_die(scene, spot := Spot(x, y, size, 0))]
-        dice = classifier.classify(scene.picture, spots, [FIRST_ANGLE]) if spots else []
+        dice = classifier.classify(scene.picture, spots, [FIRST_ANGLE])
         if decoys := [[die.x, die.y, die.size] for die in dice if die.presence > FOOLED]:
             mined.append(replace(scene, decoys=np.array(decoys)))
     return mined

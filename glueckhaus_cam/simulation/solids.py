@@ -151,6 +151,12 @@ def _stamp(points: Array, rng: Generator) -> Array:
     return ink
 
 
+def _from_middle(points: Array) -> Array:
+    """How far each point lies from the middle of its face."""
+    distances: Array = np.sqrt(np.maximum((points * points).sum(0) - np.abs(points).max(0) ** 2, 0))
+    return distances
+
+
 def _albedo(
     style: Style, points: Array, normals: Array, rays: Array, pips: Pips, pixel: float, rng: Generator
 ) -> Array:
@@ -164,8 +170,7 @@ def _albedo(
     if style.edges:
         body += (float(style.edges > 0) - body) * abs(style.edges) * np.minimum((1 - np.abs(normals).max(0)) * 25, 1)
     if style.panel:
-        from_middle = np.sqrt(np.maximum((points * points).sum(0) - np.abs(points).max(0) ** 2, 0))
-        body += (style.panel[1][:, None] - body) * np.clip((style.panel[0] - from_middle) / pixel, 0, 1)
+        body += (style.panel[1][:, None] - body) * np.clip((style.panel[0] - _from_middle(points)) / pixel, 0, 1)
     if style.stamp:
         body += (style.faces[1].colour[:, None] - body) * _stamp(points, rng)
     paint = pips.paint
@@ -197,8 +202,7 @@ def _loops(points: Array, pips: Pips, rng: Generator) -> Array:
 
 
 def _sheen(points: Array, rng: Generator) -> Array:
-    shifted = points + rng.normal(0, 0.03, (3, 1))
-    from_middle = np.sqrt(np.maximum((shifted * shifted).sum(0) - np.abs(shifted).max(0) ** 2, 0))
+    from_middle = _from_middle(points + rng.normal(0, 0.03, (3, 1)))
     ring = np.exp(-(((from_middle - rng.uniform(0.2, 0.46)) / rng.uniform(0.03, 0.12)) ** 2))
     sheen: Array = ring * np.clip(unit(rng.standard_normal((3, 1))).T @ points * 2 + 0.6, 0, 1)[0]
     return sheen

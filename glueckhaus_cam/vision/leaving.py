@@ -31,7 +31,7 @@ def has_left(die: Die, then: Glance, now: Glance, others: Sequence[Die]) -> bool
     shows_floor = (np.abs(after[middle] - floor).max(-1) < tolerance + 2 * mottle).mean() > MOST
 
     change = np.maximum.reduce(cv2.split(np.abs(cv2.blur(after - before, (3, 3)))))
-    elsewhere = np.min([now.distances(other) for other in (die, *others)], axis=0) > OWN_REACH
+    elsewhere = np.min([distance, *map(now.distances, others)], axis=0) > OWN_REACH
     changed_area = (change[elsewhere] > tolerance).sum() / (die.size * now.scale) ** 2
     around = change[elsewhere & (distance < HAND_REACH)]
     if changed_area < FINGER_AREA or (around < tolerance / 2).sum() > MOST * len(around):
