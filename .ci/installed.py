@@ -10,9 +10,9 @@ import urllib.request
 from pathlib import Path
 
 import glueckhaus_cam
-from glueckhaus_cam.devices.camera.profile import profiles
-from glueckhaus_cam.devices.clips import FOLDER, clip_name
-from glueckhaus_cam.table.phrases import PHRASES
+from glueckhaus_cam.camera.backends.profile import profiles
+from glueckhaus_cam.speech.clips import FOLDER, clip_name
+from glueckhaus_cam.speech.phrases import PHRASES
 
 COMMAND = str(Path(sys.prefix, "bin", "glueckhaus-cam"))
 PATIENCE_SECONDS = 300

@@ -136,8 +136,8 @@ def crowd(port: int, phones: int) -> Iterator[None]:
 
 def gather(port: int, phones: int, gathered: Event) -> None:
     stalled = [socket.create_connection((HOST, port)) for _ in range(phones)]
-    for phone, stall in zip(stalled, itertools.cycle(STALLS)):
-        phone.sendall(stall)
+    for phone, running_table in zip(stalled, itertools.cycle(STALLS)):
+        phone.sendall(running_table)
     watching = threading.Barrier(phones + 1, gathered.set)
     for _ in range(phones):
         threading.Thread(target=watch, args=(port, watching), daemon=True).start()

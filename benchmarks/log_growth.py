@@ -11,14 +11,14 @@ from pathlib import Path
 import click
 
 from benchmarks.long_log import PICTURE, ROLLS_A_DAY, lengthen, play_a_day
-from glueckhaus_cam.capture.messages import Sighting
-from glueckhaus_cam.devices.fakes import fake_rig
+from glueckhaus_cam.camera.messages import Sighting
+from glueckhaus_cam.devices.fakes import fake_devices
 from glueckhaus_cam.logbook import Logbook
 from glueckhaus_cam.settings import Settings
 from glueckhaus_cam.table.commands import StartGame
 from glueckhaus_cam.table.table import Table
-from glueckhaus_cam.vision.events import Throw
-from glueckhaus_cam.vision.reading import Die
+from glueckhaus_cam.vision.dice.reading import Die
+from glueckhaus_cam.vision.throws.events import Throw
 
 ROUNDS = 9
 THROWS_A_ROUND = 12
@@ -57,7 +57,7 @@ def measure(data: Path, seconds: dict[str, list[float]]) -> None:
 
     started = time.perf_counter()
     with Logbook(data) as logbook:
-        table = Table(data, Settings(), logbook, fake_rig())
+        table = Table(data, Settings(), logbook, fake_devices())
         table.open(None)
         seconds["Opening the log and resuming"].append(time.perf_counter() - started)
         table.do(StartGame(("Lions", "Dragons", "Bears", "Eagles")))

@@ -12,10 +12,10 @@ import click
 from flask.testing import FlaskClient
 
 from benchmarks.long_log import lengthen, play_a_day
-from glueckhaus_cam.devices.fakes import fake_rig
+from glueckhaus_cam.devices.fakes import fake_devices
 from glueckhaus_cam.logbook import Logbook
 from glueckhaus_cam.settings import Settings
-from glueckhaus_cam.setup.desk import SetupDesk
+from glueckhaus_cam.setup.runner import SetupRunner
 from glueckhaus_cam.table.table import Table
 from glueckhaus_cam.web.app import create_app
 from glueckhaus_cam.web.pin import staff_pin
@@ -59,11 +59,11 @@ def main(days_an_event: int | None, exports: tuple[str, ...]) -> None:
 
 
 def staff_client(data: Path, stack: ExitStack) -> FlaskClient:
-    rig = fake_rig()
-    table = Table(data, Settings(), stack.enter_context(Logbook(data)), rig)
+    devices = fake_devices()
+    table = Table(data, Settings(), stack.enter_context(Logbook(data)), devices)
     table.open(None)
-    desk = stack.enter_context(closing(SetupDesk(None, data, rig, lambda _: None)))
-    client = create_app(table, data, desk, None).test_client()
+    runner = stack.enter_context(closing(SetupRunner(None, data, devices, lambda _: None)))
+    client = create_app(table, data, runner, None).test_client()
     client.post("/staff/sign-in", data={"pin": staff_pin(data)})
     return client
 

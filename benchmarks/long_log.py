@@ -8,16 +8,16 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from glueckhaus_cam.capture.messages import Sighting
-from glueckhaus_cam.devices.fakes import fake_rig
-from glueckhaus_cam.logbook import Archive, Clock, Logbook, digest
+from glueckhaus_cam.camera.messages import Sighting
+from glueckhaus_cam.devices.fakes import fake_devices
+from glueckhaus_cam.logbook import Archive, Clock, Logbook, derived_tables
 from glueckhaus_cam.logbook.database import LOG_NAME, scalar
-from glueckhaus_cam.logbook.pictures import Pictures
+from glueckhaus_cam.logbook.picture_store import Pictures
 from glueckhaus_cam.settings import Settings
 from glueckhaus_cam.table.commands import Confirm, Correct, StartGame, Undo
 from glueckhaus_cam.table.table import Table
-from glueckhaus_cam.vision.events import Throw, Unsure
-from glueckhaus_cam.vision.reading import Die, Reason
+from glueckhaus_cam.vision.dice.reading import Die, Reason
+from glueckhaus_cam.vision.throws.events import Throw, Unsure
 
 ROLLS_A_DAY = 1000
 DAY_SECONDS = 24 * 3600
@@ -40,7 +40,7 @@ def play_a_day(data: Path) -> None:
     with Logbook(data, clock) as logbook:
         archive = Archive(data, clock)
         archive.set_time(FIRST_MORNING, 0)
-        table = Table(data, Settings(), logbook, fake_rig(), day.now)
+        table = Table(data, Settings(), logbook, fake_devices(), day.now)
         table.open(StartGame(("Lions", "Dragons", "Bears", "Eagles")))
         while archive.statistics().rolls < ROLLS_A_DAY:
             day.seconds += chance.uniform(16, 40)
@@ -57,7 +57,7 @@ def lengthen(one_day: Path, data: Path, rolls: int, days_an_event: int | None = 
             if days_an_event and day % days_an_event == 0:
                 event = (day * entries + 1, f"Fair of day {day}")
                 database.execute("INSERT INTO events (first_entry, name) VALUES (?, ?)", event)
-            digest.refresh(database, day * entries + 1)
+            derived_tables.refresh(database, day * entries + 1)
         assert scalar(database, "SELECT count(*) FROM rolls WHERE status = 'stands'") == rolls
         for (entry,) in database.execute("SELECT id FROM entries WHERE pictured") if pictures else ():
             Pictures(data).save(entry, PICTURE)

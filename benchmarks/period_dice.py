@@ -9,7 +9,7 @@ import numpy as np
 from glueckhaus_cam.simulation import styles
 from glueckhaus_cam.simulation.stage import Stage
 from glueckhaus_cam.simulation.trays import Tray
-from glueckhaus_cam.vision.reader import Reader
+from glueckhaus_cam.vision.dice.reader import Reader
 
 FIRST_SEED = 2 * 10**9  # Far from the seeds of training.
 

@@ -17,11 +17,11 @@ import numpy as np
 
 from glueckhaus_cam.simulation import trays
 from glueckhaus_cam.simulation.stage import Stage
-from glueckhaus_cam.vision.events import Throw
-from glueckhaus_cam.vision.networks import Array, Network
-from glueckhaus_cam.vision.reader import Reader
-from glueckhaus_cam.vision.reading import Frame
-from glueckhaus_cam.vision.watcher import Watcher
+from glueckhaus_cam.vision.dice.networks import Array, Network
+from glueckhaus_cam.vision.dice.reader import Reader
+from glueckhaus_cam.vision.dice.reading import Frame
+from glueckhaus_cam.vision.throws.events import Throw
+from glueckhaus_cam.vision.throws.watcher import Watcher
 
 FPS = 30
 ZOOM = 1.5  # To 960 × 720, about what a Pi's camera gives.

@@ -13,9 +13,9 @@ import numpy as np
 
 from glueckhaus_cam.simulation import trays
 from glueckhaus_cam.simulation.stage import Film, Stage
-from glueckhaus_cam.vision.events import Throw, Unsure
-from glueckhaus_cam.vision.reader import Reader
-from glueckhaus_cam.vision.watcher import Watcher
+from glueckhaus_cam.vision.dice.reader import Reader
+from glueckhaus_cam.vision.throws.events import Throw, Unsure
+from glueckhaus_cam.vision.throws.watcher import Watcher
 
 THROWS_PER_TRAY = 20
 FPS = 10  # What a slow machine keeps up with.

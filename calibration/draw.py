@@ -7,11 +7,11 @@ import numpy as np
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 
-from glueckhaus_cam.capture.pictures import live_view
+from glueckhaus_cam.camera.jpeg import live_view
 from glueckhaus_cam.simulation.stage import Stage
-from glueckhaus_cam.vision.reader import Reader
-from glueckhaus_cam.vision.reading import Frame
-from glueckhaus_cam.vision.tray import find_tray
+from glueckhaus_cam.vision.dice.reader import Reader
+from glueckhaus_cam.vision.dice.reading import Frame
+from glueckhaus_cam.vision.tray.outline import find_tray
 
 FOLDER = Path(__file__).parent
 PAGE_MM = (279, 210)  # What A4 and Letter have in common, sideways.

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 import torch
 
-from glueckhaus_cam.vision.networks import CROP_PX
+from glueckhaus_cam.vision.dice.networks import CROP_PX
 from training import models, samples, weights
 from training.fit import Task, fit
 from training.mining import hardest, with_false_alarms

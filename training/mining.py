@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from glueckhaus_cam.vision.classifier import FIRST_ANGLE, Classifier
-from glueckhaus_cam.vision.finder import Finder
-from glueckhaus_cam.vision.networks import Spot
+from glueckhaus_cam.vision.dice.classifier import FIRST_ANGLE, Classifier
+from glueckhaus_cam.vision.dice.finder import Finder
+from glueckhaus_cam.vision.dice.networks import Spot
 from training.scenes import DIE_PX, Scene
 
 FOOLED = 0.05  # The presence that the classifier gives to a spot of no score, which is at most a half.

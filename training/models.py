@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from glueckhaus_cam.vision.networks import CLASSES, MEASURES, NOT_A_DIE
+from glueckhaus_cam.vision.dice.networks import CLASSES, MEASURES, NOT_A_DIE
 
 
 def _layer(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.random import Generator
 
 from glueckhaus_cam.simulation.textures import Array, blur, log_uniform
-from glueckhaus_cam.vision import networks
-from glueckhaus_cam.vision.networks import COCKED, CROP_DIE_PX, CROP_PX, FINDER_CELL_PX, FINDER_DIE_PX, NOT_A_DIE
+from glueckhaus_cam.vision.dice import networks
+from glueckhaus_cam.vision.dice.networks import COCKED, CROP_DIE_PX, CROP_PX, FINDER_CELL_PX, FINDER_DIE_PX, NOT_A_DIE
 from training.scenes import DIE_PX, SIDE, UNCLEAR, Scene
 
 FINDER_SAMPLE_PX = 96

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.random import Generator
 
 from glueckhaus_cam.simulation import props, solids, styles
-from glueckhaus_cam.simulation.geometry import NORMALS, Light, Solid, View, direction, rotation, unit
+from glueckhaus_cam.simulation.geometry import NORMALS, Light, Solid, Viewpoint, direction, rotation, unit
 from glueckhaus_cam.simulation.textures import Array, any_surface, blend, blur, log_uniform, noise
-from glueckhaus_cam.vision.networks import COCKED
+from glueckhaus_cam.vision.dice.networks import COCKED
 from training import drills, lookalikes
 
 SIDE = 288  # Pixels.
@@ -71,7 +71,7 @@ def overhead_scene(seed: int) -> Scene:
 def _photograph(
     rng: Generator,
     picture: Array,
-    view: View,
+    view: Viewpoint,
     light: Light,
     dice: list[Solid],
     dominoes: list[Solid],
@@ -92,14 +92,14 @@ def _photograph(
     return Scene(_expose(rng, picture), np.array(truth).reshape(-1, 30), np.array(decoys).reshape(-1, 3))
 
 
-def _view(rng: Generator, degrees: float | None = None) -> View:
+def _view(rng: Generator, degrees: float | None = None) -> Viewpoint:
     slant = np.radians(min(abs(rng.normal(0, 19)), 48) if degrees is None else degrees)
     azimuth = rng.uniform(0, 6.28)
     squeeze = np.cos(slant) if rng.random() < 0.75 else 1  # The corner of a wide picture is not foreshortened.
     along = direction(np.pi / 2, azimuth)[:2]
     matrix = np.eye(2) - (1 - squeeze) * np.outer(along, along)
     matrix *= DIE_PX / np.sqrt(np.linalg.det(matrix))
-    return View((SIDE, SIDE), direction(slant, azimuth) * log_uniform(rng, 9, 50), matrix)
+    return Viewpoint((SIDE, SIDE), direction(slant, azimuth) * log_uniform(rng, 9, 50), matrix)
 
 
 def _floor(rng: Generator) -> Array:
@@ -155,7 +155,7 @@ def _dominoes(rng: Generator) -> list[Solid]:
 
 def _dice(
     rng: Generator,
-    view: View,
+    view: Viewpoint,
     dominoes: list[Solid],
     drill: bool,
     any_die: Callable[[Generator], styles.Style],
@@ -212,7 +212,7 @@ def _reach_in(rng: Generator, target: Array, picture: Array, owner: Array) -> No
     _paint(sprite, picture, owner, -1)
 
 
-def _truth(die: Solid, view: View, visible: Array) -> list[float]:
+def _truth(die: Solid, view: Viewpoint, visible: Array) -> list[float]:
     side = die.top_side
     normal = die.turn @ NORMALS[side]
     aslant = np.degrees(np.arccos(min(1, normal @ unit(view.eye - die.centre))))

@@ -16,7 +16,7 @@ import cv2
 
 from benchmarks.fair_day.day import CAMERA_FAULTS, Day
 from benchmarks.fair_day.gauges import Gauges
-from benchmarks.fair_day.stall import Stall
+from benchmarks.fair_day.table import RunningTable
 from benchmarks.fair_day.volunteer import WRONG
 from glueckhaus_cam.logbook import Archive, Selection
 
@@ -33,13 +33,13 @@ def main(throws: int, fps: int, seed: int) -> None:
     began, gauges = time.monotonic(), Gauges()
     with tempfile.TemporaryDirectory() as folder:
         with ExitStack() as stack:
-            stall = Stall(Path(folder), stack)
-            day = Day(stall, seed, fps)
+            running_table = RunningTable(Path(folder), stack)
+            day = Day(running_table, seed, fps)
             run(day, throws, gauges)
-        print(f"\nA day of {stall.seconds / 3600:.1f} hours and {throws:,} throws, at {fps} frames a second")
+        print(f"\nA day of {running_table.seconds / 3600:.1f} hours and {throws:,} throws, at {fps} frames a second")
         report_cost(time.monotonic() - began)
         print("Turns: " + "; ".join(f"{name} {count:,}" for name, count in day.happened.most_common()) + ".\n")
-        faults = report_rolls(day, stall.data, throws) + report_resources(gauges, stall.data)
+        faults = report_rolls(day, running_table.data, throws) + report_resources(gauges, running_table.data)
     print("\nFailed: " + "; ".join(faults) + "." if faults else "\nPassed.")
     sys.exit(bool(faults))
 
@@ -65,7 +65,7 @@ def report_cost(seconds: float) -> None:
 
 
 def report_rolls(day: Day, data: Path, throws: int) -> list[str]:
-    thrown, steps, delays = day.volunteer.thrown, day.volunteer.steps, sorted(day.projector.delays)
+    thrown, steps, delays = day.volunteer.thrown, day.volunteer.steps, sorted(day.film_player.delays)
     logged = [tuple(sorted(roll.faces)) for roll in Archive(data).rolls(Selection())]
     wrong = sum(steps[how] for how in WRONG)
     print(f"Log: {len(logged):,} rolls, {'equal to' if logged == thrown else 'NOT'} the {len(thrown):,} that count")

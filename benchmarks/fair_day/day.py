@@ -6,12 +6,12 @@ import time
 from collections import Counter
 from collections.abc import Callable
 
-from benchmarks.fair_day.projector import CROSSING_SECONDS, Projector, wait_until
-from benchmarks.fair_day.stall import Stall
+from benchmarks.fair_day.film_player import CROSSING_SECONDS, FilmPlayer, wait_until
+from benchmarks.fair_day.table import FairTable
 from benchmarks.fair_day.volunteer import Faces, Volunteer
 from glueckhaus_cam.simulation.stage import Film, Stage
+from glueckhaus_cam.speech.phrases import TEAMS
 from glueckhaus_cam.table.buttons import PAUSE
-from glueckhaus_cam.table.phrases import TEAMS
 
 SECONDS_A_THROW = 8 * 3600 / 3000
 SHORTEST_GAP_SECONDS = 3  # Between turns, however long the last one took.
@@ -23,26 +23,26 @@ SMALLEST_GROUP, LARGEST_GROUP = 2, 6
 
 
 class Day:
-    def __init__(self, stall: Stall, seed: int, fps: float) -> None:
+    def __init__(self, fair_table: FairTable, seed: int, fps: float) -> None:
         self.happened: Counter[str] = Counter()
-        self._stall, self._random, self._stage = stall, random.Random(seed), Stage(seed, fps)
-        self.projector = Projector(stall, self._stage)
-        self.volunteer = Volunteer(stall, self._stage, self.projector)
+        self._fair_table, self._random, self._stage = fair_table, random.Random(seed), Stage(seed, fps)
+        self.film_player = FilmPlayer(fair_table, self._stage)
+        self.volunteer = Volunteer(fair_table, self._stage, self.film_player)
         self._rule_sets = itertools.cycle(("classroom", "walk-up", "open-table"))
 
     def open(self) -> None:
         """Setup, as by the held button, and the first players."""
-        desk = self._stall.desk
+        runner = self._fair_table.runner
         self._wake_camera()
-        desk.start(guided=False)
-        while desk.running:
-            self.projector.show(self._stage.reach(take=list(self._stage.dice)))
-            self.projector.show(self._stage.throw(*self._faces()))
-            self.projector.show(self._stage.hold(1))
-            while desk.running and self._stall.capture.calibration:  # Saved, so no more throws are wanted.
+        runner.start(guided=False)
+        while runner.running:
+            self.film_player.show(self._stage.reach(take=list(self._stage.dice)))
+            self.film_player.show(self._stage.throw(*self._faces()))
+            self.film_player.show(self._stage.hold(1))
+            while runner.running and self._fair_table.capture.calibration:  # Saved, so no more throws are wanted.
                 time.sleep(CROSSING_SECONDS)
-        if self._stall.capture.calibration is None:
-            raise RuntimeError(f"Setup failed: {desk.state()['problems']}")
+        if self._fair_table.capture.calibration is None:
+            raise RuntimeError(f"Setup failed: {runner.state()['problems']}")
         self._wake_camera()
         self._start_game("open-table")
 
@@ -68,13 +68,15 @@ class Day:
         turns = [(name, turn) for name, (share, turn) in shares.items() for _ in range(max(1, round(share * throws)))]
         turns += [("a plain throw", self._throw)] * (throws - len(turns) - len(CAMERA_FAULTS))
         self._random.shuffle(turns)
-        for share, fault in zip(CAMERA_FAULTS, (self._stall.ribbon.loosen, self._stall.ribbon.tear), strict=True):
+        for share, fault in zip(
+            CAMERA_FAULTS, (self._fair_table.picamera.loosen, self._fair_table.picamera.tear), strict=True
+        ):
             turns.insert(round(share * throws), ("the camera drops out", lambda fault=fault: self._lose_camera(fault)))
         return turns
 
     def take_turn(self, number: int, name: str, turn: Callable[[], None]) -> None:
         """The idle time before it is skipped."""
-        self._stall.seconds = max(self._stall.seconds + SHORTEST_GAP_SECONDS, number * SECONDS_A_THROW)
+        self._fair_table.seconds = max(self._fair_table.seconds + SHORTEST_GAP_SECONDS, number * SECONDS_A_THROW)
         self.volunteer.doing = f"Throw {number}, {name}"
         self.happened[name] += 1
         turn()
@@ -83,8 +85,8 @@ class Day:
         return tuple(sorted(self._random.randint(1, 6) for _ in range(2)))
 
     def _quietly(self, film: Film) -> None:
-        self.projector.show(film)
-        while answer := self.projector.heard():
+        self.film_player.show(film)
+        while answer := self.film_player.heard():
             self.volunteer.expect_no_roll(answer)
 
     def _pick_up(self, shake: bool = True) -> Faces:
@@ -92,12 +94,12 @@ class Day:
         self._quietly(self._stage.reach(take=list(self._stage.dice)))
         for _ in range(SHAKE_FRAMES * shake):
             self._quietly(self._stage.hold(0))
-            self._stall.seconds += SHAKE_SECONDS / SHAKE_FRAMES
+            self._fair_table.seconds += SHAKE_SECONDS / SHAKE_FRAMES
         return self._faces()
 
     def _land(self, faces: Faces, film: Film) -> None:
-        self.projector.show(film)
-        self.volunteer.settle(faces, self.projector.answer())
+        self.film_player.show(film)
+        self.volunteer.settle(faces, self.film_player.answer())
 
     def _throw(self) -> None:
         faces = self._pick_up()
@@ -105,11 +107,11 @@ class Day:
 
     def _cocked(self) -> None:
         faces = self._pick_up()
-        self.projector.show(self._stage.throw(faces[0], self._random.randint(1, 6), cocked=True))
-        answer = self.projector.answer()
+        self.film_player.show(self._stage.throw(faces[0], self._random.randint(1, 6), cocked=True))
+        answer = self.film_player.answer()
         if answer and answer["event"] == "roll":
             self.volunteer.expect_no_roll(answer)
-            self._stall.seconds += SHORTEST_GAP_SECONDS
+            self._fair_table.seconds += SHORTEST_GAP_SECONDS
             self._throw()
         else:
             self._quietly(self._stage.reach(take=[1]))
@@ -120,16 +122,16 @@ class Day:
 
     def _one_at_a_time(self, patience: float = WATCH_SECONDS) -> None:
         faces = self._pick_up()
-        self.projector.show(self._stage.throw(faces[0]))
-        self.volunteer.expect_no_roll(self.projector.answer(patience))
+        self.film_player.show(self._stage.throw(faces[0]))
+        self.volunteer.expect_no_roll(self.film_player.answer(patience))
         self._land(faces, self._stage.throw(faces[1], first=1))
 
     def _fiddle(self) -> None:
         self._throw()
-        counted_at, faces = self.projector.decided_at, self._pick_up(shake=False)
-        self.projector.show(self._stage.throw(*faces))
-        answer = self.projector.answer()
-        soon = self.projector.decided_at - counted_at < self._stall.settings.table.fiddle_seconds
+        counted_at, faces = self.film_player.decided_at, self._pick_up(shake=False)
+        self.film_player.show(self._stage.throw(*faces))
+        answer = self.film_player.answer()
+        soon = self.film_player.decided_at - counted_at < self._fair_table.settings.table.fiddle_seconds
         if answer and answer["event"] == "roll" and not soon:  # The first throw was slow, so this is a throw too.
             self.volunteer.settle(faces, answer)
         else:
@@ -142,12 +144,12 @@ class Day:
         self._watch()
 
     def _watch(self) -> None:
-        self.volunteer.expect_no_roll(self.projector.answer(WATCH_SECONDS))
+        self.volunteer.expect_no_roll(self.film_player.answer(WATCH_SECONDS))
 
     def _disturb(self, film: Film) -> None:
         self._quietly(film)
         self._watch()
-        self._stall.seconds += SHORTEST_GAP_SECONDS
+        self._fair_table.seconds += SHORTEST_GAP_SECONDS
         self._throw()
 
     def _knock(self) -> None:
@@ -159,15 +161,15 @@ class Day:
         self._disturb(self._stage.hold(0))
 
     def _join_or_leave(self) -> None:
-        state = self._stall.table.state
+        state = self._fair_table.table.state
         roster = [state.names[player] for player in state.game.roster]
         if not roster:
             self._start_game("open-table")
         elif len(roster) < LARGEST_GROUP and (len(state.game.playing) <= SMALLEST_GROUP or self._random.random() < 0.5):
-            self._stall.phone.post("/staff/api/join", name=next(team for team in TEAMS if team not in roster))
+            self._fair_table.phone.post("/staff/api/join", name=next(team for team in TEAMS if team not in roster))
         else:
             idle = [state.names[player] for player in state.game.roster if player not in state.game.playing]
-            self._stall.phone.post("/staff/api/leave", name=self._random.choice(idle or roster))
+            self._fair_table.phone.post("/staff/api/leave", name=self._random.choice(idle or roster))
         self._throw()
 
     def _new_group(self) -> None:
@@ -176,34 +178,39 @@ class Day:
 
     def _start_game(self, rules: str) -> None:
         size = 0 if rules == "walk-up" else self._random.randint(SMALLEST_GROUP, LARGEST_GROUP)
-        self._stall.phone.post("/staff/api/start-game", players=self._random.sample(TEAMS, size), rules=rules)
+        self._fair_table.phone.post("/staff/api/start-game", players=self._random.sample(TEAMS, size), rules=rules)
 
     def _review(self) -> None:
         self._throw()
-        for page in ("/", "/staff", "/staff/log/", f"/staff/log/pictures/{self._stall.table.state.roll.id}.jpg"):
-            self._stall.phone.open(page)
+        for page in (
+            "/",
+            "/staff",
+            "/staff/log/",
+            f"/staff/log/pictures/{self._fair_table.table.state.roll.id}.jpg",
+        ):
+            self._fair_table.phone.open(page)
 
     def _pause(self) -> None:
         """Somebody shows how to throw meanwhile, and leaves the dice lying."""
         for film in (self._stage.throw(*self._faces()), self._stage.hold(WAKING_SECONDS)):
-            self._stall.press(PAUSE)
-            self.projector.line("pause")
+            self._fair_table.press(PAUSE)
+            self.film_player.line("pause")
             time.sleep(5 * CROSSING_SECONDS)
             self._quietly(film)
         self._throw()
 
     def _unplug(self, part: str) -> None:
         """Only a cue shows that a speaker has gone."""
-        self._stall.plugs.pulled.add(part)
-        self._stall.phone.post("/staff/api/say-again")
+        self._fair_table.plugs.pulled.add(part)
+        self._fair_table.phone.post("/staff/api/say-again")
         self._await_health(part, well=False)
         self._throw()
-        self._stall.plugs.pulled.remove(part)
+        self._fair_table.plugs.pulled.remove(part)
         self._await_health(part, well=True)
 
     def _lose_camera(self, fault: Callable[[], None]) -> None:
         """The volunteer types one throw, whose dice still lie there when the camera is back."""
-        self.projector.await_camera()
+        self.film_player.await_camera()
         fault()
         self._await_health("camera", well=False)
         faces = self._faces()
@@ -218,7 +225,7 @@ class Day:
 
     def _await_health(self, part: str, well: bool) -> None:
         def noticed() -> bool:
-            self._stall.seconds += CROSSING_SECONDS * 5  # The table looks at its parts by its own clock.
-            return (self._stall.table.state.health[part] is None) == well
+            self._fair_table.seconds += CROSSING_SECONDS * 5  # The table looks at its parts by its own clock.
+            return (self._fair_table.table.state.health[part] is None) == well
 
         wait_until(noticed, f"the table to notice that the {part} is {'back' if well else 'gone'}")

@@ -4,8 +4,8 @@ import json
 import time
 from collections import Counter
 
-from benchmarks.fair_day.projector import CROSSING_SECONDS, Projector
-from benchmarks.fair_day.stall import Stall
+from benchmarks.fair_day.film_player import CROSSING_SECONDS, FilmPlayer
+from benchmarks.fair_day.table import FairTable
 from glueckhaus_cam.simulation.stage import Stage
 from glueckhaus_cam.table.buttons import AGAIN, UNDO
 from glueckhaus_cam.table.state import Json
@@ -21,12 +21,12 @@ WRONG = (MISREAD, PHANTOM)
 
 
 class Volunteer:
-    def __init__(self, stall: Stall, stage: Stage, projector: Projector) -> None:
+    def __init__(self, fair_table: FairTable, stage: Stage, film_player: FilmPlayer) -> None:
         self.thrown: list[Faces] = []  # What the log must hold at closing time.
         self.steps: Counter[str] = Counter()
         self.notes: list[str] = []
         self.doing = ""
-        self._stall, self._stage, self._projector = stall, stage, projector
+        self._fair_table, self._stage, self._film_player = fair_table, stage, film_player
 
     def settle(self, faces: Faces, answer: Json | None) -> None:
         """See that this throw becomes a roll."""
@@ -34,11 +34,11 @@ class Volunteer:
         if answer and answer["event"] == "roll":
             if read != faces:
                 self._step_in(MISREAD, answer)
-                self._stall.phone.post("/staff/api/correct", roll=answer["id"], faces=faces)
+                self._fair_table.phone.post("/staff/api/correct", roll=answer["id"], faces=faces)
                 self._let_it_sink_in("correction")
         elif read == faces:
             self._step_in(CONFIRMED, answer)
-            self._stall.press(AGAIN)
+            self._fair_table.press(AGAIN)
             self._let_it_sink_in("roll")
         else:
             self._step_in(TYPED if answer else MISSED, answer)
@@ -55,23 +55,23 @@ class Volunteer:
             self.undo()
 
     def undo(self) -> None:
-        self._stall.press(UNDO)
+        self._fair_table.press(UNDO)
         self._let_it_sink_in("undo")
 
     def _type(self, faces: Faces) -> None:
-        self._stall.phone.post("/api/rolls", faces=faces)
+        self._fair_table.phone.post("/api/rolls", faces=faces)
         self._let_it_sink_in("roll")
 
     def _let_it_sink_in(self, event: str) -> None:
         """A person is slower than the order that spends the dice on the tray."""
-        self._projector.line(event)
-        if self._stall.ribbon.connected:
+        self._film_player.line(event)
+        if self._fair_table.picamera.connected:
             time.sleep(5 * CROSSING_SECONDS)
-            self._projector.show(self._stage.hold(0.3))
+            self._film_player.show(self._stage.hold(0.3))
 
     def _note_down(self, faces: Faces) -> None:
         self.thrown.append(faces)
-        shown = json.loads(self._stall.phone.open("/api/state"))["roll"]["faces"]
+        shown = json.loads(self._fair_table.phone.open("/api/state"))["roll"]["faces"]
         if tuple(sorted(shown)) != faces:
             self.notes.append(f"{self.doing}: the display shows {shown}, not {faces}")
             self.steps[PHANTOM] += 1

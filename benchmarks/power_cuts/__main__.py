@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from benchmarks.power_cuts.cuts import Cuts
-from benchmarks.power_cuts.victim import BrokenPromiseError
+from benchmarks.power_cuts.process import BrokenPromiseError
 
 COUNT = click.IntRange(0)
 
@@ -31,11 +31,11 @@ def main(typed: int, filmed: int, setups: int, restores: int, seed: int) -> None
             cuts.play_through()
         except BrokenPromiseError as error:
             raise click.ClickException(str(error)) from error
-    witness = cuts.witness
-    print(f"{witness.announced:,} rolls were announced. Each is in the log, once.")
-    print(f"{witness.unannounced} more were stored in the moment before a kill, and not announced.")
+    replay = cuts.replay
+    print(f"{replay.announced:,} rolls were announced. Each is in the log, once.")
+    print(f"{replay.unannounced} more were stored in the moment before a kill, and not announced.")
     print(f"{cuts.while_starting} kills came while `play` was starting.")
-    print(f"{witness.resumes} starts resumed a game, each with the same board, purses and turn.")
+    print(f"{replay.resumes} starts resumed a game, each with the same board, purses and turn.")
     print(f"{cuts.left_lying} starts found dice on the tray, and none counted them.")
     print(f"Restores that left the old data: {cuts.old_kept}. The new: {cuts.new_kept}.")
 

@@ -8,13 +8,13 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
-from benchmarks.power_cuts.victim import Victim, require
-from benchmarks.power_cuts.witness import PLAYERS, Faces, Witness, logged
-from benchmarks.ribbon import Ribbon
-from glueckhaus_cam.devices.camera.base import Shot
-from glueckhaus_cam.logbook.restore import CLEARING, UNPACKING
+from benchmarks.fake_picamera import FakePicamera
+from benchmarks.power_cuts.process import TableProcess, require
+from benchmarks.power_cuts.replay import PLAYERS, Faces, Replay, logged
+from glueckhaus_cam.camera.backends.base import Shot
+from glueckhaus_cam.logbook.recovery.restore import CLEARING, UNPACKING
 from glueckhaus_cam.simulation.stage import Film, Stage
-from glueckhaus_cam.vision.calibration import FILE_NAME, SPARE_NAME, read_calibration
+from glueckhaus_cam.vision.tray.calibration import FILE_NAME, SPARE_NAME, read_calibration
 
 FPS = 10
 EARLY_SHARE = 0.2  # Of typed runs, which are cut while they start.
@@ -27,7 +27,7 @@ TURN_SECONDS = 3  # Skipped between throws, so that none is taken for fiddling.
 
 class Cuts:
     def __init__(self, folder: Path, seed: int, stack: ExitStack) -> None:
-        self.witness = Witness(folder / "data")
+        self.replay = Replay(folder / "data")
         self.while_starting = self.left_lying = self.old_kept = self.new_kept = 0
         self._folder, self._data, self._stack = folder, folder / "data", stack
         self._random = random.Random(seed)
@@ -43,7 +43,7 @@ class Cuts:
         run.type("{} {}\n".format(*faces))
         run.end()
         self._start_seconds = run.start_seconds
-        require(self.witness.check(run, [faces]), "The table plays no more.")
+        require(self.replay.check(run, [faces]), "The table plays no more.")
 
     def typed(self) -> bool:
         """Rolls come as fast as the table takes them, so most cuts fall inside a write."""
@@ -57,13 +57,13 @@ class Cuts:
         killed = run.end()
         self._start_seconds = run.start_seconds or self._start_seconds
         self.while_starting += not run.lines("start", "resume")
-        stored = self.witness.check(run, rolls)
+        stored = self.replay.check(run, rolls)
         require(stored == [tuple(sorted(faces)) for faces in rolls[: len(stored)]], "A typed roll was skipped.")
         return killed
 
     def filmed(self) -> bool:
         """The dice of the last run still lie there. One throw follows, and the cut comes as the next is decided."""
-        run, self._thrown = self._play("--source", "picamera", ribbon=Ribbon()), []
+        run, self._thrown = self._play("--source", "picamera", picamera=FakePicamera()), []
         self.left_lying += len(self._stage.dice) == 2
         run.show(self._timed(self._stage.hold(LEFT_LYING_SECONDS)))
         run.show(self._timed(self._throw(rest=1.0)))
@@ -71,7 +71,7 @@ class Cuts:
         run.kill(after=self._random.uniform(0, SAVING_SECONDS))
         killed = run.end()
         require(not run.lines("ignored"), "A throw was seen twice.")
-        self.witness.check(run, self._thrown)
+        self.replay.check(run, self._thrown)
         return killed
 
     def calibrate(self) -> None:
@@ -83,14 +83,14 @@ class Cuts:
         old, spare = read_calibration(self._data / FILE_NAME), (self._data / SPARE_NAME).stat().st_ino
         steps = self._random.choice([self._random.randint(1, 6), None])
 
-        def due(run: Victim) -> bool:
+        def due(run: TableProcess) -> bool:
             return len(run.printed) >= steps if steps else (self._data / SPARE_NAME).stat().st_ino != spare
 
         delay = self._random.uniform(0, ROLLING_SECONDS if steps else SAVING_SECONDS)
         killed = self._setup(lambda run: run.kill(lambda: due(run), delay))
         kept = read_calibration(self._data / FILE_NAME)
         require(kept and kept in (old, read_calibration(self._data / SPARE_NAME)), "The calibration is lost.")
-        require(logged(self._data) == self.witness.log, "Setup changed the log.")
+        require(logged(self._data) == self.replay.log, "Setup changed the log.")
         return killed
 
     def restore(self) -> bool:
@@ -126,19 +126,21 @@ class Cuts:
         run.end()
         require(not [line for line in run.lines("health") if line["problem"]], f"It complains: {run.lines('health')}")
 
-    def _setup(self, cut: Callable[[Victim], None]) -> bool:
+    def _setup(self, cut: Callable[[TableProcess], None]) -> bool:
         flags = ("--source", "picamera", "--yes", "--simulate", "--json")
-        run = self._start("setup", "--data", self._data, *flags, ribbon=Ribbon())
+        run = self._start("setup", "--data", self._data, *flags, picamera=FakePicamera())
         threading.Thread(target=cut, args=(run,), daemon=True).start()
         throws = itertools.chain.from_iterable(self._throw(rest=1.0) for _ in itertools.count())
         run.show(self._timed(itertools.chain(self._stage.hold(LEFT_LYING_SECONDS), throws)))
         return run.end()
 
-    def _play(self, *arguments: str, ribbon: Ribbon | None = None) -> Victim:
-        return self._start("play", "--data", self._data, "--simulate", "--no-web", "--json", *arguments, ribbon=ribbon)
+    def _play(self, *arguments: str, picamera: FakePicamera | None = None) -> TableProcess:
+        return self._start(
+            "play", "--data", self._data, "--simulate", "--no-web", "--json", *arguments, picamera=picamera
+        )
 
-    def _start(self, *arguments: str | Path, ribbon: Ribbon | None = None) -> Victim:
-        run = Victim(*arguments, ribbon=ribbon)
+    def _start(self, *arguments: str | Path, picamera: FakePicamera | None = None) -> TableProcess:
+        run = TableProcess(*arguments, picamera=picamera)
         self._stack.callback(run.abandon)
         return run
 

@@ -5,7 +5,7 @@ from itertools import product
 from typing import ClassVar
 
 from glueckhaus_cam.boardgames.board import Board
-from glueckhaus_cam.boardgames.game import Game, Move
+from glueckhaus_cam.boardgames.game import BoardGame, Move
 from glueckhaus_cam.boardgames.steps import Steps
 
 BOARD = Board.grid(product(range(5), range(5)))
@@ -15,7 +15,7 @@ BLACK = BOARD.named("a5 b5 c5 d5 e5  a4 b4 c4 d4 e4  a3 b3")
 
 
 @dataclass(frozen=True)
-class Alquerque(Game):
+class Alquerque(BoardGame):
     name: ClassVar[str] = "alquerque"
     title: ClassVar[str] = "Alquerque"
     options: ClassVar[dict[str, str]] = {"compulsory_captures": "Jumps must be made and finished, so nobody is huffed"}

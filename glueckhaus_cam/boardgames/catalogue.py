@@ -2,12 +2,12 @@
 
 from glueckhaus_cam.boardgames.alquerque import Alquerque
 from glueckhaus_cam.boardgames.fox_and_geese import FoxAndGeese
-from glueckhaus_cam.boardgames.game import Game
+from glueckhaus_cam.boardgames.game import BoardGame
 from glueckhaus_cam.boardgames.morris import Morris
 from glueckhaus_cam.boardgames.position import Position
 from glueckhaus_cam.errors import BadInputError
 
-GAMES: dict[str, type[Game]] = {game.name: game for game in (Morris, Alquerque, FoxAndGeese)}
+GAMES: dict[str, type[BoardGame]] = {game.name: game for game in (Morris, Alquerque, FoxAndGeese)}
 
 
 def start(name: str, /, **options: bool) -> Position:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from glueckhaus_cam.boardgames.board import Board
-from glueckhaus_cam.boardgames.game import Game, Move
+from glueckhaus_cam.boardgames.game import BoardGame, Move
 from glueckhaus_cam.boardgames.steps import Steps
 
 CROSS = [(column, row) for column in range(7) for row in range(7) if 2 <= column <= 4 or 2 <= row <= 4]
@@ -20,7 +20,7 @@ def is_fox_turn(turn: int) -> bool:
 
 
 @dataclass(frozen=True)
-class FoxAndGeese(Game):
+class FoxAndGeese(BoardGame):
     name: ClassVar[str] = "fox-and-geese"
     title: ClassVar[str] = "Fox and Geese"
     sides: ClassVar[tuple[str, str]] = ("Geese", "Fox")

@@ -36,7 +36,7 @@ class Move(NamedTuple):
         return self.points[:-1] if "x" in self.name else self.points
 
 
-class Game(ABC):
+class BoardGame(ABC):
     """One game's rules, with its options as fields.
 
     The rules see a position as `mine` (the men of the side to move), `theirs`, and `turn`, the number of turns

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from glueckhaus_cam.boardgames.alquerque import Alquerque
 from glueckhaus_cam.boardgames.fox_and_geese import FoxAndGeese
-from glueckhaus_cam.boardgames.game import Game
+from glueckhaus_cam.boardgames.game import BoardGame
 from glueckhaus_cam.boardgames.morris import Morris
 
 CREDIT = (
@@ -24,7 +24,7 @@ class Guide:
     caption: str = "How the game starts"
 
 
-def _draw(game: type[Game]) -> str:
+def _draw(game: type[BoardGame]) -> str:
     return (
         "It is a draw when the same position comes up three times, or after "
         f"{game.quiet_limit} moves each with no capture. (This rule is modern.)"

@@ -6,7 +6,7 @@ from functools import partial
 from glueckhaus_cam.boardgames import alquerque, morris
 from glueckhaus_cam.boardgames.board import Board
 from glueckhaus_cam.boardgames.fox_and_geese import is_fox_turn
-from glueckhaus_cam.boardgames.game import Game
+from glueckhaus_cam.boardgames.game import BoardGame
 
 Judge = Callable[[int, int, int], int]  # Takes `mine`, `theirs` and `turn`.
 
@@ -20,7 +20,7 @@ FOX_EXIT = 4
 GOOSE_STEP = 1  # For each step between a goose and the fox, so that stragglers catch up.
 
 
-def judge_for(game: Game) -> Judge:
+def judge_for(game: BoardGame) -> Judge:
     if isinstance(game, morris.Morris):
         return partial(_morris, game)
     if isinstance(game, alquerque.Alquerque):
@@ -28,7 +28,7 @@ def judge_for(game: Game) -> Judge:
     return partial(_fox_and_geese, game.board, {point: _circles(game.board, point) for point in game.board.places})
 
 
-def _morris(game: Game, mine: int, theirs: int, turn: int) -> int:
+def _morris(game: BoardGame, mine: int, theirs: int, turn: int) -> int:
     empty = ~(mine | theirs)
     men = mine.bit_count() + game.unplaced(turn) - theirs.bit_count() - game.unplaced(turn + 1)
     room = (morris.BOARD.around(mine) & empty).bit_count() - (morris.BOARD.around(theirs) & empty).bit_count()

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import ClassVar
 
 from glueckhaus_cam.boardgames.board import Board, Place, each
-from glueckhaus_cam.boardgames.game import Game, Move
+from glueckhaus_cam.boardgames.game import BoardGame, Move
 from glueckhaus_cam.boardgames.steps import Steps
 
 MEN = 9
@@ -41,7 +41,7 @@ def mill_points(men: int) -> int:
 
 
 @dataclass(frozen=True)
-class Morris(Game):
+class Morris(BoardGame):
     name: ClassVar[str] = "morris"
     title: ClassVar[str] = "Nine Men’s Morris"
     options: ClassVar[dict[str, str]] = {"flying": "A side with three men left may fly to any empty point"}

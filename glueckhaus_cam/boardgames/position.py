@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import cached_property
 
 from glueckhaus_cam.boardgames.board import each
-from glueckhaus_cam.boardgames.game import Game, Move
+from glueckhaus_cam.boardgames.game import BoardGame, Move
 from glueckhaus_cam.errors import BadInputError
 
 REPETITIONS = 3
@@ -33,7 +33,7 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Position:
-    game: Game
+    game: BoardGame
     mine: int  # The men of the side to move.
     theirs: int
     turn: int  # Turns played so far.

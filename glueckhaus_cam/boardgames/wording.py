@@ -2,7 +2,7 @@
 
 from glueckhaus_cam.boardgames.alquerque import Alquerque
 from glueckhaus_cam.boardgames.fox_and_geese import FoxAndGeese, is_fox_turn
-from glueckhaus_cam.boardgames.game import Game
+from glueckhaus_cam.boardgames.game import BoardGame
 from glueckhaus_cam.boardgames.morris import Morris
 from glueckhaus_cam.boardgames.position import Ending, Outcome
 from glueckhaus_cam.boardgames.touches import Draft
@@ -15,7 +15,7 @@ FOX_AND_GEESE_ENDINGS = {
 }
 
 
-def result(game: Game, outcome: Outcome) -> str:
+def result(game: BoardGame, outcome: Outcome) -> str:
     if outcome.ending is Ending.REPETITION:
         return "A draw: the same position has come up three times."
     if outcome.winner is None:

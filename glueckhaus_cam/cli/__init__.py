@@ -1,1 +1,1 @@
-"""One file a command; the only place that wires the parts together."""
+"""One file a command."""

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from glueckhaus_cam.cli.card_text import card_text
+from glueckhaus_cam.app.card_text import card_text
 from glueckhaus_cam.cli.options import data_option, json_option, print_json
 from glueckhaus_cam.cli.pdf_file import paper_option, pdf_path, save_pdf
 from glueckhaus_cam.errors import BadInputError

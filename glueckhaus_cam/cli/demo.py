@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
+from glueckhaus_cam.app.wiring import Plan, no_web_option, port_option, run_table
 from glueckhaus_cam.cli.options import json_option
-from glueckhaus_cam.cli.wiring import Plan, no_web_option, port_option, run_table
+from glueckhaus_cam.speech.phrases import TEAMS
 from glueckhaus_cam.table.commands import StartGame
-from glueckhaus_cam.table.phrases import TEAMS
 
 GAME = StartGame(TEAMS[:3], "classroom", {"coins": 5})  # Few coins, so that a winner is seen within minutes.
 

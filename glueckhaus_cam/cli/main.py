@@ -7,6 +7,7 @@ import sys
 import click
 
 from glueckhaus_cam.errors import GlueckhausError
+from glueckhaus_cam.processes import LIBRARY_SETTINGS
 
 # Each is `command` in the module of that name, imported only when used: `log` need not wait for OpenCV.
 COMMANDS = ("play", "demo", "setup", "doctor", "log", "backup", "restore", "print", "card", "read", "watch")
@@ -30,10 +31,7 @@ def commands() -> None:
 
 
 def main() -> None:
-    # OpenCV and FFmpeg would print their own complaints beside our one line.
-    os.environ.setdefault("OPENCV_LOG_LEVEL", "OFF")
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Idle threads spin, and drain a power bank.
+    os.environ.update(LIBRARY_SETTINGS | os.environ)
     try:
         status = commands.main(sys.argv[1:] or ["--help"], "glueckhaus-cam", standalone_mode=False)
     except click.UsageError as error:

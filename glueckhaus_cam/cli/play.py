@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
+from glueckhaus_cam.app.wiring import Plan, no_web_option, port_option, run_table
 from glueckhaus_cam.cli.options import data_option, json_option
-from glueckhaus_cam.cli.wiring import Plan, no_web_option, port_option, run_table
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.limits import MAX_COINS
 from glueckhaus_cam.rules.house import PRESETS, house_rules

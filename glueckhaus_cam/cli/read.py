@@ -9,10 +9,10 @@ import cv2
 
 from glueckhaus_cam.cli.options import die_px_option, json_option, print_json
 from glueckhaus_cam.errors import BadInputError
-from glueckhaus_cam.vision.annotate import annotate
-from glueckhaus_cam.vision.pictures import load_picture, pictures_in
-from glueckhaus_cam.vision.reader import Reader
-from glueckhaus_cam.vision.reading import DOUBTS, Frame, Reading
+from glueckhaus_cam.vision.dice.annotate import annotate
+from glueckhaus_cam.vision.dice.reader import Reader
+from glueckhaus_cam.vision.dice.reading import DOUBTS, Frame, Reading
+from glueckhaus_cam.vision.image_files import load_picture, pictures_in
 
 
 @click.command("read")

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from glueckhaus_cam.cli.lock import data_lock
+from glueckhaus_cam.app.lock import data_lock
 from glueckhaus_cam.cli.options import data_option, json_option, print_json
 from glueckhaus_cam.logbook import Archive
-from glueckhaus_cam.logbook.restore import restore
+from glueckhaus_cam.logbook.recovery.restore import restore
 
 
 @click.command("restore")

@@ -8,18 +8,18 @@ from pathlib import Path
 
 import click
 
-from glueckhaus_cam.capture.supervisor import Capture
-from glueckhaus_cam.cli.lock import data_lock
+from glueckhaus_cam.app.lock import data_lock
+from glueckhaus_cam.camera.source import CHOICES, Source
+from glueckhaus_cam.camera.supervisor import CameraSupervisor
 from glueckhaus_cam.cli.options import data_option, json_option, print_json
-from glueckhaus_cam.devices.camera.source import CHOICES, Source
-from glueckhaus_cam.devices.rig import open_rig
+from glueckhaus_cam.devices.devices import open_devices
 from glueckhaus_cam.errors import BadInputError
-from glueckhaus_cam.logbook.restore import finish_restore
+from glueckhaus_cam.logbook.recovery.restore import finish_restore
 from glueckhaus_cam.settings import prepare_settings
 from glueckhaus_cam.setup.camera_steps import PICTURE_NAME
-from glueckhaus_cam.setup.desk import SetupDesk
-from glueckhaus_cam.setup.dialogue import SPEECH_SECONDS, State
-from glueckhaus_cam.vision.calibration import Corners, load_calibration
+from glueckhaus_cam.setup.dialogue import SPEECH_SECONDS, SetupState
+from glueckhaus_cam.setup.runner import SetupRunner
+from glueckhaus_cam.vision.tray.calibration import Corners, load_calibration
 
 CORNERS_EXAMPLE = "100,50 540,50 540,430 100,430"
 BAR_CHARACTERS = 12
@@ -51,34 +51,34 @@ def command(source: str | None, corners: str | None, yes: bool, simulate: bool, 
         if (source or camera.source).strip().lower() == "none":
             raise BadInputError(f"Setup needs a camera. Give --source with {CHOICES}.")
         chosen = Source.parse(source or camera.source, camera.profile, camera.mains_hertz)
-        capture = stack.enter_context(closing(Capture(chosen, calibration, on_event=lambda event: None)))
+        capture = stack.enter_context(closing(CameraSupervisor(chosen, calibration, on_event=lambda event: None)))
         capture.pause()
         capture.start()
-        rig = stack.enter_context(open_rig(settings, simulate))
-        for note in filter(None, (settings_note, calibration_note, *rig.notes)):
+        devices = stack.enter_context(open_devices(settings, simulate))
+        for note in filter(None, (settings_note, calibration_note, *devices.notes)):
             if as_json:
                 print_json({"event": "note", "text": note})
             else:
                 click.echo(note)
 
-        states: queue.SimpleQueue[State] = queue.SimpleQueue()
-        desk = stack.enter_context(closing(SetupDesk(capture, data, rig, states.put)))
-        desk.start(guided=not yes, corners=tray)
-        last = SetupTerminal(desk, data / PICTURE_NAME, as_json).follow(states)
-        rig.speaker.wait(SPEECH_SECONDS)
+        states: queue.SimpleQueue[SetupState] = queue.SimpleQueue()
+        runner = stack.enter_context(closing(SetupRunner(capture, data, devices, states.put)))
+        runner.start(guided=not yes, corners=tray)
+        last = SetupTerminal(runner, data / PICTURE_NAME, as_json).follow(states)
+        devices.speaker.wait(SPEECH_SECONDS)
     if not last["ok"]:
         raise click.exceptions.Exit(1)
 
 
 class SetupTerminal:
-    def __init__(self, desk: SetupDesk, picture: Path, as_json: bool) -> None:
-        self._desk = desk
+    def __init__(self, runner: SetupRunner, picture: Path, as_json: bool) -> None:
+        self._runner = runner
         self._picture = picture
         self._as_json = as_json
         self._text = ""
-        self._problems: list[State] = []
+        self._problems: list[SetupState] = []
 
-    def follow(self, states: queue.SimpleQueue[State]) -> State:
+    def follow(self, states: queue.SimpleQueue[SetupState]) -> SetupState:
         """Show each change and put each question, until setup ends."""
         while (state := states.get())["running"]:
             self._show(state)
@@ -87,7 +87,7 @@ class SetupTerminal:
         self._show_end(state)
         return state
 
-    def _show(self, state: State) -> None:
+    def _show(self, state: SetupState) -> None:
         if state["text"] != self._text:
             self._text = state["text"]
             step = next(step for step in state["steps"] if step["status"] == "active")
@@ -101,7 +101,7 @@ class SetupTerminal:
                 click.echo(f"{'Problem' if problem['fatal'] else 'Warning'}: {problem['text']}")
         self._problems = state["problems"]
 
-    def _show_end(self, state: State) -> None:
+    def _show_end(self, state: SetupState) -> None:
         for problem in state["problems"]:
             if problem["name"] == "input":
                 raise BadInputError(problem["text"])
@@ -118,7 +118,7 @@ class SetupTerminal:
         if has_picture:
             click.echo(f"What the camera sees: {self._picture}")
 
-    def _ask(self, question: State) -> None:
+    def _ask(self, question: SetupState) -> None:
         self._tell(question["text"])
         if question["corners"]:
             width, height = question["frame_size"]
@@ -139,14 +139,14 @@ class SetupTerminal:
             except BadInputError as error:
                 self._tell(f"  {error}")
 
-    def _answer(self, question: State, typed: str) -> None:
+    def _answer(self, question: SetupState, typed: str) -> None:
         if question["corners"] and typed[:1].isdigit():
             width, height = question["frame_size"]
-            self._desk.answer(question["id"], "corners", [(x / width, y / height) for x, y in _parse_corners(typed)])
+            self._runner.answer(question["id"], "corners", [(x / width, y / height) for x, y in _parse_corners(typed)])
             return
         values = [choice["value"] for choice in question["choices"]]
         begun = [value for value in values if value.startswith(typed) and not typed.isdigit()]
-        self._desk.answer(question["id"], begun[0] if begun else typed)
+        self._runner.answer(question["id"], begun[0] if begun else typed)
 
     def _tell(self, text: str, end_line: bool = True) -> None:
         click.echo(text, nl=end_line, err=self._as_json)

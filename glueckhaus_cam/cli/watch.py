@@ -3,13 +3,13 @@
 import click
 import cv2
 
-from glueckhaus_cam.capture.sources import frames
+from glueckhaus_cam.camera.sources import frames
 from glueckhaus_cam.cli.options import die_px_option, json_option, print_json
 from glueckhaus_cam.limits import MAX_DICE
-from glueckhaus_cam.vision.events import Throw, Unsure
-from glueckhaus_cam.vision.reader import Reader
-from glueckhaus_cam.vision.reading import DOUBTS
-from glueckhaus_cam.vision.watcher import Watcher
+from glueckhaus_cam.vision.dice.reader import Reader
+from glueckhaus_cam.vision.dice.reading import DOUBTS
+from glueckhaus_cam.vision.throws.events import Throw, Unsure
+from glueckhaus_cam.vision.throws.watcher import Watcher
 
 
 @click.command("watch")

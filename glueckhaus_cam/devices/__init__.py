@@ -1,1 +1,1 @@
-"""Camera, lights, buttons and speaker: one small interface each, real and fake. Devices know no rules."""
+"""Lights, buttons and speaker: one small interface each, real and fake. Devices know no rules."""

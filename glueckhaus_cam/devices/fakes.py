@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from glueckhaus_cam.devices.buttons import Gesture, Listener, Press
+from glueckhaus_cam.devices.devices import Devices
 from glueckhaus_cam.devices.lights import DEFAULT_MAP, Scene
-from glueckhaus_cam.devices.rig import Rig
-from glueckhaus_cam.devices.sounds import Sound
+from glueckhaus_cam.speech.sounds import Sound
 
 
 @dataclass
@@ -65,5 +65,5 @@ class FakeButtons:
             self.listener(Press(button, gesture))
 
 
-def fake_rig() -> Rig:
-    return Rig(FakeLights(), FakeSpeaker(), FakeButtons(), power_off=lambda: None)
+def fake_devices() -> Devices:
+    return Devices(FakeLights(), FakeSpeaker(), FakeButtons(), power_off=lambda: None)

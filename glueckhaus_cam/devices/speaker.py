@@ -7,12 +7,12 @@ from typing import Protocol
 
 import numpy as np
 
-from glueckhaus_cam.devices import sounds
-from glueckhaus_cam.devices.players import Output, Playback, first_that_works
-from glueckhaus_cam.devices.sounds import Sound
-from glueckhaus_cam.devices.voice import Voice
-from glueckhaus_cam.devices.wav import Samples, silence
+from glueckhaus_cam.devices.audio_output import Output, Playback, first_that_works
 from glueckhaus_cam.devices.worker import REAL_TIME, Timing, Worker
+from glueckhaus_cam.speech import sounds
+from glueckhaus_cam.speech.sounds import Sound
+from glueckhaus_cam.speech.voice import Voice
+from glueckhaus_cam.speech.wav import Samples, silence
 
 PLAYING_POLL_SECONDS = 0.05
 IDLE_POLL_SECONDS = 2.0  # How soon an unplugged speaker is missed while nothing is said.

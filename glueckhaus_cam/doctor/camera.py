@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from glueckhaus_cam.devices.camera.base import CameraBusyError
-from glueckhaus_cam.devices.camera.probe import probe
-from glueckhaus_cam.devices.camera.source import Source
+from glueckhaus_cam.camera.backends.base import CameraBusyError
+from glueckhaus_cam.camera.backends.probe import probe
+from glueckhaus_cam.camera.source import Source
 from glueckhaus_cam.doctor.findings import Finding, Verdict
 from glueckhaus_cam.doctor.settings import settings_or_defaults
-from glueckhaus_cam.vision.calibration import FILE_NAME, read_calibration
+from glueckhaus_cam.vision.tray.calibration import FILE_NAME, read_calibration
 
 
 def camera(data: Path) -> Finding:

@@ -3,16 +3,17 @@
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from glueckhaus_cam.devices import clips, espeak, pi, sounds
-from glueckhaus_cam.devices.cards import list_cards
+from glueckhaus_cam.devices import pi
+from glueckhaus_cam.devices.alsa import list_cards
+from glueckhaus_cam.devices.audio_output import first_that_works, play_through
+from glueckhaus_cam.devices.devices import light_panels, this_machine
 from glueckhaus_cam.devices.gpio import Gpio, PinsBusyError
-from glueckhaus_cam.devices.players import first_that_works, play_through
-from glueckhaus_cam.devices.rig import light_panels, this_machine
+from glueckhaus_cam.devices.gpio_buttons import claim_button
 from glueckhaus_cam.devices.speaker import for_speaker
-from glueckhaus_cam.devices.switches import claim_button
 from glueckhaus_cam.doctor.findings import NOT_A_PI, Finding, Verdict
 from glueckhaus_cam.doctor.settings import settings_or_defaults
 from glueckhaus_cam.errors import DeviceError
+from glueckhaus_cam.speech import clips, espeak, sounds
 
 WARM_CELSIUS = 70.0  # Warm enough now that a day in a tent will make it too hot.
 

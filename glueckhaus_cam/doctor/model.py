@@ -7,7 +7,7 @@ import cv2
 
 from glueckhaus_cam.doctor.findings import Finding, Verdict
 from glueckhaus_cam.simulation.stage import Stage
-from glueckhaus_cam.vision.reader import Reader
+from glueckhaus_cam.vision.dice.reader import Reader
 
 FACES = (3, 5)
 

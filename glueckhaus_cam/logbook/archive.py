@@ -7,14 +7,15 @@ from pathlib import Path
 
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.logbook import database as db
-from glueckhaus_cam.logbook import dating, events, repair, rolls
-from glueckhaus_cam.logbook.backup import backup_chunks
+from glueckhaus_cam.logbook import events, rolls, timestamps
 from glueckhaus_cam.logbook.clock import Clock, system_clock
 from glueckhaus_cam.logbook.database import LAST_ID, Database
 from glueckhaus_cam.logbook.errors import DamagedLogError, StorageError
 from glueckhaus_cam.logbook.events import Event
-from glueckhaus_cam.logbook.pictures import Pictures
-from glueckhaus_cam.logbook.restore import is_unfinished, locate
+from glueckhaus_cam.logbook.picture_store import Pictures
+from glueckhaus_cam.logbook.recovery import repair
+from glueckhaus_cam.logbook.recovery.backup import backup_chunks
+from glueckhaus_cam.logbook.recovery.restore import is_unfinished, locate
 from glueckhaus_cam.logbook.rolls import Faces, LoggedRoll, Selection
 from glueckhaus_cam.logbook.statistics import Statistics, gather
 
@@ -109,20 +110,20 @@ class Archive:
 
     def totals_today(self) -> dict[int, int]:
         with self._reading() as database:
-            return gather(database, None, dating.today(database, self._clock)).totals
+            return gather(database, None, timestamps.today(database, self._clock)).totals
 
     def today(self) -> str:
         with self._reading() as database:
-            return dating.today(database, self._clock)
+            return timestamps.today(database, self._clock)
 
     def set_time(self, epoch_seconds: float, utc_offset_minutes: int) -> None:
         """Take a phone's time, and date this boot's rolls by it."""
         with self._writing() as database:
-            dating.set_time(database, self._clock, epoch_seconds, utc_offset_minutes)
+            timestamps.set_time(database, self._clock, epoch_seconds, utc_offset_minutes)
 
     def time_is_set(self) -> bool:
         with self._reading() as database:
-            return dating.is_set(database, self._clock)
+            return timestamps.is_set(database, self._clock)
 
     def events(self) -> list[Event]:
         """Newest first."""
@@ -142,7 +143,7 @@ class Archive:
 
     def start_event(self, name: str) -> int:
         with self._writing() as database:
-            return events.start(database, name, dating.today(database, self._clock))
+            return events.start(database, name, timestamps.today(database, self._clock))
 
     def erase_event(self, event_id: int) -> None:
         """Delete an event's names and pictures for good. Its rolls stay."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-State = Mapping[str, Any]  # The game as JSON. It names players by id only, so that names can be erased.
+GameJson = Mapping[str, Any]  # The game as JSON. It names players by id only, so that names can be erased.
 
 
 @dataclass(frozen=True)

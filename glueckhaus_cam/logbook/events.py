@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.limits import MAX_NAME_CHARACTERS
-from glueckhaus_cam.logbook import digest
+from glueckhaus_cam.logbook import derived_tables
 from glueckhaus_cam.logbook.database import LAST_ID, Database, next_entry, scalar
 from glueckhaus_cam.logbook.players import ERASED, shown_name
 
@@ -66,7 +66,7 @@ def start(database: Database, name: str, today: str) -> int:
         earlier = "SELECT id FROM rolls WHERE day != ? ORDER BY id DESC LIMIT 1"
         first = scalar(database, earlier, today) + 1
     event = scalar(database, "INSERT INTO events (first_entry, name) VALUES (?, ?) RETURNING id", first, _clean(name))
-    digest.refresh(database, first)
+    derived_tables.refresh(database, first)
     return int(event)
 
 
@@ -76,7 +76,7 @@ def days(database: Database, event: int | None, limit: int) -> list[str]:
         SELECT DISTINCT day FROM tallies WHERE event = ? AND day > '' AND measure = 'status' AND count > 0
         ORDER BY day DESC LIMIT ?
     """
-    return [day for (day,) in database.execute(query, (event or digest.EVERY_EVENT, limit)).fetchall()]
+    return [day for (day,) in database.execute(query, (event or derived_tables.EVERY_EVENT, limit)).fetchall()]
 
 
 def players(database: Database, event: Event | None, limit: int) -> dict[int, str]:

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta, timezone
 
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.limits import MAX_NOTE_CHARACTERS
-from glueckhaus_cam.logbook import digest
+from glueckhaus_cam.logbook import derived_tables
 from glueckhaus_cam.logbook.database import LAST_ID, Database, scalar
 from glueckhaus_cam.logbook.entries import from_digits, to_digits
 from glueckhaus_cam.logbook.events import event_title
@@ -128,7 +128,7 @@ def review(database: Database, roll: int, verdict: str | None, true_faces: Faces
     if verdict is not None:
         faces = to_digits(true_faces) if verdict == "misread" and true_faces else None
         database.execute("INSERT INTO reviews VALUES (?, ?, ?, ?)", (roll, verdict, faces, note.strip()))
-    digest.refresh(database, roll, roll)
+    derived_tables.refresh(database, roll, roll)
 
 
 def _index(selection: Selection) -> str:

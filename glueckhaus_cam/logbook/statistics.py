@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from glueckhaus_cam.logbook.database import Database
-from glueckhaus_cam.logbook.digest import EVERY_DAY, EVERY_EVENT
+from glueckhaus_cam.logbook.derived_tables import EVERY_DAY, EVERY_EVENT
 from glueckhaus_cam.logbook.entries import from_digits
 
 

@@ -8,12 +8,12 @@ from typing import TypeVar
 
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.logbook import database as db
-from glueckhaus_cam.logbook import repair
-from glueckhaus_cam.logbook.backup import drop_snapshots
 from glueckhaus_cam.logbook.database import Database
 from glueckhaus_cam.logbook.errors import DamagedLogError, DiskFullError, StorageError
-from glueckhaus_cam.logbook.pictures import Pictures
-from glueckhaus_cam.logbook.restore import finish_restore
+from glueckhaus_cam.logbook.picture_store import Pictures
+from glueckhaus_cam.logbook.recovery import repair
+from glueckhaus_cam.logbook.recovery.backup import drop_snapshots
+from glueckhaus_cam.logbook.recovery.restore import finish_restore
 
 LOW_DISK_BYTES = 50_000_000  # Kept free for rows: about 50,000 rolls.
 GIVE_UP_BYTES = 2_000_000  # Pictures deleted at a time: few enough not to delay a roll.

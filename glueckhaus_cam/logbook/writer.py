@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, Self
 
-from glueckhaus_cam.logbook import dating, digest, players
+from glueckhaus_cam.logbook import derived_tables, players, timestamps
 from glueckhaus_cam.logbook.clock import Clock, system_clock
 from glueckhaus_cam.logbook.database import LAST_ID, Database, scalar
-from glueckhaus_cam.logbook.entries import Announcement, GivenDice, LastRoll, State, from_digits, to_digits
+from glueckhaus_cam.logbook.entries import Announcement, GameJson, GivenDice, LastRoll, from_digits, to_digits
 from glueckhaus_cam.logbook.errors import RepeatedCommandError
 from glueckhaus_cam.logbook.store import Store
 
@@ -52,17 +52,17 @@ class Logbook:
     def has_command(self, command: str) -> bool:
         return self._store.read(lambda database: _has_command(database, command))
 
-    def record_start(self, state: State, rules: str, *, command: str | None = None) -> int:
+    def record_start(self, state: GameJson, rules: str, *, command: str | None = None) -> int:
         return self._append("start", command, {"detail": rules, "state": _json(state)})
 
-    def record_change(self, what: str, state: State, *, command: str | None = None) -> int:
+    def record_change(self, what: str, state: GameJson, *, command: str | None = None) -> int:
         return self._append("change", command, {"detail": what, "state": _json(state)})
 
     def record_roll(
         self,
         dice: GivenDice,
         announcement: Announcement,
-        state: State,
+        state: GameJson,
         *,
         answers: int | None = None,
         command: str | None = None,
@@ -77,7 +77,7 @@ class Logbook:
     def record_ignored(self, dice: GivenDice, *, command: str | None = None) -> int:
         return self._append("ignored", command, _given(dice), picture=dice.picture)
 
-    def record_undo(self, roll_id: int, state: State, *, command: str | None = None) -> int:
+    def record_undo(self, roll_id: int, state: GameJson, *, command: str | None = None) -> int:
         return self._append("undo", command, {"target": roll_id, "state": _json(state)})
 
     def record_correction(
@@ -85,7 +85,7 @@ class Logbook:
         roll_id: int,
         faces: Sequence[int],
         announcement: Announcement,
-        state: State,
+        state: GameJson,
         *,
         command: str | None = None,
     ) -> int:
@@ -103,7 +103,7 @@ class Logbook:
     def _insert(self, database: Database, row: Columns, say: str | None) -> int:
         if row["command"] is not None and _has_command(database, row["command"]):
             raise RepeatedCommandError("That was done already, so it was not done again.")
-        row["boot"] = dating.boot_id(database, self._clock)
+        row["boot"] = timestamps.boot_id(database, self._clock)
         row["game"] = _game_of(database, row)
         if row["kind"] == "roll":
             row["opens"] = _opens(database, row)
@@ -113,7 +113,7 @@ class Logbook:
             database.execute("INSERT OR REPLACE INTO words VALUES (?, ?)", (entry, say))
         for changed in (row.get("target"), entry):
             if changed is not None:
-                digest.refresh(database, changed, changed)
+                derived_tables.refresh(database, changed, changed)
         return entry
 
 
@@ -127,12 +127,12 @@ def _given(dice: GivenDice) -> Columns:
     }
 
 
-def _ruled(announcement: Announcement, state: State) -> Columns:
+def _ruled(announcement: Announcement, state: GameJson) -> Columns:
     ruling = {"action": announcement.action, "coins": announcement.coins, "lit": list(announcement.lit)}
     return {"player": announcement.player, "ruling": _json(ruling), "state": _json(state)}
 
 
-def _json(value: State) -> str:
+def _json(value: GameJson) -> str:
     return json.dumps(dict(value), separators=(",", ":"))
 
 
@@ -149,7 +149,7 @@ def _game_of(database: Database, row: Columns) -> int:
     return max(current, 1)
 
 
-def _newest_standing(database: Database) -> Any:
+def _newest_saved_game(database: Database) -> Any:
     query = """
         SELECT rolls.*, boot, uptime FROM rolls JOIN entries USING (id)
         WHERE status = 'stands' ORDER BY rolls.id DESC LIMIT 1
@@ -159,7 +159,7 @@ def _newest_standing(database: Database) -> Any:
 
 def _opens(database: Database, row: Columns) -> bool:
     """Whether a roll is the first of its game, or in walk-up play, the first after a silence."""
-    previous = _newest_standing(database)
+    previous = _newest_saved_game(database)
     if previous is None or previous["game"] != row["game"]:
         return True
     idle = previous["boot"] != row["boot"] or row["uptime"] - previous["uptime"] > SITTING_GAP_SECONDS
@@ -173,7 +173,7 @@ def _state_before(database: Database, entry: int) -> dict[str, Any] | None:
 
 
 def _last_roll(database: Database) -> LastRoll | None:
-    roll = _newest_standing(database)
+    roll = _newest_saved_game(database)
     if roll is None:
         return None
     ruling = json.loads(scalar(database, "SELECT ruling FROM entries WHERE id = ?", roll["ruled_by"]) or "{}")

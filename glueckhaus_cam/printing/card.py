@@ -32,7 +32,7 @@ BEAT_WIDTH = 5  # Points, in the picture of a light's rhythm.
 BEATS_SHOWN = 10
 
 
-class Light(NamedTuple):
+class LightRow(NamedTuple):
     rhythm: str  # One character a beat: "#" is lit.
     look: str
     meaning: str
@@ -49,7 +49,7 @@ class CardText:
 
     tasks: Mapping[str, Sequence[str]]  # Four titles, each with its steps.
     buttons: Sequence[Sequence[str]]  # The first row holds the headings.
-    lights: Mapping[str, Sequence[Light]]
+    lights: Mapping[str, Sequence[LightRow]]
     messages: Sequence[tuple[Sequence[str], str]]  # What is heard, and what to do.
 
 
@@ -127,7 +127,7 @@ def _buttons(rows: Sequence[Sequence[str]], width: float) -> Table:
     return _table(cells, widths, ("LINEBELOW", (0, 0), (-1, -1), 0.5, TIMBER))
 
 
-def _lights(title: str, lights: Sequence[Light], width: float) -> list[Flowable]:
+def _lights(title: str, lights: Sequence[LightRow], width: float) -> list[Flowable]:
     cells = [[_rhythm(light.rhythm), _text(light.look, STRONG), _text(light.meaning)] for light in lights]
     widths = (BEATS_SHOWN * BEAT_WIDTH + 7, 66)
     return [_heading(title), _table(cells, (*widths, width - sum(widths)))]

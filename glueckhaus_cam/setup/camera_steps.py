@@ -4,15 +4,15 @@ import contextlib
 import math
 from pathlib import Path
 
-from glueckhaus_cam.capture.messages import AwaitDice, FindTray, Focus, Task, View
-from glueckhaus_cam.capture.supervisor import Capture
+from glueckhaus_cam.camera.messages import AwaitDice, FindTray, Focus, SetupView, Task
+from glueckhaus_cam.camera.supervisor import CameraSupervisor
 from glueckhaus_cam.files import write_safely
 from glueckhaus_cam.limits import MAX_DIE_PX
 from glueckhaus_cam.setup import problems
 from glueckhaus_cam.setup.dialogue import Dialogue, StoppedError, checked_corners
-from glueckhaus_cam.setup.phrases import Phrase
-from glueckhaus_cam.vision.calibration import Calibration, Corners
-from glueckhaus_cam.vision.reading import Reading
+from glueckhaus_cam.speech.setup_phrases import Phrase
+from glueckhaus_cam.vision.dice.reading import Reading
+from glueckhaus_cam.vision.tray.calibration import Calibration, Corners
 
 PICTURE_NAME = "setup.jpg"
 THROWS = 3  # Wanted; one is enough.
@@ -26,12 +26,12 @@ FIRST_CORNERS = ((0.1, 0.1), (0.9, 0.1), (0.9, 0.9), (0.1, 0.9))  # To drag from
 
 
 class CameraSteps:
-    def __init__(self, capture: Capture, dialogue: Dialogue, data: Path, guided: bool) -> None:
+    def __init__(self, capture: CameraSupervisor, dialogue: Dialogue, data: Path, guided: bool) -> None:
         self._capture = capture
         self._dialogue = dialogue
         self._data = data
         self._guided = guided
-        self._views: list[View] = []
+        self._views: list[SetupView] = []
 
     def run(self, corners: Corners | None) -> Calibration | None:
         """None after a fatal problem, which has then been reported."""
@@ -62,7 +62,7 @@ class CameraSteps:
         self._dialogue.report(problems.with_tray(tray, view.cut_off))
         return tray
 
-    def _confirm_tray(self, view: View) -> Corners | None:
+    def _confirm_tray(self, view: SetupView) -> Corners | None:
         self._dialogue.say(Phrase.CHECK_TRAY)
         while True:
             if view.tray:
@@ -78,8 +78,8 @@ class CameraSteps:
                 return _in_pixels(reply.corners, view) if reply.choice == "corners" and reply.corners else None
             view = self._perform(FindTray(afresh=True))
 
-    def _learn_dice(self, tray: Corners | None) -> list[View]:
-        throws: list[View] = []
+    def _learn_dice(self, tray: Corners | None) -> list[SetupView]:
+        throws: list[SetupView] = []
         last, misread = Reading(), 0
         while len(throws) < THROWS and misread < MOST_MISREAD:
             view = self._await_throw(tray, last, len(throws))
@@ -94,7 +94,7 @@ class CameraSteps:
             self._dialogue.report([problems.misread(fatal=misread >= MOST_MISREAD or not throws)])
         return throws
 
-    def _await_throw(self, tray: Corners | None, last: Reading, count: int) -> View | None:
+    def _await_throw(self, tray: Corners | None, last: Reading, count: int) -> SetupView | None:
         if self._capture.source.live and not last.dice:  # Nobody should pick up dice that are about to be read.
             self._dialogue.step("dice", "Looking for the dice.")
             if (lying := self._perform(AwaitDice(tray, last, GLANCE_SECONDS))).reading.dice:
@@ -112,12 +112,12 @@ class CameraSteps:
             phrase = Phrase.THROW
         return None
 
-    def _is_read_right(self, view: View) -> bool:
+    def _is_read_right(self, view: SetupView) -> bool:
         self._dialogue.say(Phrase.CHECK_READING)
         faces = " and ".join(map(str, view.reading.faces))
         return self._dialogue.ask(f"Do the dice show {faces}?", {"yes": "Yes", "no": "No"}).choice == "yes"
 
-    def _perform(self, task: Task) -> View:
+    def _perform(self, task: Task) -> SetupView:
         view = self._capture.perform(task, self._dialogue.stopped)
         if view is None:
             raise StoppedError
@@ -125,14 +125,14 @@ class CameraSteps:
         self._save_picture(view)
         return view
 
-    def _save_picture(self, view: View) -> None:
+    def _save_picture(self, view: SetupView) -> None:
         with contextlib.suppress(OSError):  # On a full disk, the calibration may still fit.
             write_safely(self._data / PICTURE_NAME, view.picture)
 
 
-def _in_fractions(corners: Corners, view: View) -> Corners:
+def _in_fractions(corners: Corners, view: SetupView) -> Corners:
     return tuple((x / view.frame_size[0], y / view.frame_size[1]) for x, y in corners)
 
 
-def _in_pixels(corners: Corners, view: View) -> Corners:
+def _in_pixels(corners: Corners, view: SetupView) -> Corners:
     return tuple((round(x * view.frame_size[0], 1), round(y * view.frame_size[1], 1)) for x, y in corners)

@@ -9,11 +9,11 @@ from typing import Any
 
 from glueckhaus_cam.devices.speaker import Speaker
 from glueckhaus_cam.errors import BadInputError
-from glueckhaus_cam.setup.phrases import Phrase
 from glueckhaus_cam.setup.problems import Problem
-from glueckhaus_cam.vision.calibration import Corners, is_tray_shaped
+from glueckhaus_cam.speech.setup_phrases import Phrase
+from glueckhaus_cam.vision.tray.calibration import Corners, is_tray_shaped
 
-State = dict[str, Any]
+SetupState = dict[str, Any]
 
 STEPS = {
     "tray": "Find the tray",
@@ -33,7 +33,7 @@ class StoppedError(Exception):
 
 
 @dataclass(frozen=True)
-class Question:
+class SetupQuestion:
     id: int
     text: str
     choices: Mapping[str, str]  # Each value with its label. The first is the usual one.
@@ -52,7 +52,7 @@ class Dialogue:
 
     _question_ids = itertools.count(1)  # Across runs, so that a late answer never fits a new question.
 
-    def __init__(self, speaker: Speaker, on_change: Callable[[State], None], running: bool = True) -> None:
+    def __init__(self, speaker: Speaker, on_change: Callable[[SetupState], None], running: bool = True) -> None:
         self.stopped = threading.Event()
         self.running = running
         self.problems: list[Problem] = []
@@ -61,12 +61,12 @@ class Dialogue:
         self._changed = threading.Condition()
         self._position = 0.0  # In steps.
         self._text = ""
-        self._question: Question | None = None
+        self._question: SetupQuestion | None = None
         self._reply: Reply | None = None
         self._ok: bool | None = None
         self._die_px: float | None = None
 
-    def state(self) -> State:
+    def state(self) -> SetupState:
         with self._changed:
             return {
                 "running": self.running,
@@ -129,7 +129,7 @@ class Dialogue:
 
     def ask(self, text: str, choices: Mapping[str, str], **about: Any) -> Reply:
         with self._changed:
-            self._question = Question(next(self._question_ids), text, choices, **about)
+            self._question = SetupQuestion(next(self._question_ids), text, choices, **about)
             self._reply = None
         self._on_change(self.state())
         with self._changed:
@@ -152,7 +152,7 @@ class Dialogue:
         return "done" if index < int(self._position) else "waiting"
 
 
-def _question_state(question: Question) -> State:
+def _question_state(question: SetupQuestion) -> SetupState:
     choices = [{"value": value, "label": label} for value, label in question.choices.items()]
     return dataclasses.asdict(question) | {"choices": choices}
 

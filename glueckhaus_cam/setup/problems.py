@@ -4,10 +4,10 @@ import statistics
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from glueckhaus_cam.capture.messages import View
-from glueckhaus_cam.setup.phrases import Phrase
-from glueckhaus_cam.vision.calibration import Corners, tray_sides
-from glueckhaus_cam.vision.reading import most_blur_px
+from glueckhaus_cam.camera.messages import SetupView
+from glueckhaus_cam.speech.setup_phrases import Phrase
+from glueckhaus_cam.vision.dice.reading import most_blur_px
+from glueckhaus_cam.vision.tray.calibration import Corners, tray_sides
 
 GOOD_DIE_PX = 28  # The reader scales dice to about this size; smaller ones are enlarged.
 SMALLEST_DIE_PX = 16  # Below this a pip is under three pixels wide, and those of a six merge.
@@ -64,7 +64,7 @@ def small(die_px: float) -> Problem:
     return Problem("small", text, Phrase.SMALL, fatal=die_px < SMALLEST_DIE_PX)
 
 
-def die_size(throws: Sequence[View]) -> float:
+def die_size(throws: Sequence[SetupView]) -> float:
     return round(statistics.median(die.size for view in throws for die in view.reading.dice if not die.doubt), 1)
 
 
@@ -77,7 +77,7 @@ def with_tray(tray: Corners | None, cut_off: bool) -> Iterator[Problem]:
         yield SLANTED
 
 
-def with_light(view: View) -> Iterator[Problem]:
+def with_light(view: SetupView) -> Iterator[Problem]:
     """Only warnings: whether the light will do shows when dice are read."""
     if view.brightness < DIM:
         yield dark(fatal=False)
@@ -85,7 +85,7 @@ def with_light(view: View) -> Iterator[Problem]:
         yield GLARE
 
 
-def with_dice(throws: Sequence[View]) -> Iterator[Problem]:
+def with_dice(throws: Sequence[SetupView]) -> Iterator[Problem]:
     die_px = die_size(throws)
     if die_px < GOOD_DIE_PX:
         yield small(die_px)
@@ -98,7 +98,7 @@ def with_dice(throws: Sequence[View]) -> Iterator[Problem]:
         yield misread(fatal=False)
 
 
-def without_dice(views: Sequence[View]) -> Iterator[Problem]:
+def without_dice(views: Sequence[SetupView]) -> Iterator[Problem]:
     """Why no dice were seen, the likeliest cause first."""
     if all(view.brightness < DIM for view in views):
         yield dark(fatal=True)
@@ -107,6 +107,6 @@ def without_dice(views: Sequence[View]) -> Iterator[Problem]:
     yield NO_DICE
 
 
-def _out_of_focus(views: Sequence[View]) -> bool:
+def _out_of_focus(views: Sequence[SetupView]) -> bool:
     sharpest = min((view.blur_px for view in views if view.blur_px is not None), default=0.0)
     return sharpest > most_blur_px(max(views[0].frame_size))

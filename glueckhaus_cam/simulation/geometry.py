@@ -29,7 +29,7 @@ def direction(from_above: float, azimuth: float) -> Array:
 
 
 @dataclass(frozen=True)
-class View:
+class Viewpoint:
     """A pinhole camera. The floor's origin is in the middle of the picture."""
 
     shape: Shape

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from glueckhaus_cam.simulation.geometry import CUBE, Light, Solid, View, unit
+from glueckhaus_cam.simulation.geometry import CUBE, Light, Solid, Viewpoint, unit
 from glueckhaus_cam.simulation.styles import Style
 from glueckhaus_cam.simulation.textures import Array, Shape, blur, lettering, noise
 
@@ -38,7 +38,7 @@ class Sprite:
         )
 
 
-def shadows(solid: Solid, view: View, light: Light) -> list[Sprite]:
+def shadows(solid: Solid, view: Viewpoint, light: Light) -> list[Sprite]:
     """One shadow for each lamp, and the dark seam where the solid meets the floor."""
     points = solid.outline()
     tint = solid.style.colour * solid.style.clear * 0.6
@@ -55,7 +55,7 @@ def shadows(solid: Solid, view: View, light: Light) -> list[Sprite]:
     return sprites
 
 
-def render(solid: Solid, view: View, light: Light, rng: Generator) -> Sprite:
+def render(solid: Solid, view: Viewpoint, light: Light, rng: Generator) -> Sprite:
     box = view.project(solid.placed(CUBE * solid.style.half))
     left, top = np.floor(box.min(0)).astype(int) - 1
     columns, rows = np.ceil(box.max(0)).astype(int) + 2 - (left, top)

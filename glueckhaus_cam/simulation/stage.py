@@ -10,7 +10,7 @@ from glueckhaus_cam.simulation import props, trays
 from glueckhaus_cam.simulation.solids import Sprite
 from glueckhaus_cam.simulation.textures import blur
 from glueckhaus_cam.simulation.trays import SHAPE, Piece, Tray
-from glueckhaus_cam.vision.reading import Frame
+from glueckhaus_cam.vision.dice.reading import Frame
 
 Film = Iterator[Frame]
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from glueckhaus_cam.simulation import props, solids, styles, textures
-from glueckhaus_cam.simulation.geometry import Lamp, Light, Solid, View, direction, rotation
+from glueckhaus_cam.simulation.geometry import Lamp, Light, Solid, Viewpoint, direction, rotation
 from glueckhaus_cam.simulation.solids import Sprite
 from glueckhaus_cam.simulation.textures import Array
 
@@ -35,7 +35,7 @@ class Piece:
 @dataclass(frozen=True)
 class Tray:
     picture: Array
-    view: View
+    view: Viewpoint
     light: Light
     style: styles.Style
 
@@ -80,8 +80,8 @@ class Tray:
         return Piece(place, tuple(props.moved(sprite, -place.real, -place.imag) for sprite in sprites), face)
 
 
-def _view(die_px: float, height: float) -> View:
-    return View(SHAPE, np.array([0, 0, height], np.float32), np.eye(2) * die_px)
+def _view(die_px: float, height: float) -> Viewpoint:
+    return Viewpoint(SHAPE, np.array([0, 0, height], np.float32), np.eye(2) * die_px)
 
 
 def _picture(rng: Generator, floor: Array, table: Array) -> Array:

@@ -3,9 +3,9 @@
 from collections import deque
 from collections.abc import Callable
 
-from glueckhaus_cam.devices.sounds import Sound
 from glueckhaus_cam.devices.speaker import Speaker
 from glueckhaus_cam.settings import VoiceSettings
+from glueckhaus_cam.speech.sounds import Sound
 from glueckhaus_cam.table.cues import Cue, Glow, Kind
 
 REMINDER_SECONDS = 20  # The same reminder more often than this is nagging.

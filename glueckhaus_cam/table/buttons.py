@@ -6,7 +6,7 @@ from glueckhaus_cam.devices.buttons import Gesture, Press
 from glueckhaus_cam.settings.sections import VOICE_MODES
 from glueckhaus_cam.table import commands
 from glueckhaus_cam.table.doubts import IGNORED
-from glueckhaus_cam.table.state import State
+from glueckhaus_cam.table.state import TableState
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ BUTTONS = (
 )
 
 
-def command_for(press: Press, state: State) -> commands.Command | None:
+def command_for(press: Press, state: TableState) -> commands.Command | None:
     """None means that there is nothing to undo."""
     if press.gesture is Gesture.PRESS:
         return _pressed(press.button, state)
@@ -38,7 +38,7 @@ def command_for(press: Press, state: State) -> commands.Command | None:
     return {UNDO: commands.StartGame(), AGAIN: commands.Recalibrate(), PAUSE: commands.ShutDown()}[press.button]
 
 
-def _pressed(button: int, state: State) -> commands.Command | None:
+def _pressed(button: int, state: TableState) -> commands.Command | None:
     answerable = state.question if state.question and state.question.faces else None
     if button == PAUSE:
         return commands.Pause(not state.paused)

@@ -6,8 +6,8 @@ from enum import StrEnum
 
 from glueckhaus_cam.rules.board import WEDDING, Action
 from glueckhaus_cam.rules.game import Game, Ruling
-from glueckhaus_cam.table import phrases
-from glueckhaus_cam.table.phrases import Line
+from glueckhaus_cam.speech import phrases
+from glueckhaus_cam.speech.phrases import Line
 
 Names = Mapping[int, str]
 

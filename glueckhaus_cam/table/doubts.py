@@ -3,10 +3,10 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from glueckhaus_cam.table import phrases
+from glueckhaus_cam.speech import phrases
+from glueckhaus_cam.speech.phrases import Line
 from glueckhaus_cam.table.cues import Cue, Kind
-from glueckhaus_cam.table.phrases import Line
-from glueckhaus_cam.vision.reading import Reason
+from glueckhaus_cam.vision.dice.reading import Reason
 
 IGNORED = "ignored"
 ASKS_BEFORE_CURE = 3  # One or two are bad luck; three in a row have a cause.

@@ -1,9 +1,9 @@
 """Which parts are failing, and what the others say about it."""
 
-from glueckhaus_cam.devices.rig import Rig
+from glueckhaus_cam.devices.devices import Devices
+from glueckhaus_cam.speech.phrases import Line
 from glueckhaus_cam.table.announcer import REMINDER_SECONDS
 from glueckhaus_cam.table.cues import Cue, Kind
-from glueckhaus_cam.table.phrases import Line
 
 FAILING = {
     "camera": Line.CAMERA_LOST,
@@ -33,10 +33,16 @@ class Health:
     def troubled(self) -> bool:
         return any(problem for part, problem in self.problems.items() if part not in MENDED_AT_START)
 
-    def of_rig(self, rig: Rig) -> dict[str, str | None]:
+    def of_devices(self, devices: Devices) -> dict[str, str | None]:
         """A part that is not fitted, such as a laptop's lights, is left out unless it has had a problem."""
-        problems = rig.problems()
-        fitted = {"speaker": True, "lights": rig.lights.led_count, "buttons": rig.buttons.count, "power": 0, "heat": 0}
+        problems = devices.problems()
+        fitted = {
+            "speaker": True,
+            "lights": devices.lights.led_count,
+            "buttons": devices.buttons.count,
+            "power": 0,
+            "heat": 0,
+        }
         return {part: problems.get(part) for part in fitted if fitted[part] or part in problems | self.problems}
 
     def note(self, part: str, problem: str | None) -> bool:

@@ -9,13 +9,13 @@ from glueckhaus_cam.rules.house import HouseRules
 from glueckhaus_cam.settings import VoiceSettings
 from glueckhaus_cam.table.cues import Cue, Glow, Names
 from glueckhaus_cam.table.doubts import Question
-from glueckhaus_cam.table.keeper import Roll
+from glueckhaus_cam.table.stored_game import Roll
 
 Json = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class State:
+class TableState:
     game: Game
     names: Names
     next_rules: HouseRules

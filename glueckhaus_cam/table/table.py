@@ -10,31 +10,31 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Protocol
 
-from glueckhaus_cam.capture import messages
+from glueckhaus_cam.camera import messages
 from glueckhaus_cam.devices.buttons import Press
-from glueckhaus_cam.devices.rig import Rig
+from glueckhaus_cam.devices.devices import Devices
 from glueckhaus_cam.errors import BadInputError, DeviceError, GlueckhausError
 from glueckhaus_cam.logbook import Logbook
 from glueckhaus_cam.rules.options import checked_values, options_of
 from glueckhaus_cam.settings import Settings, VoiceSettings, change_settings
+from glueckhaus_cam.speech.phrases import INTRODUCTION, Line
 from glueckhaus_cam.table import buttons, commands
 from glueckhaus_cam.table.announcer import Announcer
 from glueckhaus_cam.table.commands import Command, StaleCommandError
+from glueckhaus_cam.table.controller import CameraControl, Controller
 from glueckhaus_cam.table.cues import Cue, Kind
 from glueckhaus_cam.table.doubts import Doubts
 from glueckhaus_cam.table.health import Health
-from glueckhaus_cam.table.keeper import Keeper
-from glueckhaus_cam.table.phrases import INTRODUCTION, Line
-from glueckhaus_cam.table.referee import Camera, Referee
-from glueckhaus_cam.table.scenes import scene_for
-from glueckhaus_cam.table.state import Json, State
+from glueckhaus_cam.table.light_scenes import scene_for
+from glueckhaus_cam.table.state import Json, TableState
+from glueckhaus_cam.table.stored_game import StoredGame
 
 CHECK_SECONDS = 0.5  # How often devices, disk and names are looked at.
 REMEMBERED_IDS = 500  # A retry comes within seconds. Ids of stored changes are in the log as well.
 MODE_LINES = {"voice": Line.VOICE_ON, "chime": Line.CHIME_ONLY, "lights": Line.LIGHTS_ONLY}
 
 
-class Desk(Protocol):
+class SetupControl(Protocol):
     """Where setup runs. It takes over the lights and the speaker meanwhile."""
 
     @property
@@ -44,8 +44,8 @@ class Desk(Protocol):
 
 
 @dataclass(frozen=True)
-class Outcome:
-    state: State
+class CommandResult:
+    state: TableState
     roll: Json | None  # The roll that the command entered or corrected, as it was reported.
 
 
@@ -65,7 +65,7 @@ class _Request:
     command: Command
     id: str | None
     seen: int | None
-    future: Future[Outcome]
+    future: Future[CommandResult]
 
 
 class Table:
@@ -74,52 +74,54 @@ class Table:
         data: Path,
         settings: Settings,
         logbook: Logbook,
-        rig: Rig,
+        devices: Devices,
         clock: Callable[[], float] = time.monotonic,
-        report: Callable[[Json, State], None] = lambda line, state: None,
+        report: Callable[[Json, TableState], None] = lambda line, state: None,
         simulated: bool = False,
     ) -> None:
         self.stopped = False
         self.settings = settings  # As they were at the start.
-        self._data, self._rig, self._clock, self._report, self._simulated = data, rig, clock, report, simulated
+        self._data, self._devices, self._clock, self._report, self._simulated = data, devices, clock, report, simulated
         self._queue: queue.SimpleQueue[_Request] = queue.SimpleQueue()
         self._done: deque[str] = deque(maxlen=REMEMBERED_IDS)
-        self._keeper = Keeper(logbook, settings.rules)
-        self._announcer = Announcer(rig.speaker, settings.voice, clock)
+        self._stored_game = StoredGame(logbook, settings.rules)
+        self._announcer = Announcer(devices.speaker, settings.voice, clock)
         self._doubts = Doubts(settings.table.fiddle_seconds)
-        self._referee = Referee(self._keeper, self._announcer, self._doubts, clock, has_buttons=rig.buttons.count > 0)
+        self._controller = Controller(
+            self._stored_game, self._announcer, self._doubts, clock, has_buttons=devices.buttons.count > 0
+        )
         self._health = Health()
-        self._desk: Desk | None = None
+        self._runner: SetupControl | None = None
         self._live = False
         self._shutting_down = False
         self._checked_at = -CHECK_SECONDS + clock()
         self._glows_shown = 0
         self.state = self._snapshot()
 
-    def attach(self, camera: Camera, live: bool, desk: Desk | None = None) -> None:
+    def attach(self, camera: CameraControl, live: bool, runner: SetupControl | None = None) -> None:
         """Only a live camera can be fiddled with; a film's throws may follow each other as fast as they like."""
-        self._referee.camera, self._live, self._desk = camera, live, desk
+        self._controller.camera, self._live, self._runner = camera, live, runner
         self._health.note("camera", None)
 
     def open(self, start: commands.StartGame | None = None) -> None:
         """Start a game, or resume the open one, and say that the table is ready."""
-        self._rig.buttons.listen(self.press)
-        if self._keeper.damaged:
+        self._devices.buttons.listen(self.press)
+        if self._stored_game.damaged:
             self._note("game", "The stored game could not be read, so a new one began. Its rolls are still in the log.")
-        self._referee.open(start)
+        self._controller.open(start)
         self._check_parts()
         self._publish()
 
-    def submit(self, command: Command, id: str | None = None, seen: int | None = None) -> Future[Outcome]:
+    def submit(self, command: Command, id: str | None = None, seen: int | None = None) -> Future[CommandResult]:
         """A repeated `id` is refused, and so is a command sent when the revision was `seen`, if it no longer is."""
-        future: Future[Outcome] = Future()
+        future: Future[CommandResult] = Future()
         if self.stopped:
             future.set_exception(DeviceError("The table has stopped. Start it again."))
         else:
             self._queue.put(_Request(command, id, seen, future))
         return future
 
-    def do(self, command: Command, id: str | None = None, seen: int | None = None) -> Outcome:
+    def do(self, command: Command, id: str | None = None, seen: int | None = None) -> CommandResult:
         """Submit and step in one, for the thread that runs the table."""
         future = self.submit(command, id, seen)
         while not future.done():
@@ -129,10 +131,10 @@ class Table:
     def press(self, press: Press) -> None:
         self.submit(_Pressed(press))
 
-    def see(self, event: messages.Sighting | messages.Health) -> None:
+    def see(self, event: messages.Sighting | messages.CameraHealth) -> None:
         """News from the camera."""
         if isinstance(event, messages.Sighting):
-            self.submit(_Sighted(event, self._referee.spends))
+            self.submit(_Sighted(event, self._controller.spends))
             return
         for part, condition in (("camera", messages.Condition.LOST), ("tray", messages.Condition.MOVED)):
             self.submit(commands.ReportHealth(part, event.message if event.condition is condition else None))
@@ -152,7 +154,7 @@ class Table:
     def _answer(self, request: _Request) -> None:
         try:
             self._refuse_stale(request)
-            self._keeper.command_id = request.id
+            self._stored_game.command_id = request.id
             self._handle(request.command)
         except Exception as error:  # The game changes only once a row is stored, so the table can go on after a bug.
             if not isinstance(error, GlueckhausError):
@@ -161,53 +163,55 @@ class Table:
             request.future.set_exception(error)
             return
         finally:
-            self._keeper.command_id = None
+            self._stored_game.command_id = None
         if request.id is not None:
             self._done.append(request.id)
         roll = next((line for line in self._publish() if line["event"] in ("roll", "correction")), None)
-        request.future.set_result(Outcome(self.state, roll))
+        request.future.set_result(CommandResult(self.state, roll))
 
     def _refuse_stale(self, request: _Request) -> None:
-        if request.id is not None and (request.id in self._done or self._keeper.logbook.has_command(request.id)):
+        if request.id is not None and (request.id in self._done or self._stored_game.logbook.has_command(request.id)):
             raise StaleCommandError("That was done already, so it was not done again.")
-        if request.seen is not None and request.seen != self._keeper.standing.revision:
+        if request.seen is not None and request.seen != self._stored_game.saved_game.revision:
             raise StaleCommandError("The game has moved on, so nothing was changed. Look again.")
 
     def _handle(self, command: Command) -> None:
         match command:
             case _Sighted(sighting, spends):
-                if spends == self._referee.spends:  # Otherwise a person entered this throw while it was in the queue.
-                    self._unattended(lambda: self._referee.see(sighting, self._live))
+                if (
+                    spends == self._controller.spends
+                ):  # Otherwise a person entered this throw while it was in the queue.
+                    self._unattended(lambda: self._controller.see(sighting, self._live))
             case _Pressed(press):
                 self._unattended(lambda: self._obey(press))
             case commands.SayAgain():
-                self._announcer.repeat(otherwise=self._referee.where_we_are())
+                self._announcer.repeat(otherwise=self._controller.where_we_are())
             case commands.Introduce():
                 self._announcer.announce(Cue.of(Kind.INFO, *INTRODUCTION), aloud=True)
             case commands.SetVoice():
                 self._set_voice(command)
             case commands.Recalibrate():
-                if self._desk is None:
+                if self._runner is None:
                     raise BadInputError("There is no camera to set up. Start the table with one.")
-                self._desk.start(guided=False)
+                self._runner.start(guided=False)
             case commands.ShowSetup(text):
                 if self._announcer.cue is None or self._announcer.cue.text != text:
                     self._announcer.show(Cue.of(Kind.SETUP, text))
             case commands.ReportHealth(part, problem):
                 self._note(part, problem)
             case commands.ShutDown():
-                self._referee.pause(True)  # Putting the dice away is not a throw.
+                self._controller.pause(True)  # Putting the dice away is not a throw.
                 self._announcer.announce(Cue.of(Kind.INFO, Line.GOODBYE), aloud=True)
                 self._shutting_down = True
             case commands.Stop():
                 self.stopped = True
             case _:
-                self._referee.handle(command)
+                self._controller.handle(command)
 
     def _obey(self, press: Press) -> None:
         command = buttons.command_for(press, self.state)
-        if self._desk and self._desk.running:
-            self._desk.cancel()
+        if self._runner and self._runner.running:
+            self._runner.cancel()
         elif command is None:
             self._announcer.announce(Cue.of(Kind.WARN, Line.NOTHING_TO_UNDO))
         else:
@@ -220,7 +224,7 @@ class Table:
         except GlueckhausError as error:
             line = Line.NOT_POSSIBLE if isinstance(error, BadInputError | DeviceError) else Line.NOT_SAVED
             self._announcer.announce(Cue.of(Kind.WARN, line))
-            self._referee.lines.append({"event": "refused", "say": line.value, "problem": str(error)})
+            self._controller.lines.append({"event": "refused", "say": line.value, "problem": str(error)})
 
     def _set_voice(self, command: commands.SetVoice) -> None:
         given = {key: value for key, value in vars(command).items() if value is not None}
@@ -241,55 +245,55 @@ class Table:
             self._check_parts()
         if self._shutting_down and self._announcer.silent:
             self._shutting_down = False
-            self._rig.shut_down()
+            self._devices.shut_down()
             self.stopped = True
-        elif not (self._desk and self._desk.running):
-            self._referee.tick()
+        elif not (self._runner and self._runner.running):
+            self._controller.tick()
             for news in self._health.news(self._clock()):
                 self._announcer.mention(news)
             self._announcer.catch_up()
 
     def _check_parts(self) -> None:
         self._checked_at = self._clock()
-        for part, problem in self._health.of_rig(self._rig).items():
+        for part, problem in self._health.of_devices(self._devices).items():
             self._note(part, problem)
         try:
-            self._referee.notice_erased_names()
-            self._note("log", " ".join(self._keeper.logbook.warnings()) or None)
+            self._controller.notice_erased_names()
+            self._note("log", " ".join(self._stored_game.logbook.warnings()) or None)
         except GlueckhausError as error:
             self._note("log", str(error))
 
     def _note(self, part: str, problem: str | None) -> None:
         if self._health.note(part, problem):
-            self._referee.lines.append({"event": "health", "part": part, "problem": problem})
+            self._controller.lines.append({"event": "health", "part": part, "problem": problem})
 
     def _publish(self) -> list[Json]:
         """Draw everything from the state as it is now, and return the lines that were reported."""
         state = self._snapshot()
         if state != self.state:
             self.state = replace(state, version=self.state.version + 1)
-        if not (self._desk and self._desk.running):
+        if not (self._runner and self._runner.running):
             afresh, self._glows_shown = self._announcer.glows != self._glows_shown, self._announcer.glows
-            self._rig.lights.show(scene_for(self.state, self._health.troubled), afresh=afresh)
-        lines, self._referee.lines = self._referee.lines, []
+            self._devices.lights.show(scene_for(self.state, self._health.troubled), afresh=afresh)
+        lines, self._controller.lines = self._controller.lines, []
         for line in lines:
             self._report(line, self.state)
         return lines
 
-    def _snapshot(self) -> State:
-        keeper, announcer = self._keeper, self._announcer
-        return State(
-            game=keeper.game,
-            names=keeper.names,
-            next_rules=keeper.next_rules,
-            revision=keeper.standing.revision,
-            roll=keeper.latest,
-            undo=keeper.undoable,
+    def _snapshot(self) -> TableState:
+        stored_game, announcer = self._stored_game, self._announcer
+        return TableState(
+            game=stored_game.game,
+            names=stored_game.names,
+            next_rules=stored_game.next_rules,
+            revision=stored_game.saved_game.revision,
+            roll=stored_game.latest,
+            undo=stored_game.undoable,
             question=self._doubts.question,
             cue=announcer.cue,
             cue_id=announcer.cues,
             glow=announcer.glow,
-            paused=self._referee.paused,
+            paused=self._controller.paused,
             voice=announcer.voice,
             health=dict(self._health.problems),
             simulated=self._simulated,

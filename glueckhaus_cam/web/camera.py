@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 from flask import Blueprint, Response, render_template
 
-from glueckhaus_cam.setup.desk import SetupDesk
-from glueckhaus_cam.setup.dialogue import State
+from glueckhaus_cam.setup.dialogue import SetupState
+from glueckhaus_cam.setup.runner import SetupRunner
 from glueckhaus_cam.web.bodies import json_body
 
 LiveView = Callable[[], bytes | None]  # The latest JPEG, if there is one yet.
 
 
-def camera_blueprint(desk: SetupDesk, live_view: LiveView | None) -> Blueprint:
+def camera_blueprint(runner: SetupRunner, live_view: LiveView | None) -> Blueprint:
     pages = Blueprint("camera", __name__, url_prefix="/staff")
 
     @pages.get("/camera")
@@ -24,23 +24,23 @@ def camera_blueprint(desk: SetupDesk, live_view: LiveView | None) -> Blueprint:
         return Response(picture, mimetype="image/jpeg") if picture else Response(status=204)
 
     @pages.get("/api/setup")
-    def progress() -> State:
-        return desk.state()
+    def progress() -> SetupState:
+        return runner.state()
 
     @pages.post("/api/setup/start")
-    def start() -> State:
-        desk.start(guided=True)
-        return desk.state()
+    def start() -> SetupState:
+        runner.start(guided=True)
+        return runner.state()
 
     @pages.post("/api/setup/answer")
-    def answer() -> State:
+    def answer() -> SetupState:
         fields = json_body().fields
-        desk.answer(fields.get("question"), fields.get("choice"), fields.get("corners"))
-        return desk.state()
+        runner.answer(fields.get("question"), fields.get("choice"), fields.get("corners"))
+        return runner.state()
 
     @pages.post("/api/setup/cancel")
-    def cancel() -> State:
-        desk.cancel()
-        return desk.state()
+    def cancel() -> SetupState:
+        runner.cancel()
+        return runner.state()
 
     return pages

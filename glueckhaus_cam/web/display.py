@@ -5,11 +5,11 @@ import io
 
 from flask import Blueprint, Response, render_template, send_file
 
-from glueckhaus_cam.devices.voice import Voice
-from glueckhaus_cam.web.bulletin import Bulletin
+from glueckhaus_cam.speech.voice import Voice
+from glueckhaus_cam.web.state_cache import StateCache
 
 
-def display_blueprint(bulletin: Bulletin) -> Blueprint:
+def display_blueprint(state_cache: StateCache) -> Blueprint:
     pages = Blueprint("display", __name__)
     wav = functools.lru_cache(maxsize=1)(Voice().wav)
 
@@ -19,12 +19,12 @@ def display_blueprint(bulletin: Bulletin) -> Blueprint:
 
     @pages.get("/api/state")
     def state() -> Response:
-        return bulletin.response()
+        return state_cache.response()
 
     @pages.get("/speech/<cue>.wav")
     def speech(cue: str) -> Response:
         """Only the table's own latest cue is spoken, never words from a request."""
-        phrases = bulletin.phrases(cue)
+        phrases = state_cache.phrases(cue)
         if not phrases:
             return Response(status=204)
         return send_file(io.BytesIO(wav(phrases)), "audio/wav")  # Answers requests for a range, as Safari needs.

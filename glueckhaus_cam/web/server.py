@@ -15,7 +15,7 @@ from waitress.server import create_server
 from glueckhaus_cam import limits
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.web.address import page_address
-from glueckhaus_cam.web.lanes import Channel, Lanes
+from glueckhaus_cam.web.dispatcher import Channel, Dispatcher
 
 NEWS_SECONDS = 0.025  # How often to look for a new state while pages wait for one; they must show it within 0.2 s.
 IDLE_SECONDS = 1.0
@@ -34,9 +34,9 @@ class Server:
         self.port: int = listener.getsockname()[1]
         self._host = host
         self._closers = app.extensions["closers"]
-        self._lanes = Lanes(app.extensions.get("tag", str))
+        self._dispatcher = Dispatcher(app.extensions.get("tag", str))
         self._sockets: dict[int, Any] = {}
-        self._waitress = _waitress(app, listener, self._sockets, self._lanes)
+        self._waitress = _waitress(app, listener, self._sockets, self._dispatcher)
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._serve, name="pages", daemon=True)
         self._thread.start()
@@ -57,7 +57,7 @@ class Server:
         self._thread.join()
         for channel in self._channels():
             channel.handle_close()  # Frees any thread that waits for a reader.
-        self._lanes.shutdown()
+        self._dispatcher.shutdown()
         wasyncore.close_all(self._sockets)
         for close in self._closers:
             close()
@@ -66,9 +66,9 @@ class Server:
         next_sweep = 0.0
         while not self._closing.is_set():
             try:
-                wait = NEWS_SECONDS if self._lanes.holding else IDLE_SECONDS
+                wait = NEWS_SECONDS if self._dispatcher.holding else IDLE_SECONDS
                 wasyncore.loop(wait, use_poll=True, map=self._sockets, count=1)
-                self._lanes.release(time.monotonic())
+                self._dispatcher.release(time.monotonic())
                 self._make_room()
                 if time.monotonic() >= next_sweep:
                     next_sweep = time.monotonic() + IDLE_SECONDS
@@ -96,12 +96,12 @@ class Server:
         return list(self._waitress.active_channels.values())
 
 
-def _waitress(app: Flask, listener: socket.socket, sockets: dict[int, Any], lanes: Any) -> Any:
+def _waitress(app: Flask, listener: socket.socket, sockets: dict[int, Any], dispatcher: Any) -> Any:
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # A queue in a lane is as meant.
     return create_server(
         app,
         map=sockets,
-        _dispatcher=lanes,
+        _dispatcher=dispatcher,
         sockets=[listener],
         connection_limit=2 * limits.MAX_CONNECTIONS,  # Never reached: at its limit waitress would shut out staff too.
         max_request_header_size=limits.MAX_HEADER_BYTES,

@@ -10,7 +10,7 @@ from werkzeug.exceptions import HTTPException
 from glueckhaus_cam import limits
 from glueckhaus_cam.errors import BadInputError, GlueckhausError
 from glueckhaus_cam.web import guards
-from glueckhaus_cam.web.door import Door
+from glueckhaus_cam.web.auth import Auth
 
 
 def create_shell(data: Path) -> Flask:
@@ -20,7 +20,7 @@ def create_shell(data: Path) -> Flask:
     app.jinja_options = {**app.jinja_options, "trim_blocks": True, "lstrip_blocks": True}
     app.extensions["closers"] = []
     app.before_request(guards.refuse_other_sites)
-    app.register_blueprint(Door(data).blueprint())
+    app.register_blueprint(Auth(data).blueprint())
     app.before_request(guards.refuse_large_bodies)
     app.after_request(guards.add_headers)
     app.register_error_handler(HTTPException, _explain_status)

@@ -10,19 +10,19 @@ from glueckhaus_cam.logbook import Archive
 from glueckhaus_cam.rules.estimate import estimate
 from glueckhaus_cam.rules.house import OPTIONS, PRESETS, TEN_MINUTE_GAME, house_rules
 from glueckhaus_cam.settings import RuleSettings
+from glueckhaus_cam.speech.phrases import TEAMS
 from glueckhaus_cam.table.commands import Command, EnterRoll, StaleCommandError
-from glueckhaus_cam.table.phrases import TEAMS
-from glueckhaus_cam.table.state import Json, State
-from glueckhaus_cam.table.table import Outcome, Table
+from glueckhaus_cam.table.state import Json, TableState
+from glueckhaus_cam.table.table import CommandResult, Table
 from glueckhaus_cam.web import commands
 from glueckhaus_cam.web.bodies import Body, json_body
-from glueckhaus_cam.web.bulletin import Bulletin
+from glueckhaus_cam.web.state_cache import StateCache
 
 ANSWER_SECONDS = 6.0  # A worn card can take seconds over one write; a page gives up after eight.
 MINUTES_A_DAY = 24 * 60
 
 
-def staff_blueprint(table: Table, archive: Archive, bulletin: Bulletin, settings: RuleSettings) -> Blueprint:
+def staff_blueprint(table: Table, archive: Archive, state_cache: StateCache, settings: RuleSettings) -> Blueprint:
     pages = Blueprint("staff", __name__)
 
     @pages.get("/staff/", strict_slashes=False)
@@ -35,7 +35,7 @@ def staff_blueprint(table: Table, archive: Archive, bulletin: Bulletin, settings
 
     @pages.get("/staff/api/state")
     def state() -> Response:
-        return bulletin.response()
+        return state_cache.response()
 
     @pages.post("/api/rolls")
     def enter_roll() -> Json:
@@ -85,7 +85,7 @@ def _event_name(archive: Archive) -> str:
         return ""
 
 
-def _submit(table: Table, command: Command, body: Body) -> Outcome:
+def _submit(table: Table, command: Command, body: Body) -> CommandResult:
     """A retry repeats its `id`. `seen` is the revision that the sender acted on, so two phones cannot both act."""
     command_id = body.text("id", commands.WORD_CHARACTERS) if body.has("id") else None
     seen = body.whole("seen", 0, commands.LARGEST_ID) if body.has("seen") else None
@@ -100,7 +100,7 @@ def _submit(table: Table, command: Command, body: Body) -> Outcome:
         abort(503, "The table is still doing this. Look at the last roll before you try again.")
 
 
-def _new_game_form(state: State, settings: RuleSettings) -> str:
+def _new_game_form(state: TableState, settings: RuleSettings) -> str:
     """It starts from what the table plays now. Where that has no limit, a ten-minute game comes first."""
     rules = house_rules(settings.set, settings.changes) if state.next_rules.walk_up else state.next_rules
     if not (rules.end_after_rolls or rules.end_after_kings or rules.end_after_minutes):

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
-from glueckhaus_cam.devices.camera.profile import profiles
+from glueckhaus_cam.camera.backends.profile import profiles
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.settings import Settings, load_settings
 from hardware.draw import board, stand, tables, wiring
-from hardware.draw.optics import Tray, View
+from hardware.draw.optics import FieldOfView, Tray
 
 FOLDER = Path(__file__).parents[1]
 CAMERA = "module-3"
@@ -23,7 +23,7 @@ def drawn_texts(settings: Settings, tray: Tray, camera: str, square_mm: float) -
         "wiring.svg": wiring.header_picture(settings),
         "driver.svg": wiring.driver_picture(),
         "strip.svg": wiring.strip_picture(),
-        "stand.svg": stand.stand_picture(View(profiles()[camera], tray)),
+        "stand.svg": stand.stand_picture(FieldOfView(profiles()[camera], tray)),
         "frame.svg": board.frame_picture(square_mm),
     }
 

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from glueckhaus_cam.devices.camera.profile import Profile
+from glueckhaus_cam.camera.backends.profile import Profile
 
 DIE_MM = 16
 WALL_MM = 30  # High enough to keep dice in, and low enough to cast little shadow.
@@ -20,7 +20,7 @@ class Tray:
 
 
 @dataclass(frozen=True)
-class View:
+class FieldOfView:
     profile: Profile
     tray: Tray
 

@@ -1,6 +1,6 @@
 """The tray and the stand, to scale: one unit of the picture is one millimetre."""
 
-from hardware.draw.optics import DIE_MM, WALL_MM, WALL_THICKNESS_MM, View
+from hardware.draw.optics import DIE_MM, WALL_MM, WALL_THICKNESS_MM, FieldOfView
 from hardware.draw.sketch import BLUE, FAINT, INK, PALE, WHITE, WOOD, Sketch
 
 TIMBER_MM = 20
@@ -9,7 +9,7 @@ CAMERA_MM = 20  # From the arm down to the lens.
 MARGIN = 90
 
 
-def stand_picture(view: View) -> str:
+def stand_picture(view: FieldOfView) -> str:
     seen_length, seen_width = view.seen
     side_middle = MARGIN + view.post_distance + TIMBER_MM
     plan_middle = side_middle + seen_width / 2 + 170 + seen_length / 2
@@ -24,7 +24,7 @@ def stand_picture(view: View) -> str:
     return sketch.svg()
 
 
-def _side(sketch: Sketch, view: View, middle: float, floor: float) -> None:
+def _side(sketch: Sketch, view: FieldOfView, middle: float, floor: float) -> None:
     half, half_seen = view.tray.width / 2, view.seen[1] / 2
     lens, post = floor - view.height, middle - view.post_distance - TIMBER_MM
     arm = lens - CAMERA_MM - TIMBER_MM
@@ -44,7 +44,7 @@ def _side(sketch: Sketch, view: View, middle: float, floor: float) -> None:
     sketch.text((middle, floor + 34), f"Walls {WALL_MM} mm high", "middle", colour=BLUE)
 
 
-def _plan(sketch: Sketch, view: View, middle: float, level: float) -> None:
+def _plan(sketch: Sketch, view: FieldOfView, middle: float, level: float) -> None:
     (seen_length, seen_width), length, width = view.seen, view.tray.length, view.tray.width
     left, top, wall = middle - length / 2, level - width / 2, WALL_THICKNESS_MM
     sketch.box((middle - seen_length / 2, level - seen_width / 2), seen_length, seen_width, PALE, edge=FAINT)

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from glueckhaus_cam.devices.camera.profile import profiles
+from glueckhaus_cam.camera.backends.profile import profiles
 from glueckhaus_cam.devices.pins import led_pins, pin_map
 from glueckhaus_cam.settings import Settings
 from hardware.draw import sums
-from hardware.draw.optics import DIE_MM, Tray, View
+from hardware.draw.optics import DIE_MM, FieldOfView, Tray
 from hardware.draw.wiring import use_of
 
 PLACE = re.compile(r"(<!-- drawn: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -65,7 +65,7 @@ def _strip(settings: Settings) -> str:
 
 
 def _heights(tray: Tray) -> str:
-    views = (View(profile, tray) for profile in profiles().values())
+    views = (FieldOfView(profile, tray) for profile in profiles().values())
     heads = ("Camera", "Field of view", "Lens above the tray's floor", "It then sees", f"A {DIE_MM} mm die measures")
     rows = (
         (

@@ -3,8 +3,8 @@
 import os
 import time
 
-from glueckhaus_cam.devices.wav import read_wav
 from glueckhaus_cam.devices.worker import Timing
+from glueckhaus_cam.speech.wav import read_wav
 
 
 def eventually(condition, seconds=30):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from glueckhaus_cam.devices.buttons import Gesture, Gestures, Press
 from glueckhaus_cam.devices.gpio import Gpio, open_mock_header
-from glueckhaus_cam.devices.switches import PinButtons
+from glueckhaus_cam.devices.gpio_buttons import PinButtons
 from tests.devices.helpers import Clock, eventually
 
 TICK = "tick"

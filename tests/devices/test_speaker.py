@@ -6,15 +6,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from glueckhaus_cam.devices import players, sounds
+from glueckhaus_cam.devices import audio_output
 from glueckhaus_cam.devices import speaker as speaker_module
-from glueckhaus_cam.devices.cards import list_cards
-from glueckhaus_cam.devices.players import CardChooser, Player, first_that_works, laptop_players, play_through
-from glueckhaus_cam.devices.sounds import Sound
+from glueckhaus_cam.devices.alsa import list_cards
+from glueckhaus_cam.devices.audio_output import CardChooser, Player, first_that_works, laptop_players, play_through
 from glueckhaus_cam.devices.speaker import Loudspeaker
-from glueckhaus_cam.devices.voice import Voice
-from glueckhaus_cam.devices.wav import RATE, read_wav, wav_bytes
 from glueckhaus_cam.errors import DeviceError
+from glueckhaus_cam.speech import sounds
+from glueckhaus_cam.speech.sounds import Sound
+from glueckhaus_cam.speech.voice import Voice
+from glueckhaus_cam.speech.wav import RATE, read_wav, wav_bytes
 from tests.devices.helpers import AMPLIFIER, HDMI, JACK, USB, WEBCAM, Alsa, Clock, eventually, install
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-in players are shell scripts")
@@ -136,7 +137,7 @@ def test_a_card_that_refuses_is_a_problem_until_it_plays_again(alsa, speaker, co
 def test_a_frozen_player_is_killed_and_the_speaker_returns(alsa, speaker, monkeypatch):
     alsa.hang()
     with monkeypatch.context() as patch:
-        patch.setattr(players, "GRACE_SECONDS", 0.05)
+        patch.setattr(audio_output, "GRACE_SECONDS", 0.05)
         speaker.play(Sound.TICK)
         assert "it hangs" in eventually(lambda: speaker.problem)
     alsa.mend()
@@ -199,8 +200,8 @@ def test_the_real_aplay_receives_the_samples_and_its_complaint_is_passed_on(tmp_
 def test_the_real_ffplay_plays_from_a_pipe(tmp_path, monkeypatch):
     monkeypatch.setenv("SDL_AUDIODRIVER", "disk")
     monkeypatch.setenv("SDL_DISKAUDIOFILE", str(tmp_path / "heard.raw"))
-    monkeypatch.setattr(players, "GRACE_SECONDS", 30)
-    play_through(players.LAPTOP_PLAYERS[-1], CHIME)
+    monkeypatch.setattr(audio_output, "GRACE_SECONDS", 30)
+    play_through(audio_output.LAPTOP_PLAYERS[-1], CHIME)
     assert any((tmp_path / "heard.raw").read_bytes())
 
 
@@ -208,6 +209,6 @@ def test_the_real_ffplay_plays_from_a_pipe(tmp_path, monkeypatch):
 def test_the_real_ffplay_with_nowhere_to_play_is_a_fault(tmp_path, monkeypatch):
     monkeypatch.setenv("SDL_AUDIODRIVER", "disk")
     monkeypatch.setenv("SDL_DISKAUDIOFILE", str(tmp_path / "no-such-folder" / "heard.raw"))
-    monkeypatch.setattr(players, "GRACE_SECONDS", 30)
+    monkeypatch.setattr(audio_output, "GRACE_SECONDS", 30)
     with pytest.raises(DeviceError, match="Failed to open"):
-        play_through(players.LAPTOP_PLAYERS[-1], CHIME)
+        play_through(audio_output.LAPTOP_PLAYERS[-1], CHIME)

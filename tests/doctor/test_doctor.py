@@ -8,17 +8,18 @@ from types import SimpleNamespace
 
 import pytest
 
-from glueckhaus_cam.devices import clips, pi
-from glueckhaus_cam.devices.camera.base import CameraBusyError
+from glueckhaus_cam.camera.backends.base import CameraBusyError
+from glueckhaus_cam.devices import pi
+from glueckhaus_cam.devices.audio_output import CardChooser
+from glueckhaus_cam.devices.devices import SIMULATED
 from glueckhaus_cam.devices.gpio import open_header
-from glueckhaus_cam.devices.players import CardChooser
-from glueckhaus_cam.devices.rig import SIMULATED
 from glueckhaus_cam.doctor import camera, hardware, log, model
 from glueckhaus_cam.doctor.checks import CHECKS, Check, run
 from glueckhaus_cam.logbook import Logbook
 from glueckhaus_cam.settings import change_settings
-from glueckhaus_cam.vision.calibration import Calibration, save_calibration
-from glueckhaus_cam.vision.reading import Reading
+from glueckhaus_cam.speech import clips
+from glueckhaus_cam.vision.dice.reading import Reading
+from glueckhaus_cam.vision.tray.calibration import Calibration, save_calibration
 from tests.devices.fake_lgpio import PI_5, Lgpio
 from tests.devices.helpers import HDMI, USB, Alsa, install
 from tests.logbook.helpers import roll

@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 from pypdf import PdfReader
 from reportlab.lib.units import mm
 
-from glueckhaus_cam.devices.camera.profile import profiles
+from glueckhaus_cam.camera.backends.profile import profiles
 from glueckhaus_cam.rules.board import SQUARES
 from glueckhaus_cam.settings import Settings
 from glueckhaus_cam.setup.problems import GOOD_DIE_PX
 from hardware.draw import board, optics, sums, wiring
 from hardware.draw.__main__ import CAMERA, FOLDER, command, drawn_texts
-from hardware.draw.optics import Tray, View
+from hardware.draw.optics import FieldOfView, Tray
 
 
 def labels_by_row(svg):
@@ -58,7 +58,7 @@ def test_twelve_leds_stay_within_what_the_header_and_an_led_can_bear(circuit):
 
 @pytest.mark.parametrize("camera", profiles())
 def test_each_camera_sees_the_dice_large_enough_and_never_the_post(camera):
-    view = View(profiles()[camera], Tray())
+    view = FieldOfView(profiles()[camera], Tray())
     assert view.die_px >= GOOD_DIE_PX
     assert view.seen[1] / 2 < view.post_distance
 
@@ -66,7 +66,7 @@ def test_each_camera_sees_the_dice_large_enough_and_never_the_post(camera):
 @settings(derandomize=True, deadline=None, max_examples=50)
 @given(st.sampled_from(list(profiles().values())), st.integers(100, 600), st.integers(100, 600))
 def test_the_rim_of_any_tray_lies_within_the_field_of_view(profile, length, width):
-    height = View(profile, Tray(length, width)).height
+    height = FieldOfView(profile, Tray(length, width)).height
     for side, degrees in zip((length, width), profile.view_degrees, strict=True):
         to_rim = math.atan2(side / 2 + optics.WALL_THICKNESS_MM, height - optics.WALL_MM)
         assert math.degrees(to_rim) < degrees / 2

@@ -8,7 +8,7 @@ import pytest
 
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.logbook import Archive, Logbook
-from glueckhaus_cam.logbook.restore import restore
+from glueckhaus_cam.logbook.recovery.restore import restore
 from tests.logbook.helpers import JPEG, contents, killed_at_step, roll, rolls_in, run, throw
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "backup-1.zip"

@@ -8,8 +8,9 @@ from types import SimpleNamespace
 import pytest
 
 from glueckhaus_cam.errors import BadInputError
-from glueckhaus_cam.logbook import LOW_DISK_BYTES, Archive, DamagedLogError, Logbook, StorageError, check_log, repair
+from glueckhaus_cam.logbook import LOW_DISK_BYTES, Archive, DamagedLogError, Logbook, StorageError, check_log
 from glueckhaus_cam.logbook import database as db
+from glueckhaus_cam.logbook.recovery import repair
 from tests.logbook.helpers import contents, ids_in, killed_at_step, roll, rolls_in, run, throw
 
 ROLLS = 200

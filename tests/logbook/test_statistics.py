@@ -68,32 +68,32 @@ STEPS = st.sampled_from(["roll", "roll", "undo", "correct", "misread", "ignore",
 @settings(max_examples=25, derandomize=True, deadline=None, database=None)
 @given(st.lists(st.tuples(STEPS, FACES), min_size=8, max_size=25))
 def test_the_running_tallies_always_equal_a_plain_count(steps):
-    time, standing = Time(), {}
+    time, saved_game = Time(), {}
     with tempfile.TemporaryDirectory() as folder, Logbook(Path(folder), time.clock) as log:
         archive = Archive(Path(folder), time.clock)
         for number, (step, faces) in enumerate(steps):
-            take_step(step, faces, number, log, archive, time, standing)
-        assert +Counter(archive.statistics().totals) == Counter(true or said for said, true in standing.values())
+            take_step(step, faces, number, log, archive, time, saved_game)
+        assert +Counter(archive.statistics().totals) == Counter(true or said for said, true in saved_game.values())
         for event in archive.events():
             days = Counter(found.time.date().isoformat() for found in rolls_in(Path(folder), event=event.id))
             assert {day: archive.statistics(event.id, day).rolls for day in days} == days
             assert event.rolls == days.total()
 
 
-def take_step(step, faces, number, log, archive, time, standing):
+def take_step(step, faces, number, log, archive, time, saved_game):
     """`standing` holds each roll's total as announced, and as reviewed."""
-    last = max(standing, default=None)
+    last = max(saved_game, default=None)
     if step == "roll":
-        standing[roll(log, faces)] = (sum(faces), None)
+        saved_game[roll(log, faces)] = (sum(faces), None)
     elif step == "undo" and last:
         log.record_undo(last, {})
-        del standing[last]
+        del saved_game[last]
     elif step == "correct" and last:
         correct(log, last, faces)
-        standing[last] = (sum(faces), standing[last][1])
+        saved_game[last] = (sum(faces), saved_game[last][1])
     elif step == "misread" and last:
         archive.review(last, "misread", faces)
-        standing[last] = (standing[last][0], sum(faces))
+        saved_game[last] = (saved_game[last][0], sum(faces))
     elif step == "ignore":
         log.record_ignored(GivenDice(faces, "camera"))
     elif step == "wait":

@@ -1,15 +1,15 @@
 import dataclasses
 from contextlib import contextmanager
 
-from glueckhaus_cam.capture.messages import Orders
-from glueckhaus_cam.capture.survey import Survey
-from glueckhaus_cam.devices.camera.film import Film
-from glueckhaus_cam.devices.camera.source import Kind, Source
-from glueckhaus_cam.devices.fakes import fake_rig
-from glueckhaus_cam.setup.desk import SetupDesk
+from glueckhaus_cam.camera.backends.film import Film
+from glueckhaus_cam.camera.messages import CameraRequest
+from glueckhaus_cam.camera.setup_tasks import SetupTasks
+from glueckhaus_cam.camera.source import Source, SourceKind
+from glueckhaus_cam.devices.fakes import fake_devices
+from glueckhaus_cam.setup.runner import SetupRunner
 from glueckhaus_cam.simulation.stage import Stage
-from glueckhaus_cam.vision.reader import Reader
-from tests.capture.helpers import feed_of, wait_until
+from glueckhaus_cam.vision.dice.reader import Reader
+from tests.camera.helpers import feed_of, wait_until
 
 FPS = 10
 
@@ -17,13 +17,13 @@ FPS = 10
 class FilmCapture:
     """A Capture that surveys a film in this process."""
 
-    source = Source(Kind.FILE)
+    source = Source(SourceKind.FILE)
 
     def __init__(self, frames, calibration=None):
         self.calibration = calibration
         self.lent = False
-        self._feed, _, _ = feed_of(Film("film", frames, FPS), Orders(calibration))
-        self._survey = Survey(self._feed, Reader())
+        self._feed, _, _ = feed_of(Film("film", frames, FPS), CameraRequest(calibration))
+        self._setup_tasks = SetupTasks(self._feed, Reader())
 
     @contextmanager
     def borrowed(self):
@@ -34,8 +34,8 @@ class FilmCapture:
             self.lent = False
 
     def perform(self, task, stop):
-        self._feed.orders = dataclasses.replace(self._feed.orders, task=task)
-        return self._survey.perform(task)
+        self._feed.request = dataclasses.replace(self._feed.request, task=task)
+        return self._setup_tasks.perform(task)
 
     def use(self, calibration):
         self.calibration = calibration
@@ -54,21 +54,21 @@ class Volunteer:
     """Runs setup, and answers its questions."""
 
     def __init__(self, capture, data):
-        self.rig = fake_rig()
+        self.devices = fake_devices()
         self.states = []
-        self.desk = SetupDesk(capture, data, self.rig, self.states.append)
+        self.runner = SetupRunner(capture, data, self.devices, self.states.append)
 
     def question(self):
-        return wait_until(lambda: self.desk.state()["question"])
+        return wait_until(lambda: self.runner.state()["question"])
 
     def answer(self, *choices, corners=None):
         for choice in choices:
-            self.desk.answer(self.question()["id"], choice, corners)
+            self.runner.answer(self.question()["id"], choice, corners)
 
     def press(self, *buttons):
-        wait_until(lambda: "Waiting for" in self.desk.state()["text"])
+        wait_until(lambda: "Waiting for" in self.runner.state()["text"])
         for button in buttons:
-            self.rig.buttons.push(button)
+            self.devices.buttons.push(button)
 
     def end(self):
         wait_until(lambda: self.states and not self.states[-1]["running"])

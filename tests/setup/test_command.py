@@ -6,9 +6,9 @@ import sys
 import numpy as np
 import pytest
 
-from glueckhaus_cam.cli.lock import data_lock
-from glueckhaus_cam.vision.calibration import load_calibration
-from tests.capture.helpers import write_video
+from glueckhaus_cam.app.lock import data_lock
+from glueckhaus_cam.vision.tray.calibration import load_calibration
+from tests.camera.helpers import write_video
 from tests.setup.helpers import FPS, throws
 
 

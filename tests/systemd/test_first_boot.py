@@ -14,16 +14,17 @@ from contextlib import contextmanager, nullcontext
 import pytest
 from pypdf import PdfReader
 
-from glueckhaus_cam.cli import play, wiring
+from glueckhaus_cam.app import wiring
+from glueckhaus_cam.cli import play
 from glueckhaus_cam.devices.buttons import Gesture
-from glueckhaus_cam.devices.fakes import fake_rig
+from glueckhaus_cam.devices.fakes import fake_devices
 from glueckhaus_cam.devices.lights import Status
 from glueckhaus_cam.logbook import Archive, Selection
-from glueckhaus_cam.setup.phrases import Phrase
+from glueckhaus_cam.speech.phrases import Line
+from glueckhaus_cam.speech.setup_phrases import Phrase
 from glueckhaus_cam.table.buttons import AGAIN, PAUSE, UNDO
 from glueckhaus_cam.table.commands import Stop
-from glueckhaus_cam.table.phrases import Line
-from glueckhaus_cam.vision.calibration import load_calibration
+from glueckhaus_cam.vision.tray.calibration import load_calibration
 from tests.systemd.pretend_pi import SYSTEMD
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="systemd is Linux's")
@@ -94,47 +95,47 @@ def boot(tmp_path, monkeypatch):
     monkeypatch.setenv("STATE_DIRECTORY", str(tmp_path))
 
     def run(volunteer):
-        rig = fake_rig()
-        monkeypatch.setattr(wiring, "open_rig", lambda *_: nullcontext(rig))
+        devices = fake_devices()
+        monkeypatch.setattr(wiring, "open_rig", lambda *_: nullcontext(devices))
 
         def attend():
             try:
-                wait_for(lambda: has_said(rig, Line.READY))
-                volunteer(rig)
-                rig.buttons.push(PAUSE, Gesture.LONG_HOLD)
-                wait_for(lambda: rig.shut_down_asked)
+                wait_for(lambda: has_said(devices, Line.READY))
+                volunteer(devices)
+                devices.buttons.push(PAUSE, Gesture.LONG_HOLD)
+                wait_for(lambda: devices.shut_down_asked)
             finally:
-                rig.buttons.listener.__self__.submit(Stop())  # A failed step must not leave the table running.
+                devices.buttons.listener.__self__.submit(Stop())  # A failed step must not leave the table running.
 
         with ThreadPoolExecutor(1) as pool:
             attended = pool.submit(attend)
             play.command.main(["--source", "demo", "--no-web"], standalone_mode=False)
             attended.result()
-        return rig
+        return devices
 
     return run
 
 
-def has_said(rig, phrase):
-    return any(phrase in cue for cue in rig.speaker.said)
+def has_said(devices, phrase):
+    return any(phrase in cue for cue in devices.speaker.said)
 
 
 def test_with_only_the_buttons_a_volunteer_sets_up_plays_undoes_and_shuts_down(tmp_path, boot):
     def rolls():
         return list(Archive(tmp_path).rolls(Selection()))
 
-    def morning(rig):
-        rig.buttons.push(AGAIN, Gesture.LONG_HOLD)
-        wait_for(lambda: has_said(rig, Phrase.DONE) or has_said(rig, Phrase.FAILED))
-        assert load_calibration(tmp_path)[0] is not None, rig.speaker.said
+    def morning(devices):
+        devices.buttons.push(AGAIN, Gesture.LONG_HOLD)
+        wait_for(lambda: has_said(devices, Phrase.DONE) or has_said(devices, Phrase.FAILED))
+        assert load_calibration(tmp_path)[0] is not None, devices.speaker.said
         before = len(rolls())
         wait_for(lambda: len(rolls()) > before)
-        rig.buttons.push(UNDO)
-        wait_for(lambda: has_said(rig, Line.UNDONE))
+        devices.buttons.push(UNDO)
+        wait_for(lambda: has_said(devices, Line.UNDONE))
 
-    def after_changing_the_power_bank(rig):
-        wait_for(lambda: rig.lights.scenes)
-        assert rig.lights.scene.status is Status.READY
+    def after_changing_the_power_bank(devices):
+        wait_for(lambda: devices.lights.scenes)
+        assert devices.lights.scene.status is Status.READY
 
     assert has_said(boot(morning), Line.GOODBYE)
     boot(after_changing_the_power_bank)

@@ -4,15 +4,15 @@ import threading
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from glueckhaus_cam.capture.messages import Sighting
+from glueckhaus_cam.camera.messages import Sighting
 from glueckhaus_cam.devices.buttons import Gesture
-from glueckhaus_cam.devices.fakes import fake_rig
+from glueckhaus_cam.devices.fakes import fake_devices
 from glueckhaus_cam.logbook import Archive, Logbook, Selection
 from glueckhaus_cam.settings import Settings
 from glueckhaus_cam.table.commands import EnterRoll
 from glueckhaus_cam.table.table import Table
-from glueckhaus_cam.vision.events import Throw, Unsure
-from glueckhaus_cam.vision.reading import Die
+from glueckhaus_cam.vision.dice.reading import Die
+from glueckhaus_cam.vision.throws.events import Throw, Unsure
 
 
 @dataclass
@@ -30,7 +30,7 @@ class FakeCamera:
 
 
 @dataclass
-class FakeDesk:
+class FakeRunner:
     running: bool = False
 
     def start(self, guided):
@@ -49,10 +49,12 @@ class Bench:
         self.data, self.logbook = data, logbook
         self.now = 0.0
         self.lines = []
-        self.rig, self.camera, self.desk = fake_rig(), FakeCamera(), FakeDesk()
-        self.rig.buttons.count = buttons
-        self.table = Table(data, settings, logbook, self.rig, lambda: self.now, lambda line, _: self.lines.append(line))
-        self.table.attach(self.camera, live, self.desk)
+        self.devices, self.camera, self.runner = fake_devices(), FakeCamera(), FakeRunner()
+        self.devices.buttons.count = buttons
+        self.table = Table(
+            data, settings, logbook, self.devices, lambda: self.now, lambda line, _: self.lines.append(line)
+        )
+        self.table.attach(self.camera, live, self.runner)
 
     @property
     def state(self):
@@ -60,7 +62,7 @@ class Bench:
 
     @property
     def said(self):
-        return [" ".join(phrases) for phrases in self.rig.speaker.said]
+        return [" ".join(phrases) for phrases in self.devices.speaker.said]
 
     def do(self, command, **guards):
         return self.table.do(command, **guards)
@@ -80,7 +82,7 @@ class Bench:
         self._show(Unsure(reason, dice(*faces, confidence=0.6)), after, picture)
 
     def push(self, button, gesture=Gesture.PRESS):
-        self.rig.buttons.push(button, gesture)
+        self.devices.buttons.push(button, gesture)
         self.table.step()
 
     def logged(self):

@@ -9,8 +9,8 @@ import pytest
 from glueckhaus_cam.devices.buttons import Gesture
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.table import commands
-from glueckhaus_cam.table.standing import Standing
-from glueckhaus_cam.vision.reading import Reason
+from glueckhaus_cam.table.saved_game import SavedGame
+from glueckhaus_cam.vision.dice.reading import Reason
 from tests.table.helpers import open_table
 
 NAMES = ["A", "B", "C", "D"]
@@ -47,7 +47,7 @@ def act(bench, chance):
     chance.choices(list(actions), list(actions.values()))[0]()
 
 
-def standing_by(lines):
+def saved_game_by(lines):
     rolls = {}
     for line in lines:
         if line["event"] in ("roll", "correction"):
@@ -64,7 +64,7 @@ def test_the_log_holds_the_game_and_every_roll_that_was_announced(tmp_path, capl
         for _ in range(300):
             with contextlib.suppress(BadInputError):
                 act(bench, chance)
-            assert Standing.from_json(bench.logbook.state()).game == bench.table.state.game
+            assert SavedGame.from_json(bench.logbook.state()).game == bench.table.state.game
             assert json.loads(json.dumps(bench.state)) == bench.state
-        assert bench.logged() == standing_by(bench.lines) != []
+        assert bench.logged() == saved_game_by(bench.lines) != []
         assert caplog.text == ""

@@ -1,13 +1,13 @@
 import pytest
 
 from glueckhaus_cam.devices.buttons import Gesture
-from glueckhaus_cam.devices.sounds import Sound
 from glueckhaus_cam.errors import BadInputError, DeviceError
 from glueckhaus_cam.settings import load_settings
+from glueckhaus_cam.speech.phrases import INTRODUCTION, Line
+from glueckhaus_cam.speech.sounds import Sound
 from glueckhaus_cam.table.buttons import AGAIN, PAUSE, UNDO
 from glueckhaus_cam.table.commands import SetVoice, ShowSetup, StartGame
-from glueckhaus_cam.table.phrases import INTRODUCTION, Line
-from glueckhaus_cam.vision.reading import Reason
+from glueckhaus_cam.vision.dice.reading import Reason
 from tests.table.helpers import open_table
 
 
@@ -61,13 +61,13 @@ def test_holding_pause_goes_from_voice_to_chime_to_lights_only(bench):
     for _ in range(2):
         bench.push(PAUSE, Gesture.HOLD)
         bench.throw(1, 2)
-    assert (bench.said[-2:], bench.rig.speaker.played) == ([Line.CHIME_ONLY, Line.LIGHTS_ONLY], [Sound.CHIME])
-    assert (bench.rig.lights.scene.squares, load_settings(bench.data).voice.mode) == ((3,), "lights")
+    assert (bench.said[-2:], bench.devices.speaker.played) == ([Line.CHIME_ONLY, Line.LIGHTS_ONLY], [Sound.CHIME])
+    assert (bench.devices.lights.scene.squares, load_settings(bench.data).voice.mode) == ((3,), "lights")
 
 
 def test_the_volume_is_set_at_once_and_kept(bench):
     bench.do(SetVoice(volume=30))
-    assert bench.rig.speaker.volume == load_settings(bench.data).voice.volume == 30
+    assert bench.devices.speaker.volume == load_settings(bench.data).voice.volume == 30
     with pytest.raises(BadInputError, match="from 0 to 100"):
         bench.do(SetVoice(volume=101))
 
@@ -76,25 +76,25 @@ def test_a_long_hold_recalibrates_and_any_press_cancels_that(bench):
     bench.push(AGAIN, Gesture.LONG_HOLD)
     said = len(bench.said)
     bench.do(ShowSetup("Empty the tray."))
-    assert (bench.desk.running, bench.state["cue"]["text"], len(bench.said)) == (True, "Empty the tray.", said)
+    assert (bench.runner.running, bench.state["cue"]["text"], len(bench.said)) == (True, "Empty the tray.", said)
     bench.push(UNDO)
-    assert (bench.desk.running, bench.logged()) == (False, [(4, 5)])
+    assert (bench.runner.running, bench.logged()) == (False, [(4, 5)])
 
 
 def test_the_table_says_goodbye_before_it_shuts_down(bench):
-    bench.rig.speaker.speaking = True
+    bench.devices.speaker.speaking = True
     bench.push(PAUSE, Gesture.LONG_HOLD)
     bench.throw(6, 6)
-    assert (bench.said[-1], bench.rig.shut_down_asked, bench.logged()) == (Line.GOODBYE, False, [(4, 5)])
-    bench.rig.speaker.speaking = False
+    assert (bench.said[-1], bench.devices.shut_down_asked, bench.logged()) == (Line.GOODBYE, False, [(4, 5)])
+    bench.devices.speaker.speaking = False
     bench.wait(1)
-    assert bench.rig.shut_down_asked and bench.table.stopped
+    assert bench.devices.shut_down_asked and bench.table.stopped
 
 
 def test_a_table_that_may_not_shut_down_says_so_and_stays_up(bench):
     def refuse():
         raise DeviceError("Not allowed.")
 
-    bench.rig.power_off = refuse
+    bench.devices.power_off = refuse
     bench.push(PAUSE, Gesture.LONG_HOLD)
     assert (bench.said[-1], bench.table.stopped) == (Line.NOT_POSSIBLE, False)

@@ -4,9 +4,9 @@ import pytest
 
 from glueckhaus_cam.rules.game import Game
 from glueckhaus_cam.rules.house import house_rules
+from glueckhaus_cam.speech.phrases import PHRASES, Line
 from glueckhaus_cam.table import cues
 from glueckhaus_cam.table.commands import NewGame
-from glueckhaus_cam.table.phrases import PHRASES, Line
 from tests.rules.helpers import A, B, C, faces_of, game_of, walk_up
 from tests.table.helpers import open_table
 

@@ -1,16 +1,16 @@
 import pytest
 
-from glueckhaus_cam.capture.messages import Sighting
+from glueckhaus_cam.camera.messages import Sighting
 from glueckhaus_cam.devices.lights import Status
-from glueckhaus_cam.devices.sounds import Sound
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.settings import Settings, TableSettings
+from glueckhaus_cam.speech.phrases import Line
+from glueckhaus_cam.speech.sounds import Sound
 from glueckhaus_cam.table.buttons import AGAIN, UNDO
 from glueckhaus_cam.table.commands import Confirm, EnterRoll, Leave, StaleCommandError, StartGame, Undo
 from glueckhaus_cam.table.doubts import ACCEPT_SECONDS
-from glueckhaus_cam.table.phrases import Line
-from glueckhaus_cam.vision.events import Throw
-from glueckhaus_cam.vision.reading import Reason
+from glueckhaus_cam.vision.dice.reading import Reason
+from glueckhaus_cam.vision.throws.events import Throw
 from tests.table.helpers import dice, open_table
 
 
@@ -23,7 +23,7 @@ def bench(tmp_path):
 def test_an_uncertain_throw_is_asked_about_and_one_button_confirms_it(bench):
     bench.doubt(Reason.UNCERTAIN, 6, 6)
     assert bench.said[-1].startswith("Is that twelve?")
-    assert (bench.logged(), bench.rig.lights.scene.status) == ([], Status.ASKING)
+    assert (bench.logged(), bench.devices.lights.scene.status) == ([], Status.ASKING)
     bench.push(AGAIN)
     bench.push(AGAIN)
     assert (bench.logged(), bench.state["question"]) == ([(6, 6)], None)
@@ -89,7 +89,7 @@ def test_a_reminder_is_spoken_at_most_once_in_twenty_seconds(bench):
     bench.doubt(Reason.NOT_ALL_THROWN, 1, 2)
     bench.throw(1, 2, after=5)
     bench.doubt(Reason.NOT_ALL_THROWN, 1, 2, after=14)
-    assert (bench.said.count(Line.THROW), bench.rig.speaker.played) == (1, [Sound.SOFT])
+    assert (bench.said.count(Line.THROW), bench.devices.speaker.played) == (1, [Sound.SOFT])
     bench.doubt(Reason.NOT_ALL_THROWN, 1, 2, after=1)
     assert bench.said.count(Line.THROW) == 2
 
@@ -98,19 +98,19 @@ def test_fiddling_is_ignored_softly_for_as_long_as_it_goes_on(bench):
     bench.throw(1, 2)
     for _ in range(3):
         bench.throw(6, 6, after=1.5)
-    assert (bench.logged(), bench.rig.speaker.played) == ([(1, 2)], [Sound.SOFT] * 3)
+    assert (bench.logged(), bench.devices.speaker.played) == ([(1, 2)], [Sound.SOFT] * 3)
     bench.push(AGAIN)
     assert bench.logged() == [(1, 2), (6, 6)]
 
 
 def test_the_soft_sound_waits_for_the_cue_to_be_heard(bench):
     bench.throw(1, 2)
-    bench.rig.speaker.speaking = True
+    bench.devices.speaker.speaking = True
     bench.throw(6, 6, after=1)
-    assert bench.rig.speaker.played == []
-    bench.rig.speaker.speaking = False
+    assert bench.devices.speaker.played == []
+    bench.devices.speaker.speaking = False
     bench.wait(1)
-    assert bench.rig.speaker.played == [Sound.SOFT]
+    assert bench.devices.speaker.played == [Sound.SOFT]
 
 
 def test_long_after_a_fiddle_the_button_only_repeats_the_cue(bench):

@@ -1,9 +1,9 @@
 import pytest
 
-from glueckhaus_cam.capture.messages import Condition, Health
+from glueckhaus_cam.camera.messages import CameraHealth, Condition
 from glueckhaus_cam.devices.lights import Status
 from glueckhaus_cam.logbook import Logbook
-from glueckhaus_cam.table.phrases import Line
+from glueckhaus_cam.speech.phrases import Line
 from tests.table.helpers import open_table
 
 CURE = "It is unplugged. Plug it in."
@@ -18,9 +18,11 @@ def bench(tmp_path, monkeypatch):
 
 def set_problem(bench, part, problem):
     if part == "camera":
-        bench.table.see(Health(Condition.LOST, problem) if problem else Health(Condition.WORKING, "It works."))
+        bench.table.see(
+            CameraHealth(Condition.LOST, problem) if problem else CameraHealth(Condition.WORKING, "It works.")
+        )
     else:
-        getattr(bench.rig, part).problem = problem
+        getattr(bench.devices, part).problem = problem
     bench.wait(4)
 
 
@@ -35,26 +37,30 @@ def set_problem(bench, part, problem):
 def test_a_device_fails_alone_and_is_announced_on_the_others(bench, part, lost, back):
     set_problem(bench, part, CURE)
     assert {name: problem for name, problem in bench.state["health"].items() if problem} == {part: CURE}
-    assert (bench.said[-1], bench.state["cue"]["text"], bench.rig.lights.scene.status) == (lost, lost, Status.TROUBLE)
+    assert (bench.said[-1], bench.state["cue"]["text"], bench.devices.lights.scene.status) == (
+        lost,
+        lost,
+        Status.TROUBLE,
+    )
     assert bench.enter((3, 4))["board"] == {"7": 1}
     set_problem(bench, part, None)
-    assert (bench.said[-1], bench.rig.lights.scene.status) == (back, Status.READY)
+    assert (bench.said[-1], bench.devices.lights.scene.status) == (back, Status.READY)
 
 
 def test_a_moved_camera_asks_for_setup(bench):
-    bench.table.see(Health(Condition.MOVED, "The camera has moved."))
+    bench.table.see(CameraHealth(Condition.MOVED, "The camera has moved."))
     bench.wait(4)
     assert (bench.said[-1], bench.state["health"]["camera"]) == (Line.CAMERA_MOVED, None)
 
 
 def test_bad_news_waits_until_the_ruling_has_been_heard(bench):
     bench.throw(4, 5)
-    bench.rig.speaker.speaking = True
+    bench.devices.speaker.speaking = True
     set_problem(bench, "lights", CURE)
     assert bench.said[-1] == "Nine. Put a coin on nine."
-    bench.rig.speaker.speaking = False
+    bench.devices.speaker.speaking = False
     bench.wait(1)
-    assert (bench.said[-1], bench.rig.lights.scene.squares) == (Line.LIGHTS_LOST, (9,))
+    assert (bench.said[-1], bench.devices.lights.scene.squares) == (Line.LIGHTS_LOST, (9,))
 
 
 def test_a_loose_cable_is_announced_at_most_once_in_twenty_seconds(bench):
@@ -66,7 +72,7 @@ def test_a_loose_cable_is_announced_at_most_once_in_twenty_seconds(bench):
 
 
 def test_weak_power_and_a_full_disk_are_announced(bench):
-    bench.rig.warnings = lambda: {"power": "The voltage is low."}
+    bench.devices.warnings = lambda: {"power": "The voltage is low."}
     bench.logbook.warnings = lambda: ["The disk is nearly full."]
     bench.wait(4)
     bench.wait(4)

@@ -25,8 +25,8 @@ from glueckhaus_cam.table.commands import (
     StartGame,
     Undo,
 )
-from glueckhaus_cam.table.keeper import MOST_UNDOS
-from glueckhaus_cam.table.referee import IDLE_SECONDS, WINNER_SECONDS
+from glueckhaus_cam.table.controller import IDLE_SECONDS, WINNER_SECONDS
+from glueckhaus_cam.table.stored_game import MOST_UNDOS
 from tests.table.helpers import open_table, running
 
 TEAMS = StartGame(["Lions", "Dragons"])
@@ -37,9 +37,9 @@ OPEN = replace(TEAMS, rules="open-table")
 def test_a_throw_is_logged_spoken_and_lit(tmp_path):
     with open_table(tmp_path) as bench:
         bench.throw(4, 5)
-        assert bench.rig.lights.scene == Scene((9,), Pattern.PAY, Status.READY)
+        assert bench.devices.lights.scene == Scene((9,), Pattern.PAY, Status.READY)
         bench.throw(3, 6)
-        assert bench.rig.lights.scene == Scene((9,), Pattern.TAKE, Status.READY)
+        assert bench.devices.lights.scene == Scene((9,), Pattern.TAKE, Status.READY)
         assert bench.said[-2:] == ["Nine. Put a coin on nine.", "Nine. Take the coin on nine."]
         assert bench.state["cue"]["text"] == bench.said[-1]
         assert bench.logged() == [(4, 5), (3, 6)]
@@ -99,7 +99,7 @@ def test_an_undo_states_the_result_not_the_move(tmp_path):
     with open_table(tmp_path) as bench:
         bench.do(Undo(bench.enter((4, 5), (4, 5))["id"]))
         assert bench.said[-1] == "That roll is undone. Nine should have one coin."
-        assert (bench.rig.lights.scene.squares, bench.logged()) == ((9,), [(4, 5)])
+        assert (bench.devices.lights.scene.squares, bench.logged()) == ((9,), [(4, 5)])
 
 
 def test_the_roll_that_ended_a_game_can_be_undone_after_the_next_has_begun(tmp_path):
@@ -227,7 +227,7 @@ def test_a_pause_stops_the_camera_the_rolls_and_the_clock_of_a_timed_game(tmp_pa
     with open_table(tmp_path, replace(TEAMS, changes={"end_after_minutes": 1})) as bench:
         bench.throw(2, 2)
         bench.do(Pause(True))
-        assert (bench.camera.calls[-1], bench.rig.lights.scene.status) == ("pause", Status.PAUSED)
+        assert (bench.camera.calls[-1], bench.devices.lights.scene.status) == ("pause", Status.PAUSED)
         bench.throw(3, 4, after=600)
         with pytest.raises(BadInputError, match="paused"):
             bench.enter((3, 4))

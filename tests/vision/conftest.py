@@ -1,6 +1,6 @@
 import pytest
 
-from glueckhaus_cam.vision.reader import Reader
+from glueckhaus_cam.vision.dice.reader import Reader
 
 
 @pytest.fixture(scope="session")

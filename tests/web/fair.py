@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from flask import Flask
 
-from glueckhaus_cam.capture.messages import Sighting
+from glueckhaus_cam.camera.messages import Sighting
 from glueckhaus_cam.settings import load_settings
-from glueckhaus_cam.setup.desk import SetupDesk
+from glueckhaus_cam.setup.runner import SetupRunner
 from glueckhaus_cam.table.commands import EnterRoll
 from glueckhaus_cam.web.app import create_app
 from tests.table.helpers import Bench, open_table, running
@@ -43,11 +43,11 @@ class Fair:
 @contextmanager
 def open_fair(data, capture=None):
     with open_table(data, settings=load_settings(data)) as bench, running(bench.table):
-        desk = SetupDesk(capture, data, bench.rig, lambda state: None)
+        runner = SetupRunner(capture, data, bench.devices, lambda state: None)
         try:
-            yield Fair(bench, create_app(bench.table, data, desk, capture and capture.live_view))
+            yield Fair(bench, create_app(bench.table, data, runner, capture and capture.live_view))
         finally:
-            desk.close()
+            runner.close()
 
 
 def wait_until(condition):

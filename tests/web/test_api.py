@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from glueckhaus_cam.logbook import Archive, Selection
-from glueckhaus_cam.setup.desk import SetupDesk
+from glueckhaus_cam.setup.runner import SetupRunner
 from glueckhaus_cam.table.commands import StartGame
 from glueckhaus_cam.web import staff as staff_pages
 from glueckhaus_cam.web.app import create_app
@@ -105,7 +105,7 @@ def test_four_phones_that_undo_the_same_roll_undo_one(fair):
 def test_a_roll_that_the_table_was_too_slow_for_is_never_entered_later(tmp_path, monkeypatch):
     monkeypatch.setattr(staff_pages, "ANSWER_SECONDS", 0.01)
     with open_table(tmp_path) as bench:
-        app = create_app(bench.table, tmp_path, SetupDesk(None, tmp_path, bench.rig, print), None)
+        app = create_app(bench.table, tmp_path, SetupRunner(None, tmp_path, bench.devices, print), None)
         answer = signed_in_client(app, tmp_path).post("/api/rolls", json={"faces": [3, 4]})
         bench.wait(1)
         assert (answer.status_code, bench.logged()) == (503, [])

@@ -7,16 +7,16 @@ import cv2
 import pytest
 from playwright.sync_api import expect
 
-from glueckhaus_cam.capture.messages import AwaitDice, View
+from glueckhaus_cam.camera.messages import AwaitDice, SetupView
 from glueckhaus_cam.logbook import Archive, Selection
 from glueckhaus_cam.rules.board import LAYOUT
 from glueckhaus_cam.table.commands import ReportHealth, StartGame
-from glueckhaus_cam.vision.calibration import load_calibration
-from glueckhaus_cam.vision.events import Throw, Unsure
-from glueckhaus_cam.vision.reading import Reading, Reason
+from glueckhaus_cam.vision.dice.reading import Reading, Reason
+from glueckhaus_cam.vision.throws.events import Throw, Unsure
+from glueckhaus_cam.vision.tray.calibration import load_calibration
 from glueckhaus_cam.web.pin import staff_pin
 from glueckhaus_cam.web.server import Server
-from tests.capture.helpers import TRAY, drawn_tray
+from tests.camera.helpers import TRAY, drawn_tray
 from tests.table.helpers import dice
 from tests.web.browser import PHONE, TABLET, TV, assert_accessible, chromium, visit  # noqa: F401
 from tests.web.fair import open_fair, wait_until
@@ -40,7 +40,7 @@ class SteadyCapture:
 
     def perform(self, task, stop):
         reading = Reading(dice(3, 4) if isinstance(task, AwaitDice) else ())
-        return View("steady", (640, 480), TRAY, False, (), None, 200.0, 0.0, 1.0, reading, PICTURE)
+        return SetupView("steady", (640, 480), TRAY, False, (), None, 200.0, 0.0, 1.0, reading, PICTURE)
 
     def use(self, calibration):
         self.calibration = calibration
@@ -291,7 +291,7 @@ def test_setup_runs_from_a_phone_and_keeps_a_dragged_corner(fair, staff_page, tm
     press(page, "Use these corners", "Yes", "Yes", "Yes", "Keep the lights as they were")
     for number in (1, 2, 3):
         expect(page.locator("#doing")).to_contain_text(f"Waiting for {number}")
-        fair.bench.rig.buttons.push(number)
+        fair.bench.devices.buttons.push(number)
     press(page, "Yes")
     expect(page.locator("#steps .done")).to_have_count(6)
     expect(button(page, "Set up the table")).to_be_visible()

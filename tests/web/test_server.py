@@ -7,7 +7,7 @@ import pytest
 
 from glueckhaus_cam import limits
 from glueckhaus_cam.errors import BadInputError
-from glueckhaus_cam.web import lanes, server
+from glueckhaus_cam.web import dispatcher, server
 from glueckhaus_cam.web.address import page_address, qr_text
 from glueckhaus_cam.web.server import Server
 from glueckhaus_cam.web.shell import create_shell
@@ -59,7 +59,7 @@ class Site:
 @pytest.fixture
 def site(tmp_path, monkeypatch):
     # Longer than any test waits: nothing may pass merely because a wait ran out.
-    monkeypatch.setattr(lanes, "HOLD_SECONDS", 600)
+    monkeypatch.setattr(dispatcher, "HOLD_SECONDS", 600)
     monkeypatch.setattr(server, "STALLED_SECONDS", 600)
     with ExitStack() as stack:
         yield Site(tmp_path, stack)
@@ -77,7 +77,7 @@ def test_a_phone_that_missed_the_news_is_told_at_once(site):
 
 
 def test_a_phone_is_answered_in_the_end_even_with_no_news(site, monkeypatch):
-    monkeypatch.setattr(lanes, "HOLD_SECONDS", 0.05)
+    monkeypatch.setattr(dispatcher, "HOLD_SECONDS", 0.05)
     assert site.get("/state?after=1") == "1"
 
 
@@ -96,9 +96,9 @@ def test_open_pages_that_hang_leave_the_staff_their_own_threads(site):
         pytest.param(b"GET /large HTTP/1.1\r\n\r\n" * 100, id="asks and never reads"),
     ],
 )
-def test_thirty_stalled_phones_starve_nobody(site, stall):
+def test_thirty_stalled_phones_starve_nobody(site, running_table):
     for _ in range(PHONES):
-        site.send(stall)
+        site.send(running_table)
     assert "Staff PIN" in site.get("/staff/sign-in")
     assert [site.get("/state") for _ in range(20)] == ["1"] * 20
 

@@ -11,9 +11,9 @@ from contextlib import closing
 import pytest
 
 from glueckhaus_cam.logbook import LOW_DISK_BYTES, Archive, Selection
+from glueckhaus_cam.speech.phrases import Line
 from glueckhaus_cam.table.commands import StartGame
-from glueckhaus_cam.table.phrases import Line
-from tests.play.helpers import COMMAND, PATIENCE_SECONDS, events, run
+from tests.app.helpers import COMMAND, PATIENCE_SECONDS, events, run
 from tests.table.helpers import open_table
 
 ROLLS = 30

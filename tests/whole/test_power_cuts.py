@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing
 import pytest
 
 from benchmarks.power_cuts.cuts import Cuts
-from benchmarks.power_cuts.victim import BrokenPromiseError
+from benchmarks.power_cuts.process import BrokenPromiseError
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals and sockets of POSIX")
 
@@ -22,14 +22,14 @@ def test_every_announced_roll_survives_a_kill_and_the_game_resumes(cuts):
     for _ in range(3):
         cuts.typed()
     cuts.play_through()
-    assert len(cuts.witness.log) >= cuts.witness.announced >= 2 and cuts.witness.resumes
+    assert len(cuts.replay.log) >= cuts.replay.announced >= 2 and cuts.replay.resumes
 
 
 def test_a_killed_setup_loses_nothing_and_dice_left_on_the_tray_do_not_count_again(cuts):
     cuts.calibrate()
     cuts.setup()
     assert cuts.filmed() and cuts.filmed()
-    assert cuts.left_lying and cuts.witness.announced > 1
+    assert cuts.left_lying and cuts.replay.announced > 1
 
 
 def test_a_killed_restore_leaves_all_of_the_old_data_or_all_of_the_new(cuts):
@@ -38,7 +38,7 @@ def test_a_killed_restore_leaves_all_of_the_old_data_or_all_of_the_new(cuts):
 
 
 def test_the_witness_notices_a_lost_roll(cuts):
-    with closing(sqlite3.connect(cuts.witness.data / "log.sqlite")) as database, database:
+    with closing(sqlite3.connect(cuts.replay.data / "log.sqlite")) as database, database:
         database.execute("UPDATE rolls SET status = 'undone'")
     with pytest.raises(BrokenPromiseError, match="Earlier rolls"):
         cuts.play_through()

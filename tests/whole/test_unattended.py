@@ -6,19 +6,19 @@ from contextlib import nullcontext
 
 import pytest
 
-from glueckhaus_cam.cli import service
-from glueckhaus_cam.cli.lock import FolderInUseError, data_lock
-from glueckhaus_cam.cli.wiring import Plan, _source, run_table
+from glueckhaus_cam.app import service
+from glueckhaus_cam.app.lock import FolderInUseError, data_lock
+from glueckhaus_cam.app.wiring import Plan, _source, run_table
+from glueckhaus_cam.camera.source import SourceKind
 from glueckhaus_cam.devices.buttons import Gesture
-from glueckhaus_cam.devices.camera.source import Kind
-from glueckhaus_cam.devices.fakes import fake_rig
+from glueckhaus_cam.devices.fakes import fake_devices
 from glueckhaus_cam.devices.lights import Status
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.limits import MAX_SETTINGS_BYTES
 from glueckhaus_cam.settings import CameraSettings, Settings, prepare_settings, prepare_unattended
+from glueckhaus_cam.speech.phrases import Line
 from glueckhaus_cam.table.buttons import PAUSE
-from glueckhaus_cam.table.phrases import Line
-from tests.play.helpers import PATIENCE_SECONDS, run, started
+from tests.app.helpers import PATIENCE_SECONDS, run, started
 from tests.table.helpers import open_table
 
 GOOD = '[web]\nhost = "127.0.0.1"\n[voice]\nvolume = 33\n'
@@ -40,10 +40,10 @@ def as_service(tmp_path, monkeypatch):
 
 @pytest.fixture
 def alarm(monkeypatch):
-    rig = fake_rig()
-    monkeypatch.setattr(service, "open_rig", lambda settings, simulate: nullcontext(rig))
+    devices = fake_devices()
+    monkeypatch.setattr(service, "open_rig", lambda settings, simulate: nullcontext(devices))
     monkeypatch.setattr(service, "ALARM_SECONDS", 0)
-    return rig
+    return devices
 
 
 def state_of(table):
@@ -65,7 +65,7 @@ def test_a_service_plays_on_the_last_good_settings_and_names_the_mistake(tmp_pat
 
 def test_a_service_with_a_mistyped_camera_takes_any_camera(tmp_path, as_service):
     source, note = _source(Plan(tmp_path, None, None), Settings(camera=CameraSettings(source="picamra")))
-    assert source.kind is Kind.AUTO and "camera.source" in note and "picamra" in note
+    assert source.kind is SourceKind.AUTO and "camera.source" in note and "picamra" in note
 
 
 def test_a_person_at_a_terminal_is_told_the_key_instead(tmp_path, settings):

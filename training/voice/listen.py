@@ -14,13 +14,14 @@ import torch
 from transformers import WhisperForConditionalGeneration, WhisperProcessor
 
 from glueckhaus_cam.devices.speaker import for_speaker
-from glueckhaus_cam.devices.voice import Voice
-from glueckhaus_cam.devices.wav import RATE, Samples
 from glueckhaus_cam.rules.board import SQUARES
 from glueckhaus_cam.rules.game import Game
 from glueckhaus_cam.rules.house import house_rules
 from glueckhaus_cam.settings import VoiceSettings
-from glueckhaus_cam.table import cues, phrases
+from glueckhaus_cam.speech import phrases
+from glueckhaus_cam.speech.voice import Voice
+from glueckhaus_cam.speech.wav import RATE, Samples
+from glueckhaus_cam.table import cues
 from training.voice.record import PHRASES
 
 KEY_WORDS = {*phrases.NUMBERS[1:], "take", "put", "pass", "every", "except", "wedding", "pig", "king"}

@@ -19,11 +19,11 @@ from huggingface_hub import hf_hub_download
 from piper import PiperConfig, PiperVoice, SynthesisConfig
 from transformers import Wav2Vec2ForCTC, Wav2Vec2Processor
 
-from glueckhaus_cam.devices.clips import FOLDER, clip_name, read_clip
-from glueckhaus_cam.devices.voice import SENTENCE_GAP_SECONDS
-from glueckhaus_cam.devices.wav import RATE, Samples, mu_law_bytes, resample, silence, trim
-from glueckhaus_cam.setup import phrases as setup_phrases
-from glueckhaus_cam.table import phrases as table_phrases
+from glueckhaus_cam.speech import phrases as table_phrases
+from glueckhaus_cam.speech import setup_phrases
+from glueckhaus_cam.speech.clips import FOLDER, clip_name, read_clip
+from glueckhaus_cam.speech.voice import SENTENCE_GAP_SECONDS
+from glueckhaus_cam.speech.wav import RATE, Samples, mu_law_bytes, resample, silence, trim
 
 PHRASES = tuple(dict.fromkeys((*table_phrases.PHRASES, *setup_phrases.PHRASES)))
 

@@ -14,7 +14,7 @@ from glueckhaus_cam.limits import MAX_BOARD_GAME_STEPS
 from glueckhaus_cam.printing.paper import PAPERS
 from glueckhaus_cam.rules.house import PRESETS, HouseRules, house_rules
 from glueckhaus_cam.web.bodies import Body, json_body
-from glueckhaus_cam.web.games.thinker import Question, Thinker
+from glueckhaus_cam.web.games.search_process import SearchProcess, SearchRequest
 from glueckhaus_cam.web.games.view import View, view_after
 
 NAME_CHARACTERS = 40  # Of a move or a level. Jumping all twelve men takes 38.
@@ -23,7 +23,7 @@ KEPT_PDFS = 10  # Each rule set on each paper.
 PRINTING = threading.Lock()  # ReportLab's fonts cannot serve two documents at once.
 
 
-def games_blueprint(thinker: Thinker, rules_in_force: Callable[[], HouseRules]) -> Blueprint:
+def games_blueprint(search_process: SearchProcess, rules_in_force: Callable[[], HouseRules]) -> Blueprint:
     games = Blueprint("games", __name__, url_prefix="/games", template_folder="templates", static_folder="static")
 
     @games.get("/")
@@ -48,8 +48,10 @@ def games_blueprint(thinker: Thinker, rules_in_force: Callable[[], HouseRules]) 
         body = json_body()
         options = _options(body)
         start(_known(name), **options)  # Wrong options are refused here, before they take a place in the queue.
-        question = Question(name, options, _steps(body, "moves"), _level(body), body.whole("seed", 0, LARGEST_SEED))
-        return {"move": thinker.ask(question)}
+        question = SearchRequest(
+            name, options, _steps(body, "moves"), _level(body), body.whole("seed", 0, LARGEST_SEED)
+        )
+        return {"move": search_process.ask(question)}
 
     @games.get("/boards.pdf")
     def boards() -> Response:

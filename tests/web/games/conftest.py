@@ -2,14 +2,14 @@ import pytest
 
 from glueckhaus_cam.rules.house import house_rules
 from glueckhaus_cam.web.games.routes import games_blueprint
-from glueckhaus_cam.web.games.thinker import Thinker
+from glueckhaus_cam.web.games.search_process import SearchProcess
 from glueckhaus_cam.web.shell import create_shell
 from tests.web.browser import chromium, visit  # noqa: F401
 
 
 @pytest.fixture
 def app(tmp_path):
-    with Thinker() as thinker:
+    with SearchProcess() as search_process:
         app = create_shell(tmp_path)
-        app.register_blueprint(games_blueprint(thinker, lambda: house_rules("open-table", {"coins": 7})))
+        app.register_blueprint(games_blueprint(search_process, lambda: house_rules("open-table", {"coins": 7})))
         yield app

@@ -1,0 +1,1 @@
+"""Assembles the table from its parts, and runs it."""

@@ -1,0 +1,88 @@
+"""What the volunteer's card says. It quotes the table's own buttons, lights and phrases, so that it cannot drift."""
+
+import re
+
+from glueckhaus_cam.devices.buttons import HOLD_SECONDS, LONG_HOLD_SECONDS
+from glueckhaus_cam.devices.lights import PATTERN_LOOKS, STATUS_LOOKS, Look, Pattern, Status
+from glueckhaus_cam.printing.card import CardText, LightRow
+from glueckhaus_cam.speech import phrases
+from glueckhaus_cam.speech.phrases import Line
+from glueckhaus_cam.table.buttons import BUTTONS
+
+UNDO, AGAIN, PAUSE = (button.label for button in BUTTONS)
+LONG = f"{LONG_HOLD_SECONDS:g} seconds"
+
+TASKS = {
+    "Start": (
+        "Put the tray under the camera, in the shade.",
+        f"Plug in the power, and wait for “{Line.READY}”",
+        f"At each new place, hold {AGAIN} for {LONG}, and do as the voice says.",
+    ),
+    "Play": (
+        f"For a fresh board, hold {UNDO} until it ticks, then let go.",
+        "Anyone throws both dice into the tray.",
+        "They take or leave a coin, as the voice says.",
+        f"Press {PAUSE} before you tidy the dice away.",
+    ),
+    "Undo a wrong roll": (
+        f"Press {UNDO}, and lay the coins as the voice says.",
+        "Throw again, or enter the right roll on the staff page.",
+    ),
+    "Shut down": (
+        f"Hold {PAUSE} for {LONG}.",
+        "Wait half a minute, then unplug. The game is kept.",
+    ),
+}
+
+SQUARE_MEANINGS = {
+    Pattern.TAKE: "Take what lies there",
+    Pattern.PAY: "Leave a coin there",
+    Pattern.STEADY: "Check this square’s coins",
+}
+STATUS_MEANINGS = {
+    Status.READY: "Ready",
+    Status.ASKING: "Waiting for an answer or a die",
+    Status.PAUSED: f"Paused: press {PAUSE}",
+    Status.TROUBLE: "A fault: see the staff page",
+    Status.OFF: "Off, or still starting",
+}
+
+CURES: dict[tuple[str, ...], str] = {
+    (phrases.is_that(12),): f"Look at the dice. Yes: press {AGAIN}. No: press {UNDO}, and throw again.",
+    (Line.COCKED,): "Throw that die again, and take your hand away.",
+    (Line.MISSING,): "Throw the other die into the tray.",
+    (Line.EXTRA,): "Take out all but two dice, and any coins.",
+    (Line.THROW,): "One die may not have moved. Pick up both, and throw.",
+    (Line.UNREADABLE,): "Throw again. If it goes on, shade the tray and wipe the lens.",
+    ("(Only a soft sound.)",): f"That throw came too soon after the last. To count it, press {AGAIN}.",
+    (Line.CAMERA_MOVED,): f"Straighten the stand, then hold {AGAIN} for {LONG}.",
+    (Line.CAMERA_LOST,): "Enter rolls by phone. To reseat a ribbon cable, shut down first.",
+    (Line.SPEAKER_LOST, Line.LIGHTS_LOST): "Play on. Check the plug: it works again by itself once that is in.",
+    (Line.BUTTONS_LOST,): "Lift whatever leans on it. The staff page can stand in.",
+    (Line.POWER_LOW,): "Shut down, change the power bank, and play on.",
+    (Line.TOO_HOT,): "Shade its box, and open the lid.",
+    (Line.PAGES_LOST,): "Play on by the buttons. At a quiet time, shut down and start again.",
+    (Line.LOG_WARNING, Line.FILE_DAMAGED, Line.SETTINGS_WRONG): "Play on. Tell the owner what the staff page shows.",
+    (Line.NOT_SAVED,): "Throw again. If it repeats, play without the machine; call the owner.",
+}
+
+
+def card_text() -> CardText:
+    heads = ("", "Press", f"Hold to the tick ({HOLD_SECONDS:g} s), let go", f"Hold for {LONG}")
+    return CardText(
+        tasks=TASKS,
+        buttons=(heads, *((button.label, button.press, button.hold, button.long_hold) for button in BUTTONS)),
+        lights={
+            "A lit square": [_light(PATTERN_LOOKS[pattern], words) for pattern, words in SQUARE_MEANINGS.items()],
+            "The status light": [_light(STATUS_LOOKS[status], words) for status, words in STATUS_MEANINGS.items()],
+        },
+        messages=[([first_sentence(phrase) for phrase in heard], cure) for heard, cure in CURES.items()],
+    )
+
+
+def first_sentence(phrase: str) -> str:
+    return re.split(r"(?<=[.?]) ", phrase)[0]
+
+
+def _light(look: Look, meaning: str) -> LightRow:
+    return LightRow(look.rhythm, look.words.capitalize(), meaning)

@@ -1,0 +1,168 @@
+"""Puts a table together from its parts and runs it, for `play` and `demo`."""
+
+import signal
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import click
+
+from glueckhaus_cam.app.camera_link import CameraLink
+from glueckhaus_cam.app.lock import data_lock
+from glueckhaus_cam.app.pages import Pages
+from glueckhaus_cam.app.roll_input import RollInput
+from glueckhaus_cam.app.service import failing_aloud, is_service
+from glueckhaus_cam.app.terminal import Terminal
+from glueckhaus_cam.camera.source import Source
+from glueckhaus_cam.devices.devices import Devices, open_devices
+from glueckhaus_cam.devices.notify import Notifier
+from glueckhaus_cam.errors import BadInputError
+from glueckhaus_cam.logbook import Logbook
+from glueckhaus_cam.settings import CameraSettings, Settings, prepare_settings, prepare_unattended
+from glueckhaus_cam.setup.runner import NOT_SET_UP, SetupRunner
+from glueckhaus_cam.table.commands import ReportHealth, ShowSetup, StartGame, Stop
+from glueckhaus_cam.table.stored_game import choice_for
+from glueckhaus_cam.table.table import Table
+from glueckhaus_cam.vision.tray.calibration import Calibration, load_calibration
+
+TURN_SECONDS = 0.2  # The longest that the working loop sleeps. A command wakes it at once.
+LAST_WORDS_SECONDS = 8  # For the last cue to be heard, when typed rolls or a film run out.
+
+port_option = click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="The port of the pages.")
+no_web_option = click.option("--no-web", is_flag=True, help="Serve no pages.")
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What the command line asked for. None leaves it to the settings, or to the open game."""
+
+    data: Path
+    start: StartGame | None
+    source: str | None
+    rolls: str | None = None
+    throws: int | None = None
+    port: int | None = None
+    no_web: bool = False
+    simulate: bool = False
+    as_json: bool = False
+
+
+@dataclass(frozen=True)
+class Parts:
+    table: Table
+    devices: Devices
+    link: CameraLink | None
+    pages: Pages | None
+
+
+def run_table(plan: Plan) -> None:
+    """All that can be refused is checked before the game is touched."""
+    if plan.no_web and plan.port is not None:
+        raise BadInputError("--port is for the pages, and --no-web turns them off. Leave out one of the two.")
+    terminal = Terminal(plan.as_json, redraw=plan.rolls is None)
+    roll_input = None if plan.rolls is None else RollInput(plan.rolls, terminal)
+    # The logbook opens before any other file is read, because it completes an interrupted restore.
+    with (
+        failing_aloud(plan.data, plan.simulate),
+        data_lock(plan.data),
+        Logbook(plan.data) as logbook,
+        ExitStack() as stack,
+    ):
+        parts = _assemble(plan, logbook, terminal, stack)
+        _work(parts, plan.start, terminal, roll_input)
+        runs_out = roll_input or (parts.link and not parts.link.capture.source.live)
+        if runs_out and not plan.simulate:
+            parts.devices.speaker.wait(LAST_WORDS_SECONDS)
+        for rolls_from in (parts.link, roll_input):
+            if rolls_from:
+                rolls_from.check()
+
+
+def _assemble(plan: Plan, logbook: Logbook, terminal: Terminal, stack: ExitStack) -> Parts:
+    settings, settings_note = (prepare_unattended if is_service() else prepare_settings)(plan.data)
+    calibration, calibration_note = load_calibration(plan.data)
+    source, source_note = _source(plan, settings)
+    if plan.start is not None:
+        choice_for(plan.start, settings.rules)
+
+    devices = stack.enter_context(open_devices(settings, plan.simulate))
+    devices.lights.set_map(calibration.lights if calibration else {})
+    table = Table(plan.data, settings, logbook, devices, report=terminal.report, simulated=plan.simulate)
+    for part, note in (("settings", settings_note or source_note), ("calibration", calibration_note)):
+        if note:
+            table.submit(ReportHealth(part, note))
+
+    link = CameraLink(table, source, calibration) if source else None
+    capture = stack.enter_context(closing(link.capture)) if link else None
+    runner = SetupRunner(capture, plan.data, devices, lambda state: _show_setup(table, state["text"]))
+    stack.callback(runner.close)
+    pages = None if plan.no_web else Pages(table, plan.data, runner, capture, settings.web, plan.port)
+    if pages:
+        stack.callback(pages.close)
+    if link:
+        table.attach(link.capture, link.capture.source.live, runner)
+        link.start()
+
+    for note in (*devices.notes, *_calibration_hint(source, calibration)):
+        terminal.note(note)
+    return Parts(table, devices, link, pages)
+
+
+def _work(parts: Parts, start: StartGame | None, terminal: Terminal, roll_input: RollInput | None) -> None:
+    """The working loop. It alone feeds the watchdog, so systemd restarts a table that no longer answers."""
+    table, pages, notifier = parts.table, parts.pages, Notifier()
+    with _stopping_on_signals(table):
+        if pages:
+            pages.tend(terminal)
+        table.open(start)
+        if roll_input:
+            roll_input.start(table)
+        notifier.ready()
+        while not (table.stopped or terminal.gone):
+            table.step(TURN_SECONDS)
+            notifier.alive(time.monotonic())
+            if pages:
+                pages.tend(terminal)
+        notifier.stopping()
+
+
+@contextmanager
+def _stopping_on_signals(table: Table) -> Iterator[None]:
+    """A signal joins the queue, so that it never falls between storing a roll and announcing it."""
+    signals = (signal.SIGINT, signal.SIGTERM)
+    handlers = [signal.signal(number, lambda *_: table.submit(Stop())) for number in signals]
+    try:
+        yield
+    finally:
+        for number, handler in zip(signals, handlers, strict=True):
+            signal.signal(number, handler)
+
+
+def _source(plan: Plan, settings: Settings) -> tuple[Source | None, str | None]:
+    """The source, and a note if it is not the one that the settings name."""
+    camera = settings.camera
+    text = camera.source if plan.source is None else plan.source
+    if plan.rolls is not None or text.strip().lower() == "none":
+        return None, None
+    try:
+        return Source.parse(text, camera.profile, camera.mains_hertz, plan.throws), None
+    except BadInputError as error:
+        if plan.source is not None:
+            raise
+        mistake = f"camera.source in the settings: {error}"
+        if not is_service():
+            raise BadInputError(mistake) from error
+        any_camera = Source.parse(CameraSettings().source, camera.profile, camera.mains_hertz)
+        return any_camera, f"{mistake} Until it is mended and the table restarts, any camera is used."
+
+
+def _calibration_hint(source: Source | None, calibration: Calibration | None) -> list[str]:
+    if source is None or not source.live or calibration is not None:
+        return []
+    return [f"{NOT_SET_UP} Set it up on the staff page."]
+
+
+def _show_setup(table: Table, text: str) -> None:
+    table.submit(ShowSetup(text))

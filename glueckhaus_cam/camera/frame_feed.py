@@ -1,0 +1,78 @@
+"""Inside the camera's process: frames from one side, the table's orders from the other."""
+
+import queue
+import time
+from collections.abc import Callable
+
+from glueckhaus_cam.camera import jpeg
+from glueckhaus_cam.camera.backends.base import Camera, Shot
+from glueckhaus_cam.camera.messages import CameraRequest, Heartbeat, LiveView, Report
+from glueckhaus_cam.vision.dice.reading import Reading
+from glueckhaus_cam.vision.tray.calibration import Corners
+
+PULSE_SECONDS = 1.0
+SETTLE_FRAMES = 8  # A control takes up to this many frames to show in the picture.
+IDLE_SECONDS = 0.1  # Between frames while nothing is watched: enough for a live view.
+
+
+class FrameFeed:
+    def __init__(
+        self,
+        camera: Camera,
+        live: bool,
+        request: CameraRequest,
+        inbox: queue.SimpleQueue[CameraRequest | None],
+        send: Callable[[Report], None],
+    ) -> None:
+        self.camera = camera
+        self.live = live
+        self.request = request
+        self.send = send
+        self.dismissed = False  # The table wants nothing more.
+        self.shot: Shot | None = None  # The latest.
+        self.frame_number = -1
+        self.tray: Corners | None = None  # This and the reading are marked on the live view.
+        self.reading = Reading()
+        self._inbox = inbox
+        self._views = 0
+        self._pulse_due = 0.0
+
+    def next(self) -> Shot | None:
+        """The next frame, or None at the end of a film. Orders that came before it are in force when it returns."""
+        shot = self.camera.read()
+        if shot:
+            self.shot = shot
+            self.frame_number += 1
+        self._attend(0.0)
+        return shot
+
+    def idle(self) -> None:
+        """A film waits where it is. A live camera is still read, to show its view and to notice if it fails."""
+        self._attend(IDLE_SECONDS)
+        if self.live:
+            self.next()
+
+    def let_settle(self) -> None:
+        """Pass over the frames that were under way when the lens or the exposure was changed."""
+        if self.live:
+            for _ in range(SETTLE_FRAMES):
+                self.next()
+
+    def _attend(self, wait_seconds: float) -> None:
+        self._take_request(wait_seconds)
+        if self.request.views != self._views and self.shot:
+            self._views = self.request.views
+            self.send(LiveView(jpeg.live_view(self.shot.frame, self.tray, self.reading)))
+        if time.monotonic() >= self._pulse_due:
+            self._pulse_due = time.monotonic() + PULSE_SECONDS
+            self.send(Heartbeat())
+
+    def _take_request(self, wait_seconds: float) -> None:
+        try:
+            request = self._inbox.get(timeout=wait_seconds)
+            while request:
+                self.request = request
+                request = self._inbox.get_nowait()
+            self.dismissed = True
+        except queue.Empty:
+            return

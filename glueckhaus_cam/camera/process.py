@@ -1,0 +1,66 @@
+"""The camera process's own main. Orders come in on standard input, and reports go out on standard output."""
+
+import contextlib
+import os
+import pickle
+import queue
+import sys
+import threading
+from typing import IO
+
+from glueckhaus_cam.camera.child_process import EXIT_SECONDS
+from glueckhaus_cam.camera.messages import CameraHealth, CameraRequest, Condition, Ended, Report
+from glueckhaus_cam.camera.source import Source
+from glueckhaus_cam.errors import GlueckhausError
+
+
+class Pipes:
+    def __init__(self) -> None:
+        self._out = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+        os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # Whatever a library prints must not land among the reports.
+        self.source: Source = pickle.load(sys.stdin.buffer)
+        self.request: queue.SimpleQueue[CameraRequest | None] = queue.SimpleQueue()
+        threading.Thread(target=self._read, args=(sys.stdin.buffer,), name="orders", daemon=True).start()
+
+    def send(self, report: Report) -> None:
+        with contextlib.suppress(OSError):  # The table has gone, which the other pipe will show.
+            pickle.dump(report, self._out)
+            self._out.flush()
+
+    def _read(self, pipe: IO[bytes]) -> None:
+        with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
+            while True:
+                self.request.put(pickle.load(pipe))
+        self.request.put(None)
+        # Even if the table was killed and the camera hangs, this process must not live on and hold it.
+        threading.Timer(EXIT_SECONDS, os._exit, (1,)).start()
+
+
+def serve(pipes: Pipes) -> None:
+    with contextlib.ExitStack() as stack:  # A fault is reported before the camera is closed, which can hang.
+        try:
+            # Imported here, so that a broken OpenCV is reported like any other fault.
+            from glueckhaus_cam.camera.frame_feed import FrameFeed
+            from glueckhaus_cam.camera.frame_loop import work
+            from glueckhaus_cam.camera.sources import open_source
+
+            if request := pipes.request.get():
+                camera = open_source(pipes.source, request.calibration.focus if request.calibration else None)
+                stack.callback(camera.close)
+                work(FrameFeed(camera, pipes.source.live, request, pipes.request, pipes.send))
+        except GlueckhausError as error:
+            _report_fault(pipes, str(error))
+        except Exception as error:
+            _report_fault(pipes, f"The camera's process failed ({error!r}). Run: glueckhaus-cam doctor")
+
+
+def _report_fault(pipes: Pipes, message: str) -> None:
+    line = " ".join(message.split())
+    pipes.send(CameraHealth(Condition.LOST, line) if pipes.source.live else Ended(line))
+
+
+if __name__ == "__main__":
+    try:
+        serve(Pipes())
+    finally:
+        os._exit(0)  # A normal exit runs picamera2's own clean-up, which hangs when the cable is loose.

@@ -1,0 +1,70 @@
+"""Watches a calibrated tray: reports throws, follows bumps and keeps the exposure right."""
+
+from glueckhaus_cam.camera import jpeg
+from glueckhaus_cam.camera.backends.base import Shot
+from glueckhaus_cam.camera.exposure import Exposure
+from glueckhaus_cam.camera.frame_feed import FrameFeed
+from glueckhaus_cam.camera.messages import CameraHealth, Condition, Sighting
+from glueckhaus_cam.vision.dice.reader import Reader
+from glueckhaus_cam.vision.dice.reading import Frame, Reading
+from glueckhaus_cam.vision.throws.watcher import Watcher
+from glueckhaus_cam.vision.tray.calibration import Calibration
+from glueckhaus_cam.vision.tray.tray_tracker import TrayTracker, locate
+
+UPKEEP_SECONDS = 0.5  # Between looks at the tray's corners and its light.
+RESTLESS_SECONDS = 5.0  # Upkeep waits this long for a throw to end. In a wind, the view may never rest.
+
+WORKING = CameraHealth(Condition.WORKING, "The camera is working.")
+MOVED = CameraHealth(
+    Condition.MOVED, "The camera or the tray has moved, or the view is blocked. Put it back, or run setup again."
+)
+OTHER_CAMERA = CameraHealth(Condition.MOVED, "The calibration was made with another camera. Run setup again.")
+
+
+class TrayMonitor:
+    def __init__(self, feed: FrameFeed, reader: Reader, shot: Shot) -> None:
+        frame = shot.frame
+        self.calibration = feed.request.calibration
+        self._feed = feed
+        self._spends = feed.request.spends
+        self._upkeep_due = shot.seconds
+        self._exposure = Exposure(feed.camera)
+        fitting = self.calibration if self.calibration and _fits(self.calibration, feed.camera.name, frame) else None
+        self._tracker = TrayTracker(fitting, frame) if fitting else None
+        feed.tray = self._tracker.tray if self._tracker else None
+        self._watcher = Watcher(reader, die_px=fitting.die_px if fitting else None, tray=feed.tray)
+        if feed.live:
+            self._watcher.restart()
+        feed.send(OTHER_CAMERA if feed.live and self.calibration and not fitting else WORKING)
+
+    def see(self, shot: Shot) -> None:
+        if self._spends != self._feed.request.spends:
+            self._spends = self._feed.request.spends
+            self._watcher.spend()
+        event = self._watcher.see(*shot)
+        self._feed.reading = self._watcher.reading or Reading()
+        if event:
+            tray = self._feed.tray if self._tracker and self._tracker.in_place(shot.frame) else None
+            picture = jpeg.tray_picture(shot.frame, tray, event.dice)
+            self._feed.send(Sighting(event, self._feed.frame_number, shot.seconds, picture, self._spends))
+        elif shot.seconds >= self._upkeep_due + (0 if self._watcher.still else RESTLESS_SECONDS):
+            self._upkeep_due = shot.seconds + UPKEEP_SECONDS
+            self._follow_tray(shot)
+            if self._feed.live:
+                self._exposure.follow(shot, self._feed.tray)
+
+    def _follow_tray(self, shot: Shot) -> None:
+        if not self._tracker:
+            return
+        self._tracker.see(*shot)
+        if self._tracker.tray != self._feed.tray:
+            self._feed.tray = self._tracker.tray
+            self._watcher.set_tray(self._feed.tray)
+            self._feed.send(WORKING if self._feed.tray else MOVED)
+
+
+def _fits(calibration: Calibration, camera: str, frame: Frame) -> bool:
+    """Whether it was made with this camera, or at least shows this very tray."""
+    if calibration.frame_size != (frame.shape[1], frame.shape[0]):
+        return False
+    return calibration.camera == camera or locate(calibration, frame) is not None

@@ -1,0 +1,162 @@
+"""Restoring a backup so that a power cut at any moment leaves all of the old data or all of the new.
+
+The backup is unpacked and checked in a hidden folder. One rename of that folder decides the restore. The files then
+move in steps that can be repeated, and whoever opens the log next completes them.
+"""
+
+import itertools
+import json
+import os
+import shutil
+import zipfile
+import zlib
+from contextlib import closing
+from pathlib import Path, PurePosixPath
+
+from glueckhaus_cam.errors import BadInputError
+from glueckhaus_cam.files import sync_folder
+from glueckhaus_cam.limits import MAX_SETTINGS_BYTES
+from glueckhaus_cam.logbook import database as db
+from glueckhaus_cam.logbook.errors import DamagedLogError
+from glueckhaus_cam.logbook.picture_store import FOLDER_NAME
+from glueckhaus_cam.logbook.recovery.backup import MANIFEST_NAME, VERSION, belongs_in_backup
+
+UNPACKING = ".restore-unpacking"  # Not decided: the old data stands.
+CLEARING = ".restore-clearing"  # Decided: the old files are moving out.
+PLACING = ".restore-placing"  # The new files are moving in.
+OLD = ".restore-old"
+# These belong to the old log. Any other file stays, unless the backup holds one of its name.
+ALWAYS_REPLACED = (FOLDER_NAME, f"{db.LOG_NAME}-wal", f"{db.LOG_NAME}-shm", f".{db.LOG_NAME}.repaired")
+OWNER_ONLY = 0o600
+UNREADABLE_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, NotImplementedError)
+
+
+def restore(backup: Path, data: Path) -> Path | None:
+    """Put a backup's files in place. Returns the folder that keeps the files they replace, if there were any.
+
+    The caller holds the data folder's lock.
+    """
+    draft = data / UNPACKING
+    try:
+        finish_restore(data)
+        try:
+            _unpack(backup, draft)
+        except BaseException:
+            shutil.rmtree(draft, ignore_errors=True)
+            raise
+        _rename(draft, data / CLEARING)
+        return finish_restore(data)
+    except OSError as error:
+        raise BadInputError(
+            f"Cannot restore {backup}: {error.strerror} ({error.filename or data}). Check the name and the permissions."
+        ) from error
+
+
+def finish_restore(data: Path) -> Path | None:
+    """Complete a restore that was decided, and drop one that was not."""
+    shutil.rmtree(data / UNPACKING, ignore_errors=True)
+    if (data / CLEARING).exists():
+        replaced = {*ALWAYS_REPLACED, *(path.name for path in (data / CLEARING).iterdir())}
+        _move_all([data / name for name in sorted(replaced) if (data / name).exists()], data / OLD)
+        _rename(data / CLEARING, data / PLACING)
+    if (data / PLACING).exists():
+        _move_all(list((data / PLACING).iterdir()), data)
+        (data / PLACING).rmdir()
+    if not (data / OLD).exists():
+        return None
+    names = (data / f"before-restore-{number}" for number in itertools.count(1))
+    kept = next(name for name in names if not name.exists())
+    _rename(data / OLD, kept)
+    return kept
+
+
+def locate(data: Path, name: str) -> Path:
+    """Where a file of the data folder lies, even while a restore waits to be completed."""
+    if (data / CLEARING).exists():
+        return data / CLEARING / name
+    return data / PLACING / name if (data / PLACING / name).exists() else data / name
+
+
+def is_unfinished(data: Path) -> bool:
+    return (data / CLEARING).exists() or (data / PLACING).exists()
+
+
+def _unpack(backup: Path, draft: Path) -> None:
+    try:
+        with zipfile.ZipFile(backup) as archive:
+            _check_version(archive, backup)
+            members = [member for member in archive.infolist() if _is_restored(member)]
+            _check_room(sum(member.file_size for member in members), draft.parent)
+            for member in members:
+                _extract(archive, member, draft / member.filename)
+        _check_log(draft / db.LOG_NAME, backup)
+    except (*UNREADABLE_ZIP, DamagedLogError) as error:
+        raise BadInputError(
+            f"{backup} is not a whole Glückhaus Cam backup, so nothing was changed. Copy or download it again."
+        ) from error
+    for folder, _, _ in os.walk(draft):
+        sync_folder(Path(folder))
+
+
+def _check_version(archive: zipfile.ZipFile, backup: Path) -> None:
+    with archive.open(MANIFEST_NAME) as file:
+        manifest = json.loads(file.read(MAX_SETTINGS_BYTES))
+    version = manifest.get("version") if isinstance(manifest, dict) else None
+    if not isinstance(version, int):
+        raise ValueError("The manifest has no version")
+    if version > VERSION:
+        raise _newer(backup)
+
+
+def _is_restored(member: zipfile.ZipInfo) -> bool:
+    path = PurePosixPath(member.filename)
+    if path.is_absolute() or not path.parts or ".." in path.parts or "\\" in member.filename:
+        raise ValueError("A file would land outside the data folder")
+    if os.name == "nt" and ":" in member.filename:
+        raise ValueError("A file would land on another drive")
+    return not member.is_dir() and member.filename != MANIFEST_NAME and belongs_in_backup(path.parts[0])
+
+
+def _check_room(needed: int, data: Path) -> None:
+    free = shutil.disk_usage(data).free
+    if needed > free:
+        raise BadInputError(
+            f"The backup needs {needed / 1e6:,.0f} MB, but {data} has {free / 1e6:,.0f} MB free, so nothing was "
+            "changed. Free some room, or choose another folder with --data."
+        )
+
+
+def _extract(archive: zipfile.ZipFile, member: zipfile.ZipInfo, path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with archive.open(member) as source, path.open("wb") as target:
+        if (member.external_attr >> 16) & 0o777 == OWNER_ONLY:  # The PIN stays as private as it was.
+            path.chmod(OWNER_ONLY)
+        shutil.copyfileobj(source, target)
+        target.flush()
+        os.fsync(target.fileno())
+
+
+def _check_log(path: Path, backup: Path) -> None:
+    if not path.is_file():
+        raise db.damaged(path)
+    try:
+        with db.plain_errors(path), closing(db.open_to_read(path)) as database:
+            db.verify(database, path)
+    except BadInputError as error:
+        raise _newer(backup) from error
+
+
+def _newer(backup: Path) -> BadInputError:
+    return BadInputError(f"{backup} is from a newer version of Glückhaus Cam, so nothing was changed. Upgrade first.")
+
+
+def _move_all(paths: list[Path], folder: Path) -> None:
+    for path in paths:
+        folder.mkdir(exist_ok=True)
+        _rename(path, folder / path.name)
+
+
+def _rename(source: Path, target: Path) -> None:
+    source.replace(target)
+    for folder in {source.parent, target.parent}:
+        sync_folder(folder)

@@ -1,0 +1,28 @@
+"""Starts one of this package's modules in a process of its own."""
+
+import os
+import subprocess
+import sys
+
+# The libraries would print their own complaints beside our one line, and their idle threads would drain a power bank.
+LIBRARY_SETTINGS = {
+    "LIBCAMERA_LOG_LEVELS": "*:ERROR",
+    "OPENCV_LOG_LEVEL": "OFF",
+    "OPENCV_FFMPEG_LOGLEVEL": "-8",
+    "OPENBLAS_NUM_THREADS": "1",
+}
+
+
+def start_module(module: str, *arguments: str, stderr: int | None = None) -> subprocess.Popen[bytes]:
+    """Run `python -m module`, with pipes to its input and output.
+
+    This is for work on a device, which can hang in the kernel. multiprocessing would wait for such a process at exit.
+    """
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", module, *arguments],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=stderr,
+        env=LIBRARY_SETTINGS | os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+        start_new_session=True,  # Ctrl-C reaches only the parent, which then stops this process.
+    )

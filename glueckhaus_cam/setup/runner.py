@@ -1,0 +1,96 @@
+"""Runs setup on a thread of its own, for the terminal, the staff pages or a held button."""
+
+import dataclasses
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+from glueckhaus_cam.camera.supervisor import CameraSupervisor
+from glueckhaus_cam.devices.devices import Devices
+from glueckhaus_cam.errors import BadInputError, DeviceError
+from glueckhaus_cam.setup.camera_steps import CameraSteps
+from glueckhaus_cam.setup.device_steps import check_devices
+from glueckhaus_cam.setup.dialogue import Dialogue, SetupState, StoppedError
+from glueckhaus_cam.setup.problems import Problem
+from glueckhaus_cam.speech.setup_phrases import Phrase
+from glueckhaus_cam.vision.tray.calibration import Calibration, Corners, save_calibration
+
+CLOSE_SECONDS = 2.0
+NOT_SET_UP = "The tray is not set up yet, so dice count anywhere in view."
+
+
+class SetupRunner:
+    """Every method may be called from any thread. The calibration changes only once all steps have passed."""
+
+    def __init__(
+        self, capture: CameraSupervisor | None, data: Path, devices: Devices, on_change: Callable[[SetupState], None]
+    ) -> None:
+        self._capture = capture
+        self._data = data
+        self._devices = devices
+        self._on_change = on_change
+        self._lock = threading.Lock()
+        self._dialogue = Dialogue(devices.speaker, on_change, running=False)
+        self._thread: threading.Thread | None = None
+
+    @property
+    def running(self) -> bool:
+        return self._dialogue.running
+
+    def start(self, guided: bool, corners: Corners | None = None) -> None:
+        """Unless guided, nothing is asked. Corners, in pixels, take the place of finding the tray."""
+        if self._capture is None:
+            raise BadInputError("This table runs with no camera. Choose one in the settings, and start it again.")
+        with self._lock:
+            if not self.running:
+                self._dialogue = Dialogue(self._devices.speaker, self._on_change)
+                arguments = (self._capture, guided, corners)
+                self._thread = threading.Thread(target=self._run, args=arguments, name="setup", daemon=True)
+                self._thread.start()
+
+    def state(self) -> SetupState:
+        state = self._dialogue.state()
+        is_due = self._capture is not None and self._capture.calibration is None
+        return state | {"text": NOT_SET_UP} if is_due and not state["text"] and not self.running else state
+
+    def answer(self, question_id: object, choice: object, corners: object = None) -> None:
+        self._dialogue.answer(question_id, choice, corners)
+
+    def cancel(self) -> None:
+        self._dialogue.stop()
+
+    def close(self) -> None:
+        self.cancel()
+        if self._thread:
+            self._thread.join(CLOSE_SECONDS)
+
+    def _run(self, capture: CameraSupervisor, guided: bool, corners: Corners | None) -> None:
+        dialogue = self._dialogue
+        calibration, ending = None, Phrase.FAILED
+        try:
+            with capture.borrowed():
+                calibration = self._calibrate(capture, guided, corners)
+        except StoppedError:
+            ending = Phrase.STOPPED
+        except DeviceError as error:
+            dialogue.report([Problem("camera", str(error), Phrase.NO_CAMERA, fatal=True)])
+        except BadInputError as error:
+            dialogue.report([Problem("input", str(error), fatal=True)])
+        finally:  # Whatever happened, the table must learn that setup is over.
+            ending = Phrase.DONE if calibration else ending
+            dialogue.say(*(each.phrase for each in dialogue.problems if each.fatal and each.phrase), ending)
+            dialogue.finish(ending.value, calibration.die_px if calibration else None)
+
+    def _calibrate(self, capture: CameraSupervisor, guided: bool, corners: Corners | None) -> Calibration | None:
+        calibration = CameraSteps(capture, self._dialogue, self._data, guided).run(corners)
+        if calibration is None:
+            return None
+        leds = capture.calibration.lights if capture.calibration else {}
+        calibration = dataclasses.replace(
+            calibration, lights=check_devices(self._devices, self._dialogue, leds, guided)
+        )
+        self._dialogue.rest(0.0)  # The last chance to cancel.
+        save_calibration(self._data, calibration)
+        capture.use(calibration)
+        self._devices.lights.set_map(calibration.lights)
+        return calibration

@@ -1,0 +1,1 @@
+"""What the table says, its recordings, and the voice for words that have none."""

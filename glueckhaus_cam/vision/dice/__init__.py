@@ -1,0 +1,1 @@
+"""A frame becomes a reading: the dice in it, and their faces."""

@@ -1,0 +1,83 @@
+"""The two shipped networks, and how pictures are prepared for them. Training prepares its pictures here too."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+import numpy.typing as npt
+
+from glueckhaus_cam.errors import GlueckhausError
+from glueckhaus_cam.vision.dice.reading import Frame
+
+Array = npt.NDArray[Any]
+
+MODELS = Path(__file__).parent / "models"
+
+FINDER_DIE_PX = 18  # The finder is taught dice from 0.62 to 1.6 times this wide.
+FINDER_CELL_PX = 4
+FINDER_STRIDE_PX = 8  # Each of its outputs holds 2 × 2 cells of (score, x, y, log size).
+
+CROP_PX = 48
+CROP_DIE_PX = 25
+COCKED, NOT_A_DIE = 6, 7  # The classifier's classes after the six faces.
+CLASSES = 8
+MEASURES = 5  # Its outputs after the classes: x, y, log size, and the face's normal as the picture shows it.
+
+LARGE_PIXELS = 20_000_000  # Larger pictures are halved at once: resizing may first double their memory.
+NOISE_FLOOR = 5.0  # Grey levels. Contrast is evened out, but not so far that sensor noise looks like pips.
+
+
+@dataclass(frozen=True)
+class Spot:
+    """A place that may hold a die."""
+
+    x: float
+    y: float
+    size: float
+    score: float
+
+
+def resized(picture: Frame, scale: float) -> Frame:
+    """Resize without aliasing. Repeated halving is several times quicker than OpenCV's general area filter."""
+    columns, rows = max(1, round(picture.shape[1] * scale)), max(1, round(picture.shape[0] * scale))
+    halvings = max(0, round(-math.log2(scale)))
+    if halvings > 1 and picture.shape[0] * picture.shape[1] > LARGE_PIXELS:
+        picture, halvings = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), halvings - 1
+    picture = cv2.resize(picture, (columns << halvings, rows << halvings), interpolation=cv2.INTER_LINEAR)
+    for _ in range(halvings):
+        picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    return picture
+
+
+def finder_input(picture: Frame) -> Array:
+    """Even out light and contrast over a few die widths, so that shadows and dim trays look alike."""
+    window = (FINDER_DIE_PX * 2 + 1,) * 2
+    colours = picture.astype(np.float32)
+    detail = colours - cv2.blur(colours, window)
+    energy = cv2.blur(cv2.transform(detail * detail, np.full((1, 3), 1 / 3)), window)
+    evened: Array = detail.transpose(2, 0, 1) / (np.sqrt(np.maximum(energy, 0)) + NOISE_FLOOR)
+    return evened
+
+
+def classifier_input(crop: Frame) -> Array:
+    """Give every crop's middle the same brightness and contrast."""
+    mean, spread = cv2.meanStdDev(crop[CROP_PX // 4 : -CROP_PX // 4, CROP_PX // 4 : -CROP_PX // 4])
+    gain = 1 / (math.hypot(*spread.ravel()) / math.sqrt(3) + NOISE_FLOOR)
+    evened = cv2.transform(crop.astype(np.float32), np.hstack([np.eye(3), -mean]) * gain)
+    return evened.clip(-5, 5).transpose(2, 0, 1)
+
+
+class Network:
+    def __init__(self, path: Path) -> None:
+        try:
+            # From bytes, because OpenCV on Windows cannot open a path with an accent.
+            self._net = cv2.dnn.readNetFromONNX(np.frombuffer(path.read_bytes(), np.uint8))
+        except (OSError, cv2.error) as error:
+            raise GlueckhausError(f"The model {path} is missing or damaged. Install Glückhaus Cam again.") from error
+
+    def __call__(self, batch: Array) -> Array:
+        self._net.setInput(np.ascontiguousarray(batch, np.float32))
+        return self._net.forward()

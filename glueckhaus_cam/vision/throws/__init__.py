@@ -1,0 +1,1 @@
+"""Readings become throws, each counted once."""

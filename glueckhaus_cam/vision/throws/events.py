@@ -1,0 +1,38 @@
+"""What the watcher reports."""
+
+from dataclasses import dataclass
+
+from glueckhaus_cam.vision.dice.reading import Die, Reason
+
+
+@dataclass(frozen=True)
+class Throw:
+    """Dice that came to rest, counted once."""
+
+    dice: tuple[Die, ...]
+    delay: float  # Seconds from rest to this decision, by the frames' own clock.
+
+    @property
+    def faces(self) -> tuple[int, ...]:
+        return tuple(sorted(die.face for die in self.dice))
+
+    @property
+    def confidence(self) -> float:
+        return min(die.confidence for die in self.dice)
+
+
+@dataclass(frozen=True)
+class Unsure:
+    """Fresh dice that cannot be counted as they lie. Reported once."""
+
+    reason: Reason
+    dice: tuple[Die, ...]
+
+    @property
+    def guess(self) -> tuple[int, ...] | None:
+        """The faces to ask about, when a yes would settle it."""
+        return tuple(sorted(die.face for die in self.dice)) if self.reason is Reason.UNCERTAIN else None
+
+    @property
+    def confidence(self) -> float:
+        return min((die.confidence for die in self.dice), default=0.0)

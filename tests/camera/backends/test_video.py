@@ -1,0 +1,54 @@
+import cv2
+import numpy as np
+import pytest
+
+from glueckhaus_cam.camera.source import Source, SourceKind
+from glueckhaus_cam.camera.sources import frames
+from glueckhaus_cam.errors import BadInputError
+from tests.camera.helpers import write_video
+
+
+def greys(count):
+    return [np.full((48, 64, 3), 5 * number, np.uint8) for number in range(count)]
+
+
+@pytest.mark.parametrize("name", ["plain.avi", "Würfel am Morgen.avi", "take: two.avi"])
+def test_a_file_gives_every_frame_timed_by_its_number(tmp_path, monkeypatch, name):
+    write_video(tmp_path / name, greys(40), fps=20)
+    monkeypatch.chdir(tmp_path)
+    shots = list(frames(name))
+    assert [round(frame.mean() / 5) for frame, _ in shots] == list(range(40))
+    assert [seconds for _, seconds in shots] == [number / 20 for number in range(40)]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"), [("empty.mp4", b""), ("noise.mp4", bytes(range(256)) * 40), ("rolls.txt", b"3 4\n" * 2000)]
+)
+def test_what_is_not_a_video_is_refused_by_name(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(BadInputError, match=f"{name} is not a video"):
+        list(frames(str(tmp_path / name)))
+
+
+def test_a_photo_is_not_a_video(tmp_path):
+    cv2.imwrite(str(tmp_path / "dice.jpg"), greys(1)[0])
+    with pytest.raises(BadInputError, match="is not a video"):
+        list(frames(str(tmp_path / "dice.jpg")))
+
+
+def test_a_file_that_breaks_off_says_so(tmp_path):
+    path = write_video(tmp_path / "cut.avi", [np.random.default_rng(0).integers(0, 255, (96, 128, 3), np.uint8)] * 40)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 4])
+    with pytest.raises(BadInputError, match="breaks off"):
+        list(frames(str(path)))
+
+
+@pytest.mark.parametrize("text", ["nothing.mp4", "", ".", "x" * 5000, "usb:", "usb:-1", "usb:one", "usb:²", "a\0b"])
+def test_a_source_that_does_not_exist_is_refused_before_anything_opens(text):
+    with pytest.raises(BadInputError):
+        Source.parse(text)
+
+
+def test_only_real_cameras_are_live():
+    assert [Source.parse(text).live for text in ("auto", "PiCamera", "usb:1", "demo")] == [True, True, True, False]
+    assert Source.parse("USB:2") == Source(SourceKind.USB, webcam=2)

@@ -1,1 +1,0 @@
-from tests.capture.helpers import ribbon  # noqa: F401 - A fixture, shared with setup's tests.

@@ -1,0 +1,285 @@
+"""Counting a throw once, on rendered films through the real reader."""
+
+import itertools
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from glueckhaus_cam.simulation import props, textures, trays
+from glueckhaus_cam.simulation.demo import FPS, demo_frames
+from glueckhaus_cam.simulation.stage import Stage
+from glueckhaus_cam.vision.dice.reader import Reader
+from glueckhaus_cam.vision.dice.reading import Die, Reading, Reason
+from glueckhaus_cam.vision.throws.events import Throw
+from glueckhaus_cam.vision.throws.watcher import Watcher
+
+LEFT_PLACE, RIGHT_PLACE = 260 + 220j, 350 + 260j
+
+
+class Table:
+    def __init__(self, reader, seed=0, fps=15, sized=True, tray=trays.CORNERS):
+        self.stage = Stage(seed, fps)
+        self.watcher = Watcher(reader, 2, self.stage.die_px if sized else None, tray)
+        self.events = []
+
+    def show(self, *films):
+        """What the watcher says: faces for a throw, a reason when it is unsure."""
+        seen = [self.watcher.see(frame, self.stage.seconds) for frame in itertools.chain(*films)]
+        self.events = [event for event in seen if event]
+        return [event.faces if isinstance(event, Throw) else event.reason for event in self.events]
+
+
+@pytest.fixture
+def table(reader):
+    table = Table(reader)
+    table.show(table.stage.hold(0.3))
+    return table
+
+
+@pytest.fixture
+def counted(table):
+    """A three and a four, counted, close enough together for one hand to cover them."""
+    table.stage.lay(0, 3, LEFT_PLACE)
+    table.stage.lay(1, 4, RIGHT_PLACE)
+    assert table.show(table.stage.roll_in([0, 1]), table.stage.hold(1)) == [(3, 4)]
+    return table
+
+
+def test_two_dice_thrown_together_are_one_throw(table):
+    assert table.show(table.stage.throw(2, 5), table.stage.hold(5)) == [(2, 5)]
+
+
+def test_dice_thrown_one_after_the_other_are_one_throw(table):
+    stage = table.stage
+    assert table.show(stage.throw(6), stage.hold(1), stage.throw(1, first=1), stage.hold(1)) == [(1, 6)]
+
+
+def test_the_same_faces_again_are_a_new_throw(counted):
+    stage = counted.stage
+    assert counted.show(stage.reach(take=[0, 1]), stage.hold(0.4), stage.throw(3, 4), stage.hold(1)) == [(3, 4)]
+
+
+def test_a_new_throw_counts_though_the_tray_is_never_seen_empty(counted):
+    assert counted.show(counted.stage.throw(3, 4), counted.stage.hold(1)) == [(3, 4)]
+
+
+def test_dice_that_left_count_again_even_in_the_same_places(counted):
+    stage, before = counted.stage, dict(counted.stage.dice)
+    assert counted.show(stage.reach(take=[0, 1]), stage.hold(0.6)) == []
+    stage.dice = before
+    assert counted.show(stage.roll_in([0, 1]), stage.hold(1)) == [(3, 4)]
+
+
+@pytest.mark.parametrize(
+    "disturb",
+    [
+        lambda stage: stage.reach(),
+        lambda stage: stage.reach(linger=1.5),
+        lambda stage: stage.shadow(),
+        lambda stage: stage.nudge(),
+        lambda stage: itertools.chain(stage.nudge(), stage.hold(0.5), stage.nudge(), stage.hold(0.5), stage.nudge()),
+        lambda stage: stage.bump(12 - 8j),
+        lambda stage: stage.bump(70 + 40j),
+    ],
+    ids=["hand", "resting hand", "shadow", "nudge", "three nudges", "bump", "hard bump"],
+)
+def test_counted_dice_are_not_counted_again(counted, disturb):
+    assert counted.show(disturb(counted.stage), counted.stage.hold(5)) == []
+
+
+def test_a_hand_of_nearly_the_floors_colour_does_not_free_the_dice(counted):
+    stage = counted.stage
+    hand = props.hand(stage.rng, 60)
+    floor = stage.tray.picture[240, 320] / 255
+    glove = replace(
+        hand, colour=(hand.colour / hand.colour[hand.cover > 0.9].mean(0) * floor * 1.15).astype(np.float32)
+    )
+    stage.dice[2] = trays.Piece(-60 + 240j, (glove,))
+    assert counted.show(stage.hold(1.5)) == []
+    assert counted.watcher.reading.dice == ()
+    del stage.dice[2]
+    assert counted.show(stage.hold(3)) == []
+
+
+@pytest.mark.parametrize("exposure", [0, 0.4, 1.6])
+def test_a_change_of_light_counts_nothing(counted, exposure):
+    counted.stage.exposure = exposure
+    assert counted.show(counted.stage.hold(1)) == []
+    counted.stage.exposure = 1
+    assert counted.show(counted.stage.hold(1)) == []
+
+
+@pytest.mark.parametrize("first_exposure", [1, 0.03, 0])
+def test_dice_that_lie_there_at_start_up_never_count(reader, first_exposure):
+    table = Table(reader)
+    table.stage.lay(0, 6)
+    table.stage.lay(1, 6)
+    table.stage.exposure = first_exposure
+    assert table.show(table.stage.hold(0.4)) == []
+    table.stage.exposure = 1
+    assert table.show(table.stage.hold(5)) == []
+    assert table.show(table.stage.throw(1, 2), table.stage.hold(1)) == [(1, 2)]
+
+
+def test_dice_laid_down_during_a_pause_never_count(counted):
+    list(counted.stage.throw(5, 5))
+    counted.watcher.restart()
+    assert counted.show(counted.stage.hold(5)) == []
+
+
+def test_a_typed_roll_spends_the_dice_on_the_tray(table):
+    stage = table.stage
+    assert table.show(stage.throw(2, 2, cocked=True), stage.hold(3)) == [Reason.COCKED]
+    table.watcher.spend()
+    assert table.show(stage.hold(0.3), stage.throw(5, first=1), stage.hold(1.5)) == []
+
+
+def test_one_die_thrown_again_waits_and_then_asks_for_both(counted):
+    stage = counted.stage
+    assert counted.show(stage.throw(6, first=1), stage.hold(3)) == []
+    assert counted.show(stage.hold(6)) == [Reason.NOT_ALL_THROWN]
+    assert counted.show(stage.throw(1), stage.hold(1)) == [(1, 6)]
+
+
+def test_one_die_turned_over_in_its_place_is_no_throw(counted):
+    counted.stage.lay(1, 6, RIGHT_PLACE)
+    assert counted.show(counted.stage.hold(5)) == [Reason.NOT_ALL_THROWN]
+
+
+def test_a_spinning_die_is_waited_for(table):
+    assert table.show(table.stage.throw(4, 5, spin_seconds=3)) == []
+    assert table.show(table.stage.hold(1)) == [(4, 5)]
+
+
+def test_a_rocking_die_is_waited_for(table):
+    assert table.show(table.stage.throw(4, 5), table.stage.rock(1, 2.5)) == []
+    assert table.show(table.stage.hold(1)) == [(4, 5)]
+
+
+def test_dice_that_never_look_still_are_asked_about_in_the_end(table):
+    def dappled(film):
+        rng = np.random.default_rng(0)
+        for frame in film:
+            yield (frame * (0.75 + 0.2 * textures.noise(rng, frame.shape[:2], 25).clip(-1, 1))[..., None]).astype(
+                np.uint8
+            )
+
+    assert table.show(table.stage.throw(4, 5), dappled(table.stage.hold(13))) in ([Reason.UNCERTAIN], [(4, 5)])
+
+
+def test_a_cocked_die_is_named_once_and_throwing_it_again_completes_the_throw(table):
+    stage = table.stage
+    assert table.show(stage.throw(2, 3, cocked=True), stage.hold(1.5)) == []
+    assert table.show(stage.hold(3), stage.shadow(), stage.hold(3)) == [Reason.COCKED]
+    assert table.show(stage.throw(6, first=1), stage.hold(1)) == [(2, 6)]
+
+
+def test_a_die_under_a_coin_is_not_read(table):
+    stage = table.stage
+    stage.lay(0, 2)
+    stage.lay(1, 5, RIGHT_PLACE)
+    stage.drop_coin()
+    stage.dice[2] = trays.Piece(RIGHT_PLACE + 20, stage.coins.pop().sprites)
+    assert table.show(stage.hold(3)) in ([Reason.COCKED], [Reason.MISSING])
+
+
+def test_stacked_dice_are_not_a_throw(table):
+    table.stage.lay(0, 2, RIGHT_PLACE)
+    table.stage.lay(1, 5, RIGHT_PLACE + 9)
+    assert table.show(table.stage.hold(3)) in ([Reason.COCKED], [Reason.MISSING])
+
+
+def test_dice_shown_on_an_open_palm_are_no_throw(table):
+    stage = table.stage
+    stage.coins.append(trays.Piece(60 + 240j, (props.hand(stage.rng, 55),)))
+    stage.lay(0, 6, 400 + 215j)
+    stage.lay(1, 6, 445 + 262j)
+    assert table.show(stage.hold(1.5)) == []
+    assert table.watcher.reading.faces == (6, 6)
+    stage.coins.clear()
+    assert table.show(stage.throw(1, 2), stage.hold(1)) == [(1, 2)]
+
+
+def test_a_missing_die_is_named_once(table):
+    stage = table.stage
+    assert table.show(stage.throw(2), stage.hold(6)) == [Reason.MISSING]
+    assert table.show(stage.throw(4, first=1), stage.hold(1)) == [(2, 4)]
+
+
+def test_a_third_die_is_named_once(table):
+    assert table.show(table.stage.throw(1, 2, 3), table.stage.hold(6)) == [Reason.EXTRA]
+
+
+def test_an_uncertain_face_is_asked_about_with_a_guess(reader):
+    class Doubtful(Reader):
+        def read_at(self, frame, die_px):
+            dice = super().read_at(frame, die_px).dice
+            return Reading.of(
+                Die(d.face, d.x, d.y, d.size, 0.6, Reason.UNCERTAIN if d.face == 6 else None) for d in dice
+            )
+
+    table = Table(Doubtful())
+    stage = table.stage
+    assert table.show(stage.hold(0.3), stage.throw(6, 6), stage.hold(4)) == [Reason.UNCERTAIN]
+    assert table.events[0].guess == (6, 6)
+    assert table.show(stage.throw(6, 1), stage.hold(2)) == [Reason.UNCERTAIN]
+    assert table.show(stage.throw(1, 2), stage.hold(1)) == [(1, 2)]
+
+
+def test_a_sleeve_at_the_edge_does_not_delay_a_throw(table):
+    table.stage.lay(0, 3, LEFT_PLACE)
+    table.stage.lay(1, 4, RIGHT_PLACE)
+    assert table.show(table.stage.roll_in([0, 1]), table.stage.sleeve(0.7)) == [(3, 4)]
+    assert table.show(table.stage.sleeve(2), table.stage.hold(1)) == []
+
+
+def test_a_die_outside_the_tray_is_ignored(table):
+    table.stage.lay(2, 6, 28 + 200j)
+    assert table.show(table.stage.hold(3), table.stage.throw(1, 3), table.stage.hold(1)) == [(1, 3)]
+
+
+def test_coins_on_the_tray_are_silent_and_do_not_stop_a_throw(table):
+    for _ in range(4):
+        table.stage.drop_coin()
+    assert table.show(table.stage.hold(3), table.stage.throw(1, 1), table.stage.hold(1)) == [(1, 1)]
+
+
+def test_a_still_tray_runs_no_network(counted, monkeypatch):
+    monkeypatch.setattr("glueckhaus_cam.vision.dice.networks.Network.__call__", lambda *_: pytest.fail("a network ran"))
+    counted.stage.flicker = 0.05
+    assert counted.show(counted.stage.hold(5)) == []
+
+
+def test_an_empty_tray_is_silent_and_runs_no_network(table, monkeypatch):
+    monkeypatch.setattr("glueckhaus_cam.vision.dice.networks.Network.__call__", lambda *_: pytest.fail("a network ran"))
+    assert table.show(table.stage.hold(5)) == []
+
+
+@pytest.mark.parametrize("fps", [10, 30])
+def test_random_throws_are_each_counted_once_at_any_frame_rate(reader, fps):
+    table = Table(reader, seed=fps, fps=fps)
+    stage = table.stage
+    table.show(stage.hold(0.3))
+    for faces in np.random.default_rng(fps).integers(1, 7, (6, 2)).tolist():
+        films = (
+            stage.throw(*faces),
+            stage.hold(0.8),
+            stage.reach(),
+            stage.hold(0.3),
+            stage.reach(take=[0, 1]),
+            stage.hold(0.3),
+        )
+        assert table.show(*films) == [tuple(sorted(faces))]
+
+
+def test_without_calibration_the_first_throw_shows_the_size_of_a_die(reader):
+    table = Table(reader, sized=False, tray=None)
+    assert table.show(table.stage.hold(0.3), table.stage.throw(5, 6), table.stage.hold(1)) == [(5, 6)]
+    assert table.watcher.die_px == pytest.approx(table.stage.die_px, rel=0.15)
+
+
+def test_the_demo_film_holds_as_many_throws_as_asked_and_a_cocked_die(reader):
+    watcher = Watcher(reader)
+    events = [event for n, frame in enumerate(demo_frames(4)) if (event := watcher.see(frame, n / FPS))]
+    assert [isinstance(event, Throw) for event in events] == [True, True, False, True, True]

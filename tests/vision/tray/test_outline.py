@@ -1,0 +1,45 @@
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from glueckhaus_cam.vision.tray.outline import Outline, find_tray
+from tests.camera.helpers import TRAY, drawn_tray, furthest, knocked
+
+
+@settings(derandomize=True, deadline=None, max_examples=6)
+@given(st.integers(-25, 25), st.integers(-20, 20), st.integers(-10, 10), st.integers(0, 99))
+def test_a_tray_is_found_wherever_it_stands(right, down, degrees, seed):
+    frame, corners = knocked(drawn_tray(seed=seed), TRAY, right, down, degrees)
+    assert furthest(find_tray(frame).corners, corners) < 8
+
+
+def test_a_pale_tray_on_dark_cloth_is_found():
+    frame = drawn_tray(table=(40, 30, 60), rim=(170, 200, 220), floor=(150, 185, 210))
+    assert furthest(find_tray(frame).corners, TRAY) < 8
+
+
+def test_the_edge_of_a_shadow_is_not_taken_for_the_tray():
+    frame = drawn_tray()
+    frame[:, 300:] //= 2
+    assert furthest(find_tray(frame).corners, TRAY) < 8
+
+
+def test_rounded_corners_are_found_where_the_sides_would_meet():
+    frame = drawn_tray(None)
+    cv2.rectangle(frame, (140, 110), (500, 370), (50, 100, 40), 60)
+    cv2.rectangle(frame, (140, 110), (500, 370), (50, 100, 40), cv2.FILLED)
+    assert furthest(find_tray(frame).corners, TRAY) < 12
+
+
+@pytest.mark.parametrize(("right", "down", "degrees"), [(180, 0, 0), (170, 140, 0), (0, -140, 8)])
+def test_a_tray_that_runs_out_of_the_frame_is_cut_off(right, down, degrees):
+    _, corners = knocked(drawn_tray(), TRAY, right, down, degrees)
+    assert find_tray(drawn_tray(corners)) == Outline(None, cut_off=True)
+
+
+def test_a_bare_table_a_round_dish_and_darkness_have_no_outline():
+    dish = cv2.circle(drawn_tray(None), (320, 240), 190, (50, 100, 40), cv2.FILLED)
+    frames = (drawn_tray(None), dish, np.zeros((480, 640, 3), np.uint8), np.zeros((2, 900, 3), np.uint8))
+    assert [find_tray(frame) for frame in frames] == [Outline(None)] * 4
