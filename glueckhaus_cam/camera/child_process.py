@@ -25,7 +25,7 @@ class ChildProcess:
         self._reports: queue.Queue[Report | None] = queue.Queue(WAITING_REPORTS)
         self._unsent: queue.SimpleQueue[CameraRequest | None] = queue.SimpleQueue()
         self.send(request)
-        threading.Thread(target=self._write, args=(self._process.stdin, source), name="orders", daemon=True).start()
+        threading.Thread(target=self._write, args=(self._process.stdin, source), name="requests", daemon=True).start()
         threading.Thread(target=self._read, args=(self._process.stdout,), name="reports", daemon=True).start()
 
     @property

@@ -17,11 +17,14 @@ LEAST_STOPS = -2.0
 MOST_STOPS = 1.0  # An empty black tray must not be brightened until white dice burn out on it.
 TOO_BRIGHT = 245  # Of 255, for the brightest twentieth of the tray.
 TOO_DARK = 70
-ROOM_TO_BRIGHTEN = 170  # A step back towards no compensation is safe from here...
-ROOM_TO_DARKEN = 120  # ...and from here. The gaps keep the exposure from hunting.
+# At these levels, a step back towards no compensation is safe. The gaps keep the exposure from swinging.
+ROOM_TO_BRIGHTEN = 170
+ROOM_TO_DARKEN = 120
 
 
 class Exposure:
+    """Steps the camera's exposure compensation towards a tray that is neither black nor burnt out."""
+
     def __init__(self, camera: Camera) -> None:
         self._camera = camera
         self._due = 0.0

@@ -1,4 +1,4 @@
-"""Inside the camera's process: frames from one side, the table's orders from the other."""
+"""Brings the frame loop its frames and the table's requests."""
 
 import queue
 import time
@@ -10,12 +10,14 @@ from glueckhaus_cam.camera.messages import CameraRequest, Heartbeat, LiveView, R
 from glueckhaus_cam.vision.dice.reading import Reading
 from glueckhaus_cam.vision.tray.calibration import Corners
 
-PULSE_SECONDS = 1.0
+HEARTBEAT_SECONDS = 1.0
 SETTLE_FRAMES = 8  # A control takes up to this many frames to show in the picture.
 IDLE_SECONDS = 0.1  # Between frames while nothing is watched: enough for a live view.
 
 
 class FrameFeed:
+    """Reads the camera. Between frames it takes the latest request, and sends the live view and the heartbeat."""
+
     def __init__(
         self,
         camera: Camera,
@@ -28,27 +30,27 @@ class FrameFeed:
         self.live = live
         self.request = request
         self.send = send
-        self.dismissed = False  # The table wants nothing more.
+        self.stopped = False  # The table has closed the camera.
         self.shot: Shot | None = None  # The latest.
         self.frame_number = -1
         self.tray: Corners | None = None  # This and the reading are marked on the live view.
         self.reading = Reading()
         self._inbox = inbox
         self._views = 0
-        self._pulse_due = 0.0
+        self._heartbeat_due = 0.0
 
     def next(self) -> Shot | None:
-        """The next frame, or None at the end of a film. Orders that came before it are in force when it returns."""
+        """The next frame, or None at the end of a film. A request that came before it is in force when it returns."""
         shot = self.camera.read()
         if shot:
             self.shot = shot
             self.frame_number += 1
-        self._attend(0.0)
+        self._serve_table(0.0)
         return shot
 
     def idle(self) -> None:
         """A film waits where it is. A live camera is still read, to show its view and to notice if it fails."""
-        self._attend(IDLE_SECONDS)
+        self._serve_table(IDLE_SECONDS)
         if self.live:
             self.next()
 
@@ -58,13 +60,13 @@ class FrameFeed:
             for _ in range(SETTLE_FRAMES):
                 self.next()
 
-    def _attend(self, wait_seconds: float) -> None:
+    def _serve_table(self, wait_seconds: float) -> None:
         self._take_request(wait_seconds)
         if self.request.views != self._views and self.shot:
             self._views = self.request.views
             self.send(LiveView(jpeg.live_view(self.shot.frame, self.tray, self.reading)))
-        if time.monotonic() >= self._pulse_due:
-            self._pulse_due = time.monotonic() + PULSE_SECONDS
+        if time.monotonic() >= self._heartbeat_due:
+            self._heartbeat_due = time.monotonic() + HEARTBEAT_SECONDS
             self.send(Heartbeat())
 
     def _take_request(self, wait_seconds: float) -> None:
@@ -73,6 +75,6 @@ class FrameFeed:
             while request:
                 self.request = request
                 request = self._inbox.get_nowait()
-            self.dismissed = True
+            self.stopped = True
         except queue.Empty:
             return

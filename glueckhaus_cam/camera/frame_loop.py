@@ -1,21 +1,28 @@
-"""The loop of the camera's process: watch the tray, do a task for setup, or wait."""
+"""The one frame loop, which `play`, `setup`, `watch` and the benchmarks all run."""
 
+import queue
+from collections.abc import Callable
+
+import cv2
+
+from glueckhaus_cam.camera.backends.base import Camera
 from glueckhaus_cam.camera.frame_feed import FrameFeed
-from glueckhaus_cam.camera.messages import Answer, Ended
+from glueckhaus_cam.camera.messages import Answer, CameraRequest, Ended, Report, Sighting
 from glueckhaus_cam.camera.setup_tasks import SetupTasks
 from glueckhaus_cam.camera.tray_monitor import WORKING, TrayMonitor
 from glueckhaus_cam.vision.dice.reader import Reader
 from glueckhaus_cam.vision.dice.reading import Reading
 
 
-def work(feed: FrameFeed) -> None:
-    reader = Reader()
+def run_frame_loop(feed: FrameFeed, reader: Reader) -> None:
+    """Watch the tray, do a task for setup, or wait, as the latest request says. Returns at the end of a film."""
+    cv2.setNumThreads(1)  # The pictures are so small that more threads only use more power.
     monitor: TrayMonitor | None = None  # Made afresh after any break, so that dice already lying there never count.
     setup_tasks: SetupTasks | None = None
     tasks_done = 0
     if not feed.request.watching:
         feed.send(WORKING)
-    while not feed.dismissed:
+    while not feed.stopped:
         request = feed.request
         if setup_tasks and not request.borrowed:
             setup_tasks = None
@@ -38,3 +45,15 @@ def work(feed: FrameFeed) -> None:
         else:
             feed.send(Ended())
             return
+
+
+def watch_camera(
+    camera: Camera, reader: Reader, request: CameraRequest, on_sighting: Callable[[Sighting], None], live: bool = False
+) -> None:
+    """Run the frame loop in this process, with no table and one request that never changes."""
+
+    def send(report: Report) -> None:
+        if isinstance(report, Sighting):
+            on_sighting(report)
+
+    run_frame_loop(FrameFeed(camera, live, request, queue.SimpleQueue(), send), reader)

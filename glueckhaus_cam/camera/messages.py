@@ -10,11 +10,13 @@ from glueckhaus_cam.vision.tray.calibration import Calibration, Corners
 
 @dataclass(frozen=True)
 class Sighting:
+    """What the watcher reported, with its picture."""
+
     event: Throw | Unsure
     frame: int
     seconds: float
     picture: bytes | None  # A JPEG of the tray and nothing around it.
-    spends: int = 0  # As in the orders that stood when it was seen.
+    epoch: int = 0  # That of the request in force when it was seen.
 
 
 class Condition(StrEnum):
@@ -48,7 +50,7 @@ class LiveView:
 
 @dataclass(frozen=True)
 class FindTray:
-    """Answered with a View."""
+    """Answered with a SetupView."""
 
     after_seconds: float = 0.0  # Time for hands to leave.
     afresh: bool = False  # Go by its outline alone, even if the calibrated corners can still be found.
@@ -56,14 +58,14 @@ class FindTray:
 
 @dataclass(frozen=True)
 class Focus:
-    """Answered with a View, once the lens is fixed and the light metered."""
+    """Answered with a SetupView, once the lens is fixed and the light metered."""
 
     tray: Corners | None
 
 
 @dataclass(frozen=True)
 class AwaitDice:
-    """Answered with a View, once dice rest that differ from `last`, or without dice when time or film runs out."""
+    """Answered with a SetupView, once dice rest that differ from `last`, or without dice when time or film runs out."""
 
     tray: Corners | None
     last: Reading
@@ -103,10 +105,12 @@ class CameraRequest:
     calibration: Calibration | None
     paused: bool = False
     borrowed: bool = False  # By setup.
-    spends: int = 0  # Grows whenever the dice on the tray must not count.
+    epoch: int = 0  # The table raises it whenever the dice now on the tray must not count.
     views: int = 0  # Grows whenever someone wants a live view.
     task: Task | None = None
     task_number: int = 0
+    dice: int = 2  # In a throw.
+    die_px: float | None = None  # Stands in for a calibration's.
 
     @property
     def watching(self) -> bool:

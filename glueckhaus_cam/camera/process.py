@@ -1,4 +1,4 @@
-"""The camera process's own main. Orders come in on standard input, and reports go out on standard output."""
+"""The camera process's own main. Requests come in on standard input, and reports go out on standard output."""
 
 import contextlib
 import os
@@ -15,12 +15,14 @@ from glueckhaus_cam.errors import GlueckhausError
 
 
 class Pipes:
+    """This process's end of the two pipes to the table."""
+
     def __init__(self) -> None:
         self._out = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
         os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # Whatever a library prints must not land among the reports.
         self.source: Source = pickle.load(sys.stdin.buffer)
-        self.request: queue.SimpleQueue[CameraRequest | None] = queue.SimpleQueue()
-        threading.Thread(target=self._read, args=(sys.stdin.buffer,), name="orders", daemon=True).start()
+        self.requests: queue.SimpleQueue[CameraRequest | None] = queue.SimpleQueue()
+        threading.Thread(target=self._read, args=(sys.stdin.buffer,), name="requests", daemon=True).start()
 
     def send(self, report: Report) -> None:
         with contextlib.suppress(OSError):  # The table has gone, which the other pipe will show.
@@ -30,8 +32,8 @@ class Pipes:
     def _read(self, pipe: IO[bytes]) -> None:
         with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
             while True:
-                self.request.put(pickle.load(pipe))
-        self.request.put(None)
+                self.requests.put(pickle.load(pipe))
+        self.requests.put(None)
         # Even if the table was killed and the camera hangs, this process must not live on and hold it.
         threading.Timer(EXIT_SECONDS, os._exit, (1,)).start()
 
@@ -41,13 +43,14 @@ def serve(pipes: Pipes) -> None:
         try:
             # Imported here, so that a broken OpenCV is reported like any other fault.
             from glueckhaus_cam.camera.frame_feed import FrameFeed
-            from glueckhaus_cam.camera.frame_loop import work
+            from glueckhaus_cam.camera.frame_loop import run_frame_loop
             from glueckhaus_cam.camera.sources import open_source
+            from glueckhaus_cam.vision.dice.reader import Reader
 
-            if request := pipes.request.get():
+            if request := pipes.requests.get():
                 camera = open_source(pipes.source, request.calibration.focus if request.calibration else None)
                 stack.callback(camera.close)
-                work(FrameFeed(camera, pipes.source.live, request, pipes.request, pipes.send))
+                run_frame_loop(FrameFeed(camera, pipes.source.live, request, pipes.requests, pipes.send), Reader())
         except GlueckhausError as error:
             _report_fault(pipes, str(error))
         except Exception as error:

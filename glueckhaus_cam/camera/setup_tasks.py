@@ -18,7 +18,7 @@ from glueckhaus_cam.vision.tray import quality, tray_tracker
 from glueckhaus_cam.vision.tray.calibration import Corners, tray_sides
 from glueckhaus_cam.vision.tray.outline import find_tray, on_tray
 
-GLANCE_PX = 128  # The longer side of the small picture in which motion is looked for.
+THUMBNAIL_PX = 128  # The longer side of the small picture in which motion is looked for.
 MOTION_STEP = 14  # Of 255: a change in one of its pixels that is more than noise.
 REST_SECONDS = 0.2
 RESTLESS_SECONDS = 1.0  # A view that never rests, such as a flapping tent's, is read this often all the same.
@@ -30,6 +30,8 @@ SAME_PLACE_DIE_WIDTHS = 0.5
 
 
 class SetupTasks:
+    """Does one task at a time for setup, and answers each with a measured frame."""
+
     def __init__(self, feed: FrameFeed, reader: Reader) -> None:
         self._feed = feed
         self._reader = reader
@@ -134,7 +136,7 @@ class SetupTasks:
 
     def _wanted(self) -> bool:
         request = self._feed.request
-        return not self._feed.dismissed and request.task is not None and request.task_number == self._task_number
+        return not self._feed.stopped and request.task is not None and request.task_number == self._task_number
 
     def _latest(self) -> Frame:
         shot = self._feed.shot or self._feed.next()
@@ -168,7 +170,7 @@ def _within(corners: Corners, frame: Frame) -> Corners:
 
 
 def _thumbnail(frame: Frame) -> Frame:
-    scale = GLANCE_PX / max(frame.shape[:2])
+    scale = THUMBNAIL_PX / max(frame.shape[:2])
     size = (max(1, round(frame.shape[1] * scale)), max(1, round(frame.shape[0] * scale)))
     return cv2.resize(frame, size, interpolation=cv2.INTER_AREA)
 

@@ -1,4 +1,4 @@
-"""Keeps a camera process running, and stands in for it towards the table."""
+"""Keeps the camera's process running."""
 
 import dataclasses
 import threading
@@ -27,7 +27,7 @@ from glueckhaus_cam.vision.tray.calibration import Calibration
 
 START_SECONDS = 60.0  # A Pi that has just booted loads OpenCV and libcamera slowly.
 SILENCE_SECONDS = 15.0  # Far longer than a Pi needs for its slowest reading.
-RETRY_SECONDS = (1.0, 2.0, 4.0, 8.0, 15.0)  # Each try starts Python afresh, which a power bank feels.
+RETRY_SECONDS = (1.0, 2.0, 4.0, 8.0, 15.0)  # Each try starts Python afresh, which costs power.
 STEADY_SECONDS = 60.0  # A camera that worked for this long is tried again at once.
 VIEW_SECONDS = 3.0  # An older picture is not a live view.
 
@@ -37,7 +37,10 @@ STUCK = "The camera is stuck. Shut down, reseat its cable and power on again."
 
 
 class CameraSupervisor:
-    """Every method may be called from any thread, and only `perform` and `close` wait."""
+    """The table's handle on the camera. It starts the process again whenever that dies or freezes.
+
+    Every method may be called from any thread, and only `perform` and `close` wait.
+    """
 
     def __init__(self, source: Source, calibration: Calibration | None, on_event: Callable[[Event], None]) -> None:
         self.source = source
@@ -50,7 +53,7 @@ class CameraSupervisor:
         self._ended: Ended | None = None
         self._answer: Answer | None = None
         self._view: tuple[bytes, float] | None = None
-        self._thread = threading.Thread(target=self._supervise, name="capture", daemon=True)
+        self._thread = threading.Thread(target=self._supervise, name="camera", daemon=True)
 
     def start(self) -> None:
         self._thread.start()
@@ -60,25 +63,28 @@ class CameraSupervisor:
         if self._thread.is_alive():
             self._thread.join(2 * EXIT_SECONDS + 1)
 
-    def spend(self) -> None:
-        """The dice now on the tray never count."""
+    def ignore_dice(self, epoch: int) -> None:
+        """The dice now on the tray never count. Later sightings carry this epoch."""
         if not self.source.is_file:  # A file runs ahead of the table, so its "now" is some other throw.
-            with self._changed:
-                self._order(spends=self._request.spends + 1)
+            self._change_request(epoch=epoch)
+
+    def spend(self) -> None:
+        with self._changed:
+            self.ignore_dice(self._request.epoch + 1)
 
     def pause(self) -> None:
-        self._order(paused=True)
+        self._change_request(paused=True)
 
     def resume(self) -> None:
         with self._changed:
             if self._request.paused:
                 self.spend()
-                self._order(paused=False)
+                self._change_request(paused=False)
 
     def live_view(self) -> bytes | None:
         """The latest JPEG of the whole frame. Each call asks for the next, so none is made while nobody looks."""
         with self._changed:
-            self._order(views=self._request.views + 1)
+            self._change_request(views=self._request.views + 1)
             return self._view[0] if self._view and time.monotonic() - self._view[1] < VIEW_SECONDS else None
 
     @property
@@ -86,22 +92,22 @@ class CameraSupervisor:
         return self._request.calibration
 
     def use(self, calibration: Calibration) -> None:
-        self._order(calibration=calibration)
+        self._change_request(calibration=calibration)
 
     @contextmanager
     def borrowed(self) -> Iterator[None]:
         """No throw is reported while setup has the camera."""
-        self._order(borrowed=True)
+        self._change_request(borrowed=True)
         try:
             yield
         finally:
-            self._order(borrowed=False, task=None)
+            self._change_request(borrowed=False, task=None)
 
     def perform(self, task: Task, stop: threading.Event) -> SetupView | None:
         """Wait for the camera to do one of setup's tasks. None if `stop` is set first."""
         with self._changed:
             number = self._request.task_number + 1
-            self._order(task=task, task_number=number)
+            self._change_request(task=task, task_number=number)
             while not (stop.is_set() or self._closed.is_set()):
                 if self._answer and self._answer.task_number == number:
                     return self._answer.view
@@ -112,7 +118,7 @@ class CameraSupervisor:
                 self._changed.wait(TURN_SECONDS)
         return None
 
-    def _order(self, **changes: Any) -> None:
+    def _change_request(self, **changes: Any) -> None:
         with self._changed:
             self._request = dataclasses.replace(self._request, **changes)
             if self._child:
@@ -140,7 +146,7 @@ class CameraSupervisor:
             with self._changed:
                 self._child = None
             child.stop()
-        while child.alive and not self._closed.wait(EXIT_SECONDS):  # Another would only stick beside it.
+        while child.alive and not self._closed.wait(EXIT_SECONDS):  # A new process would hang on the same device.
             self._fail(STUCK)
 
     def _listen(self, child: ChildProcess) -> None:
@@ -175,9 +181,7 @@ class CameraSupervisor:
     def _note(self, report: Report) -> Event | None:
         """Remember a report, and return it if the table must hear of it."""
         match report:
-            case Sighting() if self.source.is_file or (
-                report.spends == self._request.spends and self._request.watching
-            ):
+            case Sighting() if self.source.is_file or (report.epoch == self._request.epoch and self._request.watching):
                 return report
             case CameraHealth() if report != self._health:
                 self._health = report

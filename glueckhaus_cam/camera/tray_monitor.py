@@ -1,4 +1,4 @@
-"""Watches a calibrated tray: reports throws, follows bumps and keeps the exposure right."""
+"""Watches the tray: reports throws, follows bumps and keeps the exposure right."""
 
 from glueckhaus_cam.camera import jpeg
 from glueckhaus_cam.camera.backends.base import Shot
@@ -22,31 +22,32 @@ OTHER_CAMERA = CameraHealth(Condition.MOVED, "The calibration was made with anot
 
 
 class TrayMonitor:
+    """Gives each frame to the watcher, and sends on what it reports. Between throws it looks after the view."""
+
     def __init__(self, feed: FrameFeed, reader: Reader, shot: Shot) -> None:
         frame = shot.frame
         self.calibration = feed.request.calibration
         self._feed = feed
-        self._spends = feed.request.spends
+        self._epoch = feed.request.epoch
         self._upkeep_due = shot.seconds
         self._exposure = Exposure(feed.camera)
         fitting = self.calibration if self.calibration and _fits(self.calibration, feed.camera.name, frame) else None
         self._tracker = TrayTracker(fitting, frame) if fitting else None
         feed.tray = self._tracker.tray if self._tracker else None
-        self._watcher = Watcher(reader, die_px=fitting.die_px if fitting else None, tray=feed.tray)
-        if feed.live:
-            self._watcher.restart()
+        die_px = feed.request.die_px or (fitting.die_px if fitting else None)
+        self._watcher = Watcher(reader, feed.request.dice, die_px, feed.tray)
         feed.send(OTHER_CAMERA if feed.live and self.calibration and not fitting else WORKING)
 
     def see(self, shot: Shot) -> None:
-        if self._spends != self._feed.request.spends:
-            self._spends = self._feed.request.spends
+        if self._epoch != self._feed.request.epoch:
+            self._epoch = self._feed.request.epoch
             self._watcher.spend()
         event = self._watcher.see(*shot)
         self._feed.reading = self._watcher.reading or Reading()
         if event:
             tray = self._feed.tray if self._tracker and self._tracker.in_place(shot.frame) else None
             picture = jpeg.tray_picture(shot.frame, tray, event.dice)
-            self._feed.send(Sighting(event, self._feed.frame_number, shot.seconds, picture, self._spends))
+            self._feed.send(Sighting(event, self._feed.frame_number, shot.seconds, picture, self._epoch))
         elif shot.seconds >= self._upkeep_due + (0 if self._watcher.still else RESTLESS_SECONDS):
             self._upkeep_due = shot.seconds + UPKEEP_SECONDS
             self._follow_tray(shot)

@@ -1,15 +1,18 @@
 """`watch`: throws, with no game."""
 
-import click
-import cv2
+from contextlib import closing
 
-from glueckhaus_cam.camera.sources import frames
+import click
+
+from glueckhaus_cam.camera.frame_loop import watch_camera
+from glueckhaus_cam.camera.messages import CameraRequest, Sighting
+from glueckhaus_cam.camera.source import Source
+from glueckhaus_cam.camera.sources import open_source
 from glueckhaus_cam.cli.options import die_px_option, json_option, print_json
 from glueckhaus_cam.limits import MAX_DICE
 from glueckhaus_cam.vision.dice.reader import Reader
 from glueckhaus_cam.vision.dice.reading import DOUBTS
 from glueckhaus_cam.vision.throws.events import Throw, Unsure
-from glueckhaus_cam.vision.throws.watcher import Watcher
 
 
 @click.command("watch")
@@ -19,14 +22,16 @@ from glueckhaus_cam.vision.throws.watcher import Watcher
 @json_option
 def command(source: str, dice: int, die_px: float | None, as_json: bool) -> None:
     """Report throws, with no game. SOURCE is picamera, usb:N, demo or a video file."""
-    cv2.setNumThreads(1)  # The pictures are so small that more threads only burn power.
-    watcher = Watcher(Reader(), dice, die_px)
-    for number, (frame, seconds) in enumerate(frames(source)):
-        if event := watcher.see(frame, seconds):
-            if as_json:
-                print_json(_as_json(event) | {"frame": number})
-            else:
-                click.echo(f"frame {number}: {_in_words(event)}")
+
+    def show(seen: Sighting) -> None:
+        if as_json:
+            print_json(_as_json(seen.event) | {"frame": seen.frame})
+        else:
+            click.echo(f"frame {seen.frame}: {_in_words(seen.event)}")
+
+    parsed = Source.parse(source)
+    with closing(open_source(parsed)) as camera:
+        watch_camera(camera, Reader(), CameraRequest(None, dice=dice, die_px=die_px), show, parsed.live)
 
 
 def _as_json(event: Throw | Unsure) -> dict[str, object]:

@@ -91,7 +91,7 @@ class SteeredCamera(Camera):
 
 
 def feed_of(camera, request, live=False):
-    """A feed, the queue that gives it orders, and the list of what it reports."""
+    """A feed, the queue that gives it requests, and the list of what it reports."""
     inbox, reports = queue.SimpleQueue(), []
     return FrameFeed(camera, live, request, inbox, reports.append), inbox, reports
 

@@ -6,11 +6,12 @@ import pytest
 
 from glueckhaus_cam.camera.backends.film import Film
 from glueckhaus_cam.camera.frame_feed import FrameFeed
-from glueckhaus_cam.camera.frame_loop import work
+from glueckhaus_cam.camera.frame_loop import run_frame_loop
 from glueckhaus_cam.camera.messages import Answer, CameraHealth, CameraRequest, FindTray, Focus, LiveView, Sighting
 from glueckhaus_cam.camera.tray_monitor import MOVED, OTHER_CAMERA, WORKING
 from glueckhaus_cam.simulation.stage import Stage
 from glueckhaus_cam.simulation.trays import CORNERS
+from glueckhaus_cam.vision.dice.reader import Reader
 from glueckhaus_cam.vision.throws.events import Throw
 from glueckhaus_cam.vision.tray.calibration import Calibration
 from glueckhaus_cam.vision.tray.tray_tracker import LOST_SECONDS, landmarks
@@ -20,7 +21,7 @@ FPS = 10
 
 
 class Show:
-    """A stage before a calibrated camera. A script yields frames, and may give orders between them."""
+    """A stage before a calibrated camera. A script yields frames, and may change the request between them."""
 
     def __init__(self):
         self.stage = Stage(1, FPS)
@@ -46,7 +47,7 @@ class Show:
             yield from script()
 
         self.feed, self.inbox, self.reports = feed_of(Film("film", film(), FPS), self.request, live)
-        work(self.feed)
+        run_frame_loop(self.feed, Reader())
         return [each.event.faces for each in only(Sighting, self.reports) if isinstance(each.event, Throw)]
 
 
@@ -101,7 +102,7 @@ def test_a_typed_roll_spends_the_dice_that_lie_there(show):
     def script():
         yield from show.stage.throw(3)
         yield from show.stage.hold(0.5)
-        show.order(spends=1)
+        show.order(epoch=1)
         yield from show.stage.hold(0.5)
         yield from show.stage.throw(4, first=1)
         yield from show.stage.hold(1)
@@ -136,7 +137,7 @@ def answer_to(task, camera, calibration=None):
             inbox.put(CameraRequest(calibration, paused=True))
             camera.set_focus = lambda position: (SteeredCamera.set_focus(camera, position), inbox.put(None))
 
-    work(FrameFeed(camera, True, request, inbox, send))
+    run_frame_loop(FrameFeed(camera, True, request, inbox, send), Reader())
     return only(Answer, reports)[0].view
 
 

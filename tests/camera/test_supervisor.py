@@ -127,7 +127,7 @@ class ScriptedChild:
 
 def test_a_process_stuck_in_the_kernel_is_named_and_gets_no_company(monkeypatch):
     child = ScriptedChild([])
-    monkeypatch.setattr(supervisor, "Child", child)
+    monkeypatch.setattr(supervisor, "ChildProcess", child)
     monkeypatch.setattr(supervisor, "START_SECONDS", 0.0)
     with running("picamera") as (capture, events):
         await_health(events, Condition.LOST, "stuck")
@@ -139,7 +139,7 @@ def test_a_process_stuck_in_the_kernel_is_named_and_gets_no_company(monkeypatch)
 def test_a_sighting_that_crosses_a_typed_roll_is_dropped(monkeypatch):
     before, after = (Sighting(Unsure(Reason.MISSING, ()), 0, 0.0, None, spends) for spends in (0, 1))
     child = ScriptedChild([before, after])
-    monkeypatch.setattr(supervisor, "Child", child)
+    monkeypatch.setattr(supervisor, "ChildProcess", child)
     with running("picamera") as (capture, events):
         capture.spend()
         child.go.set()
