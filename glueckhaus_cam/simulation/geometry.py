@@ -54,6 +54,8 @@ class Viewpoint:
 
 @dataclass(frozen=True)
 class Lamp:
+    """A distant source of light."""
+
     towards: Array
     strength: float
     softness: float  # The width of its shadows' edges.
@@ -61,6 +63,8 @@ class Lamp:
 
 @dataclass(frozen=True)
 class Light:
+    """All the light in a scene: an even share, and lamps that cast shadows."""
+
     ambient: float
     lamps: tuple[Lamp, ...]
 

@@ -16,6 +16,8 @@ NOISE = noise(np.random.default_rng(0), (512, 512), 8).ravel()
 
 @dataclass(frozen=True)
 class Sprite:
+    """A small picture to paint on a larger one. `cover` is its opacity, from 0 to 1."""
+
     left: int
     top: int
     colour: Array
@@ -99,7 +101,7 @@ def _grain(rng: Generator, points: Array, along: float, across: float) -> Array:
 
 @dataclass(frozen=True)
 class Pips:
-    """For each point on a solid."""
+    """What the pips do to each visible point of a solid."""
 
     side: Array
     paint: Array  # How much of it covers the point.

@@ -16,6 +16,8 @@ TRIANGLE: list[complex] = [-0.95j, -0.9 + 0.7j, 0.9 + 0.7j]
 
 @dataclass(frozen=True)
 class Face:
+    """The marks on one side of a die."""
+
     pips: Array  # Centres, as complex numbers.
     radius: float
     colour: Array
@@ -23,6 +25,8 @@ class Face:
 
 @dataclass(frozen=True)
 class Style:
+    """The shape, material and faces of one die."""
+
     faces: tuple[Face, ...]  # Towards +x, -x, +y, -y, +z, -z.
     half: Array  # Half the length of each side.
     bevel: float  # The radius of the edges.

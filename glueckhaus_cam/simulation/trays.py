@@ -34,6 +34,8 @@ class Piece:
 
 @dataclass(frozen=True)
 class Tray:
+    """The picture of a bare tray, with the camera, the light and the style in which its dice are drawn."""
+
     picture: Array
     view: Viewpoint
     light: Light

@@ -25,6 +25,8 @@ from glueckhaus_cam.vision.dice.reading import Die, Frame, Reason
 
 
 class Angle(NamedTuple):
+    """How a crop is turned, zoomed and mirrored for one look."""
+
     degrees: float
     zoom: float
     mirrored: bool
@@ -43,6 +45,8 @@ BATCH = 12  # Bounds the network's memory.
 
 
 class Classifier:
+    """Tells the face at each spot, or that it is cocked or no die. Looks that disagree make it doubt."""
+
     def __init__(self, models: Path) -> None:
         self.network = Network(models / "classifier.onnx")
 
@@ -53,7 +57,7 @@ class Classifier:
         for spot, chance, (right, below, log_zoom) in zip(spots, chances[:, 0], slips[:, 0, :3].tolist(), strict=True):
             presence = 1 - float(chance[NOT_A_DIE])
             if presence > PLAINLY_NO_DIE or spot.score > 0.5:
-                step = spot.size * presence  # What is no die has no centre to move to.
+                step = spot.size * presence  # The network's offset means nothing where there is no die.
                 size = spot.size * math.exp(log_zoom * presence)
                 centred.append(Spot(spot.x + right * step, spot.y + below * step, size, (spot.score + presence) / 2))
         return centred

@@ -27,6 +27,8 @@ MOST_PIXELS = 1_500_000  # Bounds the finder's memory; a field of about 80 × 60
 
 
 class Finder:
+    """Proposes the spots that may hold a die. It errs towards too many."""
+
     def __init__(self, models: Path, least_score: float = LEAST_SCORE) -> None:
         self.network = Network(models / "finder.onnx")
         self._least_log_odds = math.log(least_score / (1 - least_score))
@@ -52,7 +54,7 @@ class Finder:
 
 
 def _stands_out(frame: Frame, spot: Spot) -> bool:
-    """Evened contrast makes a faint grain look like blurred dice. A dim die is faint too, but on a plain floor."""
+    """Whether the spot differs from the floor around it. Evened contrast makes faint wood grain look like dice."""
     reach = max(3, round(spot.size * 3))
     centre = (min(max(spot.x, 0), frame.shape[1] - 1), min(max(spot.y, 0), frame.shape[0] - 1))
     near = resized(cv2.getRectSubPix(frame, (reach, reach), centre), 48 / reach).astype(np.float32)

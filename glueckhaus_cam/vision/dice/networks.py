@@ -71,6 +71,8 @@ def classifier_input(crop: Frame) -> Array:
 
 
 class Network:
+    """One ONNX model, run by OpenCV."""
+
     def __init__(self, path: Path) -> None:
         try:
             # From bytes, because OpenCV on Windows cannot open a path with an accent.

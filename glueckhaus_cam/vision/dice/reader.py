@@ -24,11 +24,13 @@ SMALL_DICE = 0.72  # A mixed set is searched again at this share of its size, le
 ODD_SIZE = 2.0  # What differs from the dice by more than this factor is never sure.
 SLANTED = 0.55  # The sine of about 33°. Seen more aslant, a top and a side can pass for one face,
 SQUARER = 0.35  # which then seems to face the camera this much more squarely than the other dice do.
-LARGE = 1 / 6  # Of the picture. Few things are this large, so few chance likenesses are.
+LARGE = 1 / 6  # Of the picture. A spot this large is seldom a false alarm.
 FILLING = 0.7  # Of the picture. What fills it is more often a tray, with coins for pips, than a die.
 
 
 class Reader:
+    """Reads the dice in a frame: the finder proposes spots, and the classifier judges each."""
+
     def __init__(self, models: Path = MODELS) -> None:
         self.finder, self.classifier = Finder(models), Classifier(models)
 

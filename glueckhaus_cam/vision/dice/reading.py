@@ -9,7 +9,7 @@ import numpy.typing as npt
 
 Frame = npt.NDArray[Any]  # Rows × columns × (blue, green, red), 8 bits each.
 
-BLURRED_SHARE = 0.006  # Of the frame's longer side: too much whatever the dice, or what was taken for them.
+BLURRED_SHARE = 0.006  # Of the frame's longer side. More blur than this is too much for dice of any size.
 SHARP_PX = 3.0  # Compression and a cheap lens smear this much, however small the frame.
 
 
@@ -26,6 +26,9 @@ class Reason(StrEnum):
     MISSING = "missing"  # Too few dice.
     EXTRA = "extra"  # Too many dice.
     NOT_ALL_THROWN = "not-all-thrown"  # A counted die still lies where it was.
+    NOT_PIPS = "not-pips"  # A die shows a numeral or an emblem, or is no cube.
+    RESTLESS = "restless"  # Something was thrown, but the picture never comes to rest.
+    MAYBE_PUSHED = "maybe-pushed"  # The counted faces lie elsewhere, and may only have been pushed.
 
 
 DOUBTS = {
@@ -34,11 +37,16 @@ DOUBTS = {
     Reason.MISSING: "a die is missing",
     Reason.EXTRA: "there are too many dice",
     Reason.NOT_ALL_THROWN: "not every die was thrown",
+    Reason.NOT_PIPS: "a die has no pips, or is not a cube",
+    Reason.RESTLESS: "the picture does not come to rest",
+    Reason.MAYBE_PUSHED: "the dice may only have been pushed",
 }
 
 
 @dataclass(frozen=True)
 class Die:
+    """One die as it was read: its face, its place, and any doubt about it."""
+
     face: int  # The best guess, even when in doubt.
     x: float  # The centre of the top face, in the frame's pixels.
     y: float
@@ -56,6 +64,8 @@ class Die:
 
 @dataclass(frozen=True)
 class Reading:
+    """The dice seen in one frame. It is sure unless `reason` says why not."""
+
     dice: tuple[Die, ...] = ()
     reason: Reason | None = None
 

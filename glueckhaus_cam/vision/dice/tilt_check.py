@@ -20,6 +20,8 @@ STEEPEST = 1 / 10  # The normal's change for each die width across the tray: no 
 
 
 class TiltCheck:
+    """Remembers how counted dice lay, and marks as cocked a die that lies otherwise."""
+
     def __init__(self) -> None:
         self._flat: deque[Die] = deque(maxlen=MOST_DICE)
 

@@ -70,7 +70,13 @@ def test_side_faces_at_the_corner_of_the_tray_add_no_pips(reader):
     assert (reading.sure, reading.faces) == (True, (1, 2, 3, 4))
 
 
-@pytest.mark.parametrize("sigma", [1, 2, 3, 4, 5, 6, 8, 12])
+@pytest.mark.parametrize("sigma", [0.5, 1, 1.5])
+def test_a_slightly_blurred_six_is_surely_a_six(reader, sigma):
+    reading = reader.read(cv2.GaussianBlur(picture(6, 6), (0, 0), sigma), 38)
+    assert (reading.sure, reading.faces) == (True, (6, 6))
+
+
+@pytest.mark.parametrize("sigma", [2, 3, 4, 5, 6, 8, 12])
 def test_a_blurred_six_is_a_six_or_a_question(reader, sigma):
     reading = reader.read(cv2.GaussianBlur(picture(6, 6), (0, 0), sigma), 38)
     assert reading.faces == (6, 6) or not reading.sure
