@@ -51,9 +51,9 @@ def command(source: str | None, corners: str | None, yes: bool, simulate: bool, 
         if (source or camera.source).strip().lower() == "none":
             raise BadInputError(f"Setup needs a camera. Give --source with {CHOICES}.")
         chosen = Source.parse(source or camera.source, camera.profile, camera.mains_hertz)
-        capture = stack.enter_context(closing(CameraSupervisor(chosen, calibration, on_event=lambda event: None)))
-        capture.pause()
-        capture.start()
+        supervisor = stack.enter_context(closing(CameraSupervisor(chosen, calibration, on_event=lambda event: None)))
+        supervisor.pause()
+        supervisor.start()
         devices = stack.enter_context(open_devices(settings, simulate))
         for note in filter(None, (settings_note, calibration_note, *devices.notes)):
             if as_json:
@@ -62,7 +62,7 @@ def command(source: str | None, corners: str | None, yes: bool, simulate: bool, 
                 click.echo(note)
 
         states: queue.SimpleQueue[SetupState] = queue.SimpleQueue()
-        runner = stack.enter_context(closing(SetupRunner(capture, data, devices, states.put)))
+        runner = stack.enter_context(closing(SetupRunner(supervisor, data, devices, states.put)))
         runner.start(guided=not yes, corners=tray)
         last = SetupTerminal(runner, data / PICTURE_NAME, as_json).follow(states)
         devices.speaker.wait(SPEECH_SECONDS)
@@ -71,6 +71,8 @@ def command(source: str | None, corners: str | None, yes: bool, simulate: bool, 
 
 
 class SetupTerminal:
+    """Prints the progress of setup, and reads the answers to its questions from standard input."""
+
     def __init__(self, runner: SetupRunner, picture: Path, as_json: bool) -> None:
         self._runner = runner
         self._picture = picture

@@ -15,9 +15,9 @@ from glueckhaus_cam.vision.dice.reading import Reading
 from glueckhaus_cam.vision.tray.calibration import Calibration, Corners
 
 PICTURE_NAME = "setup.jpg"
-THROWS = 3  # Wanted; one is enough.
+THROWS = 3  # Setup asks for this many, but succeeds with one.
 HANDS_AWAY_SECONDS = 3.0
-GLANCE_SECONDS = 1.5  # For dice that already lie in the tray.
+LYING_SECONDS = 1.5  # The time to look for dice that already lie in the tray.
 THROW_SECONDS = 10.0  # Before asking again.
 TRIES_FOR_FIRST = 4
 TRIES_FOR_MORE = 2
@@ -26,8 +26,10 @@ FIRST_CORNERS = ((0.1, 0.1), (0.9, 0.1), (0.9, 0.9), (0.1, 0.9))  # To drag from
 
 
 class CameraSteps:
-    def __init__(self, capture: CameraSupervisor, dialogue: Dialogue, data: Path, guided: bool) -> None:
-        self._capture = capture
+    """Gives the camera its setup tasks in turn, has a person check the results, and makes a calibration of them."""
+
+    def __init__(self, camera: CameraSupervisor, dialogue: Dialogue, data: Path, guided: bool) -> None:
+        self._camera = camera
         self._dialogue = dialogue
         self._data = data
         self._guided = guided
@@ -54,7 +56,7 @@ class CameraSteps:
     def _find_tray(self, given: Corners | None) -> Corners | None:
         self._dialogue.step("tray", Phrase.BEGIN.value)
         self._dialogue.say_in_full(Phrase.BEGIN)
-        view = self._perform(FindTray(HANDS_AWAY_SECONDS if self._capture.source.live else 0.0))
+        view = self._perform(FindTray(HANDS_AWAY_SECONDS if self._camera.source.live else 0.0))
         if given:
             tray: Corners | None = _in_pixels(checked_corners(_in_fractions(given, view)), view)
         else:
@@ -95,14 +97,14 @@ class CameraSteps:
         return throws
 
     def _await_throw(self, tray: Corners | None, last: Reading, count: int) -> SetupView | None:
-        if self._capture.source.live and not last.dice:  # Nobody should pick up dice that are about to be read.
+        if self._camera.source.live and not last.dice:  # Nobody should pick up dice that are about to be read.
             self._dialogue.step("dice", "Looking for the dice.")
-            if (lying := self._perform(AwaitDice(tray, last, GLANCE_SECONDS))).reading.dice:
+            if (lying := self._perform(AwaitDice(tray, last, LYING_SECONDS))).reading.dice:
                 return lying
         phrase = Phrase.THROW_AGAIN if count else Phrase.THROW
         self._dialogue.step("dice", f"{phrase.value} ({count + 1} of {THROWS})", done=count / THROWS)
         tries, seconds = TRIES_FOR_MORE if count else TRIES_FOR_FIRST, THROW_SECONDS
-        if self._capture.source.is_file:  # Nobody can be asked again, and the first throw may come at any time.
+        if self._camera.source.is_file:  # Nobody can be asked again, and the first throw may come at any time.
             tries, seconds = 1, tries * seconds if count else math.inf
         for _ in range(tries):
             self._dialogue.say(phrase)
@@ -118,7 +120,7 @@ class CameraSteps:
         return self._dialogue.ask(f"Do the dice show {faces}?", {"yes": "Yes", "no": "No"}).choice == "yes"
 
     def _perform(self, task: Task) -> SetupView:
-        view = self._capture.perform(task, self._dialogue.stopped)
+        view = self._camera.perform(task, self._dialogue.stopped)
         if view is None:
             raise StoppedError
         self._views.append(view)

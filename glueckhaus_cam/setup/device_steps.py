@@ -71,7 +71,7 @@ def _map_lights(devices: Devices, dialogue: Dialogue) -> dict[int, int]:
 
 
 def _is_complete(leds: Mapping[int, int], count: int) -> bool:
-    """The rest of a long strip is not worth asking about; the one spare LED, for a square 4, is."""
+    """On a long strip, stop once every square has its LED. With single LEDs, ask about the one for square 4 too."""
     return count > len(DEFAULT_MAP) and set(SQUARES) <= set(leds)
 
 

@@ -23,7 +23,7 @@ STEPS = {
     "buttons": "Test the buttons",
     "speaker": "Test the speaker",
 }
-ANSWER_SECONDS = 300.0  # Whoever began has walked away by then, and the table wants its camera back.
+ANSWER_SECONDS = 300.0  # With no answer by then, setup stops, so that the table can use the camera again.
 SPEECH_SECONDS = 8.0  # The longest wait for one phrase to end before the next.
 LEAST_TRAY_SPAN = 0.1  # Of the picture's width and height.
 

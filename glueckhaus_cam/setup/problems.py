@@ -20,6 +20,8 @@ LEAST_SIDE_RATIO = 0.8  # Of a tray's far side to its near side: a slant of abou
 
 @dataclass(frozen=True)
 class Problem:
+    """Something that setup found wrong. A fatal one makes setup fail; the others are warnings."""
+
     name: str
     text: str
     phrase: Phrase | None = None

@@ -20,12 +20,12 @@ NOT_SET_UP = "The tray is not set up yet, so dice count anywhere in view."
 
 
 class SetupRunner:
-    """Every method may be called from any thread. The calibration changes only once all steps have passed."""
+    """Runs the steps of setup, and saves the calibration once all have passed. Any thread may call any method."""
 
     def __init__(
-        self, capture: CameraSupervisor | None, data: Path, devices: Devices, on_change: Callable[[SetupState], None]
+        self, camera: CameraSupervisor | None, data: Path, devices: Devices, on_change: Callable[[SetupState], None]
     ) -> None:
-        self._capture = capture
+        self._camera = camera
         self._data = data
         self._devices = devices
         self._on_change = on_change
@@ -39,18 +39,18 @@ class SetupRunner:
 
     def start(self, guided: bool, corners: Corners | None = None) -> None:
         """Unless guided, nothing is asked. Corners, in pixels, take the place of finding the tray."""
-        if self._capture is None:
+        if self._camera is None:
             raise BadInputError("This table runs with no camera. Choose one in the settings, and start it again.")
         with self._lock:
             if not self.running:
                 self._dialogue = Dialogue(self._devices.speaker, self._on_change)
-                arguments = (self._capture, guided, corners)
+                arguments = (self._camera, guided, corners)
                 self._thread = threading.Thread(target=self._run, args=arguments, name="setup", daemon=True)
                 self._thread.start()
 
     def state(self) -> SetupState:
         state = self._dialogue.state()
-        is_due = self._capture is not None and self._capture.calibration is None
+        is_due = self._camera is not None and self._camera.calibration is None
         return state | {"text": NOT_SET_UP} if is_due and not state["text"] and not self.running else state
 
     def answer(self, question_id: object, choice: object, corners: object = None) -> None:
@@ -64,12 +64,12 @@ class SetupRunner:
         if self._thread:
             self._thread.join(CLOSE_SECONDS)
 
-    def _run(self, capture: CameraSupervisor, guided: bool, corners: Corners | None) -> None:
+    def _run(self, camera: CameraSupervisor, guided: bool, corners: Corners | None) -> None:
         dialogue = self._dialogue
         calibration, ending = None, Phrase.FAILED
         try:
-            with capture.borrowed():
-                calibration = self._calibrate(capture, guided, corners)
+            with camera.borrowed():
+                calibration = self._calibrate(camera, guided, corners)
         except StoppedError:
             ending = Phrase.STOPPED
         except DeviceError as error:
@@ -81,16 +81,16 @@ class SetupRunner:
             dialogue.say(*(each.phrase for each in dialogue.problems if each.fatal and each.phrase), ending)
             dialogue.finish(ending.value, calibration.die_px if calibration else None)
 
-    def _calibrate(self, capture: CameraSupervisor, guided: bool, corners: Corners | None) -> Calibration | None:
-        calibration = CameraSteps(capture, self._dialogue, self._data, guided).run(corners)
+    def _calibrate(self, camera: CameraSupervisor, guided: bool, corners: Corners | None) -> Calibration | None:
+        calibration = CameraSteps(camera, self._dialogue, self._data, guided).run(corners)
         if calibration is None:
             return None
-        leds = capture.calibration.lights if capture.calibration else {}
+        leds = camera.calibration.lights if camera.calibration else {}
         calibration = dataclasses.replace(
             calibration, lights=check_devices(self._devices, self._dialogue, leds, guided)
         )
         self._dialogue.rest(0.0)  # The last chance to cancel.
         save_calibration(self._data, calibration)
-        capture.use(calibration)
+        camera.use(calibration)
         self._devices.lights.set_map(calibration.lights)
         return calibration

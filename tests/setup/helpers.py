@@ -14,7 +14,7 @@ from tests.camera.helpers import feed_of, wait_until
 FPS = 10
 
 
-class FilmCapture:
+class FilmCamera:
     """A Capture that surveys a film in this process."""
 
     source = Source(SourceKind.FILE)
@@ -53,10 +53,10 @@ def throws(*pairs):
 class Volunteer:
     """Runs setup, and answers its questions."""
 
-    def __init__(self, capture, data):
+    def __init__(self, camera, data):
         self.devices = fake_devices()
         self.states = []
-        self.runner = SetupRunner(capture, data, self.devices, self.states.append)
+        self.runner = SetupRunner(camera, data, self.devices, self.states.append)
 
     def question(self):
         return wait_until(lambda: self.runner.state()["question"])

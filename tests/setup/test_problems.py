@@ -14,7 +14,7 @@ from glueckhaus_cam.speech.setup_phrases import Phrase
 from glueckhaus_cam.vision.tray.calibration import load_calibration
 from glueckhaus_cam.vision.tray.outline import find_tray
 from tests.camera.helpers import furthest
-from tests.setup.helpers import FilmCapture, Volunteer, throws
+from tests.setup.helpers import FilmCamera, Volunteer, throws
 
 
 @pytest.fixture(scope="module")
@@ -23,7 +23,7 @@ def bad_views():
 
 
 def unguided(frames, data):
-    volunteer = Volunteer(FilmCapture(frames), data)
+    volunteer = Volunteer(FilmCamera(frames), data)
     volunteer.devices.lights.led_count = 0
     volunteer.runner.start(guided=False)
     volunteer.end()

@@ -13,7 +13,7 @@ from glueckhaus_cam.setup.dialogue import checked_corners
 from glueckhaus_cam.setup.runner import NOT_SET_UP, SetupRunner
 from glueckhaus_cam.speech.setup_phrases import PHRASES, Phrase
 from glueckhaus_cam.vision.tray.calibration import Calibration, is_tray_shaped, load_calibration, save_calibration
-from tests.setup.helpers import FilmCapture, Volunteer, throws
+from tests.setup.helpers import FilmCamera, Volunteer, throws
 from tests.vision.tray.test_calibration import ANY_JSON
 
 OLD = Calibration("old", (320, 240), 20.0, lights={2: 1, 3: 0})
@@ -28,9 +28,9 @@ def start(tmp_path):
 
     def start(*pairs, guided=True):
         save_calibration(tmp_path, OLD)
-        capture = FilmCapture(throws(*pairs), OLD)
-        volunteers.append(volunteer := Volunteer(capture, tmp_path))
-        volunteer.capture = capture
+        camera = FilmCamera(throws(*pairs), OLD)
+        volunteers.append(volunteer := Volunteer(camera, tmp_path))
+        volunteer.camera = camera
         volunteer.runner.start(guided)
         return volunteer
 
@@ -57,8 +57,8 @@ def test_a_guided_setup_from_start_to_end(start, tmp_path):
     calibration, _ = load_calibration(tmp_path)
     assert calibration.tray == ((80, 60), (560, 60), (560, 420), (80, 420))
     assert calibration.lights == {int(square): led for led, square in enumerate(BACKWARDS)}
-    assert (volunteer.capture.calibration, volunteer.devices.lights.map) == (calibration, calibration.lights)
-    assert (volunteer.capture.lent, volunteer.devices.lights.led) == (False, None)
+    assert (volunteer.camera.calibration, volunteer.devices.lights.map) == (calibration, calibration.lights)
+    assert (volunteer.camera.lent, volunteer.devices.lights.led) == (False, None)
     assert volunteer.devices.buttons.listener == game_presses.append
 
     progress = [state["progress"] for state in json.loads(json.dumps(volunteer.states))]
@@ -75,9 +75,9 @@ def test_a_held_button_asks_nothing_and_keeps_the_map_of_the_lights(start, tmp_p
 
 
 def test_dice_that_lie_before_a_live_camera_are_read_without_asking_for_a_throw(tmp_path):
-    capture = FilmCapture([good_view()] * 60)
-    capture.source = Source.parse("picamera")
-    volunteer = Volunteer(capture, tmp_path)
+    camera = FilmCamera([good_view()] * 60)
+    camera.source = Source.parse("picamera")
+    volunteer = Volunteer(camera, tmp_path)
     volunteer.runner.start(guided=True)
     volunteer.answer("corners")
     assert volunteer.question()["text"] == "Do the dice show 3 and 6?"
@@ -97,7 +97,7 @@ def test_two_rejected_readings_keep_the_last_good_calibration(start, tmp_path):
     volunteer = start((3, 4), (6, 6))
     volunteer.answer("corners", "no", "no")
     assert volunteer.problems() == {"misread": True}
-    assert load_calibration(tmp_path)[0] == volunteer.capture.calibration == OLD
+    assert load_calibration(tmp_path)[0] == volunteer.camera.calibration == OLD
 
 
 def test_a_cancelled_setup_gives_everything_back_as_it_was(start, tmp_path):
@@ -106,13 +106,13 @@ def test_a_cancelled_setup_gives_everything_back_as_it_was(start, tmp_path):
     volunteer.question()
     volunteer.runner.cancel()
     assert volunteer.end()["text"] == Phrase.STOPPED
-    assert (load_calibration(tmp_path)[0], volunteer.capture.lent, volunteer.devices.lights.led) == (OLD, False, None)
+    assert (load_calibration(tmp_path)[0], volunteer.camera.lent, volunteer.devices.lights.led) == (OLD, False, None)
 
 
 def test_an_abandoned_setup_gives_the_camera_back(start, monkeypatch):
     monkeypatch.setattr(dialogue, "ANSWER_SECONDS", 0.0)
     volunteer = start()
-    assert (volunteer.end()["text"], volunteer.capture.lent) == (Phrase.STOPPED, False)
+    assert (volunteer.end()["text"], volunteer.camera.lent) == (Phrase.STOPPED, False)
 
 
 def test_a_double_tap_answers_once_and_a_bad_answer_leaves_the_question_open(start):
@@ -133,14 +133,14 @@ def test_a_camera_that_fails_meanwhile_fails_setup_with_its_cure(tmp_path):
         yield from throws()
         raise DeviceError("The webcam was unplugged. Plug it in again.")
 
-    volunteer = Volunteer(FilmCapture(film()), tmp_path)
+    volunteer = Volunteer(FilmCamera(film()), tmp_path)
     volunteer.runner.start(guided=False)
     assert volunteer.problems() == {"camera": True}
 
 
 @pytest.mark.parametrize(("calibration", "text"), [(None, NOT_SET_UP), (OLD, "")])
 def test_staff_are_told_that_a_tray_has_never_been_set_up(tmp_path, calibration, text):
-    assert Volunteer(FilmCapture(throws(), calibration), tmp_path).runner.state()["text"] == text
+    assert Volunteer(FilmCamera(throws(), calibration), tmp_path).runner.state()["text"] == text
 
 
 def test_a_table_with_no_camera_says_so(tmp_path):

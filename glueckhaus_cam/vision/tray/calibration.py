@@ -15,7 +15,7 @@ from glueckhaus_cam.limits import MAX_DIE_PX, MAX_SETTINGS_BYTES, MIN_DIE_PX
 VERSION = 1
 FILE_NAME = "calibration.json"
 SPARE_NAME = "calibration.spare.json"  # A power cut can damage even a file that was replaced safely.
-LANDMARK_PX = 33  # The side of the small square picture by which each corner of the tray is known again.
+LANDMARK_PX = 33  # The side of the small square picture by which each corner of the tray is recognised.
 MOST_PX = 65_535  # No frame is wider.
 MOST_LEDS = 10_000  # No strip is longer.
 MOST_FOCUS = 65_535  # No lens has more steps.
@@ -25,6 +25,8 @@ Corners = tuple[tuple[float, float], ...]  # Four, in order around the tray, in 
 
 @dataclass(frozen=True)
 class Calibration:
+    """Where the tray lies in one camera's frames, how large a die is there, and which LED lights each square."""
+
     camera: str
     frame_size: tuple[int, int]
     die_px: float

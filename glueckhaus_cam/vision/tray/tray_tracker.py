@@ -13,7 +13,7 @@ from glueckhaus_cam.vision.tray.outline import Points
 WORKING_PX = 240  # The longer side of the picture of edges. The lengths below are in its pixels.
 REACH_PX = 30  # An eighth of the view. A corner that went further has had a large bump.
 AGREEMENT_PX = 2.5  # Corners that moved as one rigid tray agree to within this.
-LEAST_MOVE_PX = 1.5  # Less is the stand's wobble.
+LEAST_MOVE_PX = 1.5  # A smaller move is only the stand wobbling.
 MOST_SCALE_CHANGE = 0.1  # With more, the dice are no longer the size that setup learned.
 LEAST_LIKENESS = 0.5  # Correlation between a corner now and at setup.
 LEAST_CONTRAST = 6.0  # Standard deviation, of 255, of a landmark that shows more than noise.
@@ -22,6 +22,8 @@ LOST_SECONDS = 8.0  # An arm that rests on the tray is usually gone by then.
 
 
 class TrayTracker:
+    """Keeps `tray` on the tray's corners as frames come, and gives the tray up when it stays out of sight."""
+
     def __init__(self, calibration: Calibration, frame: Frame) -> None:
         self._calibration = calibration
         self._missing_since = math.inf
