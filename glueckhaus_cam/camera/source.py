@@ -22,6 +22,8 @@ class SourceKind(StrEnum):
 
 @dataclass(frozen=True)
 class Source:
+    """Which camera or file to open, and how. It is a plain value, so it can be sent to the camera's process."""
+
     kind: SourceKind
     webcam: int = 0
     path: Path = Path()

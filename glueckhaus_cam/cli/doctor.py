@@ -5,8 +5,7 @@ from pathlib import Path
 import click
 
 from glueckhaus_cam.cli.options import data_option, json_option, print_json
-from glueckhaus_cam.doctor.checks import CHECKS, run
-from glueckhaus_cam.doctor.findings import Finding, Verdict
+from glueckhaus_cam.doctor.checks import CHECKS, Finding, Verdict, run
 
 COLOURS = {Verdict.OK: "green", Verdict.WARNING: "yellow", Verdict.FAILED: "red", Verdict.SKIPPED: None}
 

@@ -1,7 +1,6 @@
 """The programs that play a WAV file: aplay on a Pi, and whichever works on a laptop."""
 
 import shutil
-import subprocess
 import sys
 import tempfile
 import threading
@@ -13,6 +12,7 @@ from typing import Protocol
 
 from glueckhaus_cam.devices.alsa import ASOUND, Card, Socket, list_cards
 from glueckhaus_cam.errors import DeviceError
+from glueckhaus_cam.programs import NoProgramError, Program
 from glueckhaus_cam.speech.wav import RATE, Samples, silence, wav_bytes
 
 GRACE_SECONDS = 5.0  # A player that runs this much longer than its sound has hung.
@@ -28,6 +28,8 @@ CURES = {
 
 
 class Playback(Protocol):
+    """One sound while it plays."""
+
     def finished(self, wait: float = 0.0) -> bool:
         """Whether the sound is over. Raises DeviceError if it could not be played."""
 
@@ -44,30 +46,31 @@ class Output(Protocol):
 
 
 @dataclass(frozen=True)
-class Player:
+class AudioPlayer:
+    """An output that is a program, started anew for each sound."""
+
     name: str
     command: tuple[str, ...]
     needs_file: bool = False  # The others read a pipe, which still works when the disk is full.
 
     def start(self, samples: Samples) -> Playback:
-        return _Process(self, samples)
+        return _PlayerRun(self, samples)
 
 
-class _Process:
+class _PlayerRun:
     """One run of a player, fed and watched by a thread."""
 
-    def __init__(self, player: Player, samples: Samples) -> None:
+    def __init__(self, player: AudioPlayer, samples: Samples) -> None:
         self._player = player
         self._complaint: str | None = None
         self._cleanup = ExitStack()
         wav = wav_bytes(samples)
         try:
             command = (*player.command, self._save(wav)) if player.needs_file else player.command
-            pipe = subprocess.PIPE
-            self._process = subprocess.Popen(command, stdin=pipe, stdout=subprocess.DEVNULL, stderr=pipe)
-        except OSError as error:
+            self._program = Program(*command)
+        except (OSError, NoProgramError) as error:
             self._cleanup.close()
-            raise DeviceError(f"Cannot run {player.command[0]}: {error.strerror}. {INSTALL}") from error
+            raise DeviceError(f"{error}. {INSTALL}") from error
         feed = (b"" if player.needs_file else wav, len(samples) / RATE + GRACE_SECONDS)
         self._thread = threading.Thread(target=self._feed, args=feed, name="playback", daemon=True)
         self._thread.start()
@@ -80,7 +83,7 @@ class _Process:
         return not self._thread.is_alive()
 
     def stop(self) -> None:
-        self._process.kill()
+        self._program.kill()
         self._thread.join(STOP_SECONDS)  # The card is busy until the process is gone.
 
     def _save(self, wav: bytes) -> str:
@@ -90,16 +93,13 @@ class _Process:
         return str(path)
 
     def _feed(self, wav: bytes, timeout: float) -> None:
-        with self._cleanup, self._process as process:
+        with self._cleanup:
             try:
-                _, errors = process.communicate(wav, timeout)
-            except subprocess.TimeoutExpired:
-                self._complaint = "it hangs"
-                process.kill()
-                return
-            if process.returncode != 0 or b"Failed to open" in errors:  # ffplay exits with 0 even then.
-                lines = errors.decode(errors="replace").strip().splitlines()
-                self._complaint = lines[-1] if lines else f"exit status {process.returncode}"
+                errors = self._program.finish(wav, timeout).errors
+                if "Failed to open" in errors:  # ffplay exits with 0 even then.
+                    self._complaint = errors.strip().splitlines()[-1]
+            except DeviceError as error:
+                self._complaint = str(error)
 
 
 @dataclass(frozen=True)
@@ -120,18 +120,18 @@ class SilentCard:
 
 WINSOUND = "import sys, winsound; winsound.PlaySound(sys.stdin.buffer.read(), winsound.SND_MEMORY)"
 LAPTOP_PLAYERS = (
-    Player("afplay", ("afplay",), needs_file=True),
-    Player("pw-play", ("pw-play",), needs_file=True),
-    Player("paplay", ("paplay",), needs_file=True),
-    Player("aplay", ("aplay", "-q")),
-    Player("ffplay", ("ffplay", "-nodisp", "-autoexit", "-loglevel", "error", "-i", "-")),
+    AudioPlayer("afplay", ("afplay",), needs_file=True),
+    AudioPlayer("pw-play", ("pw-play",), needs_file=True),
+    AudioPlayer("paplay", ("paplay",), needs_file=True),
+    AudioPlayer("aplay", ("aplay", "-q")),
+    AudioPlayer("ffplay", ("ffplay", "-nodisp", "-autoexit", "-loglevel", "error", "-i", "-")),
 )
 
 
-def laptop_players() -> list[Player]:
+def laptop_players() -> list[AudioPlayer]:
     """The installed players that use the system's own choice of speaker, best first."""
     if sys.platform == "win32":
-        return [Player("Windows", (sys.executable, "-I", "-S", "-c", WINSOUND))]
+        return [AudioPlayer("Windows", (sys.executable, "-I", "-S", "-c", WINSOUND))]
     players = [player for player in LAPTOP_PLAYERS if shutil.which(player.command[0])]
     if not players:
         raise DeviceError(f"No program to play sound was found. {INSTALL}")
@@ -146,10 +146,10 @@ class CardChooser:
         self._asound = asound
         self._worst = Socket.JACK
 
-    def __call__(self) -> list[Player]:
+    def __call__(self) -> list[AudioPlayer]:
         cards = list_cards(self._asound)
         card = self._named(cards, self._wanted) if self._wanted else self._best(cards)
-        return [Player(f"sound card {card.name}", ("aplay", "-q", "-D", card.address))]
+        return [AudioPlayer(f"sound card {card.name}", ("aplay", "-q", "-D", card.address))]
 
     def _best(self, cards: list[Card]) -> Card:
         if not cards or cards[0].socket > self._worst:

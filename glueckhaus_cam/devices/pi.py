@@ -1,7 +1,6 @@
 """The Raspberry Pi itself: which one it is, its power and heat, and switching it off."""
 
 import re
-import subprocess
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -9,10 +8,10 @@ from pathlib import Path
 
 from glueckhaus_cam.devices.worker import REAL_TIME, Timing, Worker
 from glueckhaus_cam.errors import DeviceError
+from glueckhaus_cam.programs import run
 
 MODEL_FILE = Path("/proc/device-tree/model")
 POWER_OFF = ("systemctl", "--no-ask-password", "poweroff")
-COMMAND_SECONDS = 8.0
 
 # Bits of `vcgencmd get_throttled`.
 LOW_VOLTAGE = 1 << 0
@@ -37,19 +36,6 @@ def model(model_file: Path = MODEL_FILE) -> str | None:
 
 def is_pi() -> bool:
     return model() is not None
-
-
-def run(*command: str) -> str:
-    """What a short system command prints. Raises DeviceError with the cause alone."""
-    try:
-        done = subprocess.run(
-            command, stdin=subprocess.DEVNULL, capture_output=True, errors="replace", timeout=COMMAND_SECONDS
-        )
-    except (OSError, subprocess.TimeoutExpired) as error:
-        raise DeviceError(str(error)) from error
-    if done.returncode != 0:
-        raise DeviceError(" ".join((done.stderr or done.stdout).split()) or f"{command[0]} failed")
-    return done.stdout
 
 
 def power_off(run: Callable[..., str] = run) -> None:
@@ -85,7 +71,7 @@ def _answer(run: Callable[..., str], question: str, pattern: str) -> str:
     return found[1]
 
 
-class Warnings:
+class VitalsWarnings:
     """Low power and heat, each for as long as it was seen lately."""
 
     def __init__(self) -> None:
@@ -109,7 +95,7 @@ class VitalsWatch:
 
     def __init__(self, read: Callable[[], Vitals] = read_vitals, timing: Timing = REAL_TIME) -> None:
         self._clock = timing.clock
-        self._warnings = Warnings()
+        self._warnings = VitalsWarnings()
         self._worker = Worker("power monitor", lambda: nullcontext(read), self._step, timing)
         self._worker.start()
 

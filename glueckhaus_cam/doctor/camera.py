@@ -1,13 +1,37 @@
-"""The camera and its calibration."""
+"""The dice reader, the camera and its calibration."""
 
+import time
+from contextlib import closing
 from pathlib import Path
 
+import cv2
+
 from glueckhaus_cam.camera.backends.base import CameraBusyError
-from glueckhaus_cam.camera.backends.probe import probe
-from glueckhaus_cam.camera.source import Source
-from glueckhaus_cam.doctor.findings import Finding, Verdict
-from glueckhaus_cam.doctor.settings import settings_or_defaults
+from glueckhaus_cam.camera.backends.opening import open_camera
+from glueckhaus_cam.camera.source import Source, SourceKind
+from glueckhaus_cam.doctor.checks import Finding, Verdict
+from glueckhaus_cam.doctor.software import settings_or_defaults
+from glueckhaus_cam.errors import DeviceError
+from glueckhaus_cam.simulation.stage import Stage
+from glueckhaus_cam.vision.dice.reader import Reader
 from glueckhaus_cam.vision.tray.calibration import FILE_NAME, read_calibration
+
+FACES = (3, 5)
+
+
+def model(data: Path) -> Finding:
+    """Read a rendered throw: some versions of OpenCV load a model and then compute it wrongly."""
+    reader, stage = Reader(), Stage()
+    for number, face in enumerate(FACES):
+        stage.lay(number, face)
+    frame = next(stage.hold(1))
+    started = time.perf_counter()
+    reading = reader.read_at(frame, stage.die_px)
+    seconds = time.perf_counter() - started
+    if not reading.sure or reading.faces != FACES:
+        cause = f"The reader cannot read a rendered throw with OpenCV {cv2.__version__}."
+        return Finding(Verdict.FAILED, f"{cause} Install Glückhaus Cam and OpenCV again.")
+    return Finding(Verdict.OK, f"Reads a rendered throw, in {seconds:.2f} s.")
 
 
 def camera(data: Path) -> Finding:
@@ -18,6 +42,18 @@ def camera(data: Path) -> Finding:
         return Finding(Verdict.OK, f"{probe(Source.parse(chosen.source, chosen.profile, chosen.mains_hertz))}.")
     except CameraBusyError as error:
         return Finding(Verdict.WARNING, str(error))
+
+
+def probe(source: Source) -> str:
+    """The camera's name and picture size. A broken camera can hang this, so call it in a process of its own."""
+    if source.kind is SourceKind.DEMO:
+        return "rendered throws, no camera"
+    with closing(open_camera(source)) as camera:
+        shot = camera.read()
+    if shot is None:
+        raise DeviceError(f"{camera.name} gave no picture. Choose another source in the settings.")
+    height, width = shot.frame.shape[:2]
+    return f"{camera.name}, {width}×{height}"
 
 
 def calibration(data: Path) -> Finding:

@@ -10,14 +10,27 @@ import pkgutil
 import re
 import subprocess
 import sys
+from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from glueckhaus_cam.doctor.findings import Finding, Verdict
 from glueckhaus_cam.errors import GlueckhausError
+from glueckhaus_cam.processes import start_module
 
 TIMEOUT_SECONDS = 60.0  # A Pi 4 needs several seconds to import OpenCV, and a webcam several to wake.
 REINSTALL = "Install Glückhaus Cam again."
+
+
+class Verdict(StrEnum):
+    OK = "ok"
+    WARNING = "warning"  # The table plays, but something could be better, or could not be checked.
+    FAILED = "failed"
+    SKIPPED = "skipped"  # This computer has no such part.
+
+
+class Finding(NamedTuple):
+    verdict: Verdict
+    text: str  # One line: what was found, or the cause and the cure.
 
 
 class Check(NamedTuple):
@@ -27,9 +40,9 @@ class Check(NamedTuple):
 
 
 CHECKS = (
-    Check("libraries", "glueckhaus_cam.doctor.libraries:libraries", if_stuck=REINSTALL),
-    Check("model", "glueckhaus_cam.doctor.model:model", if_stuck=REINSTALL),
-    Check("settings", "glueckhaus_cam.doctor.settings:settings"),
+    Check("libraries", "glueckhaus_cam.doctor.software:libraries", if_stuck=REINSTALL),
+    Check("model", "glueckhaus_cam.doctor.camera:model", if_stuck=REINSTALL),
+    Check("settings", "glueckhaus_cam.doctor.software:settings"),
     Check("camera", "glueckhaus_cam.doctor.camera:camera", if_stuck="Power off, and reseat the camera's cable."),
     Check("calibration", "glueckhaus_cam.doctor.camera:calibration"),
     Check("pins", "glueckhaus_cam.doctor.hardware:pins"),
@@ -59,13 +72,7 @@ def _run_here(function: str, data: Path) -> Finding:
 
 
 def _run_apart(check: Check, data: Path, timeout: float) -> Finding:
-    process = subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__, check.function, data],
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,  # libcamera talks a lot.
-    )
+    process = start_module(__name__, check.function, str(data), stderr=subprocess.DEVNULL)  # libcamera talks a lot.
     try:
         printed, _ = process.communicate(timeout=timeout)
     except subprocess.TimeoutExpired:

@@ -10,12 +10,13 @@ from glueckhaus_cam.devices.devices import light_panels, this_machine
 from glueckhaus_cam.devices.gpio import Gpio, PinsBusyError
 from glueckhaus_cam.devices.gpio_buttons import claim_button
 from glueckhaus_cam.devices.speaker import for_speaker
-from glueckhaus_cam.doctor.findings import NOT_A_PI, Finding, Verdict
-from glueckhaus_cam.doctor.settings import settings_or_defaults
+from glueckhaus_cam.doctor.checks import Finding, Verdict
+from glueckhaus_cam.doctor.software import settings_or_defaults
 from glueckhaus_cam.errors import DeviceError
 from glueckhaus_cam.speech import clips, espeak, sounds
 
 WARM_CELSIUS = 70.0  # Warm enough now that a day in a tent will make it too hot.
+NOT_A_PI = Finding(Verdict.SKIPPED, "This is not a Raspberry Pi.")
 
 
 def pins(data: Path) -> Finding:

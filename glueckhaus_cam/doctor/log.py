@@ -8,9 +8,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 from glueckhaus_cam.devices import pi
-from glueckhaus_cam.doctor.findings import Finding, Verdict
+from glueckhaus_cam.doctor.checks import Finding, Verdict
 from glueckhaus_cam.errors import DeviceError, GlueckhausError
 from glueckhaus_cam.logbook import LOW_DISK_BYTES, check_log
+from glueckhaus_cam.programs import run
 
 ROOMY_BYTES = 500_000_000  # A long weekend of pictures, with room to spare.
 CLOCK_SLACK_SECONDS = 300  # The phone that dated the log may be a little ahead.
@@ -60,6 +61,6 @@ def _latest_roll(data: Path) -> float | None:
 
 def _set_by_network() -> bool:
     try:
-        return pi.run("timedatectl", "show", "--property=NTPSynchronized", "--value").strip() == "yes"
+        return run("timedatectl", "show", "--property=NTPSynchronized", "--value").strip() == "yes"
     except DeviceError:
         return False

@@ -16,6 +16,8 @@ REMEMBERED_PHRASES = 64  # A full table of names, in each of the forms that cues
 
 
 class Voice:
+    """Joins the recorded clips of a cue's phrases. A phrase that has no clip is synthesized."""
+
     def __init__(self, folder: Path = clips.FOLDER, synthesize: Callable[[str], Samples] = espeak.synthesize) -> None:
         self._folder = folder
         self._synthesize = functools.lru_cache(REMEMBERED_PHRASES)(synthesize)

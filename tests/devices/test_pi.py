@@ -32,7 +32,7 @@ def test_a_vcgencmd_that_cannot_reach_the_firmware_is_quoted():
 
 
 def test_a_dip_between_two_looks_warns_for_two_minutes():
-    warnings, seen = pi.Warnings(), []
+    warnings, seen = pi.VitalsWarnings(), []
     for vitals, now in [(WELL, 0), (DIPPED, 10), (DIPPED, 120), (DIPPED, 140)]:
         warnings.note(vitals, now)
         seen.append(list(warnings.current))
@@ -40,7 +40,7 @@ def test_a_dip_between_two_looks_warns_for_two_minutes():
 
 
 def test_a_dip_while_booting_is_no_warning():
-    warnings = pi.Warnings()
+    warnings = pi.VitalsWarnings()
     warnings.note(DIPPED, 0)
     assert warnings.current == {}
 

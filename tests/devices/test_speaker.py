@@ -9,7 +9,7 @@ import pytest
 from glueckhaus_cam.devices import audio_output
 from glueckhaus_cam.devices import speaker as speaker_module
 from glueckhaus_cam.devices.alsa import list_cards
-from glueckhaus_cam.devices.audio_output import CardChooser, Player, first_that_works, laptop_players, play_through
+from glueckhaus_cam.devices.audio_output import AudioPlayer, CardChooser, first_that_works, laptop_players, play_through
 from glueckhaus_cam.devices.speaker import Loudspeaker
 from glueckhaus_cam.errors import DeviceError
 from glueckhaus_cam.speech import sounds
@@ -184,16 +184,16 @@ def test_a_computer_with_no_player_says_what_to_install(tmp_path, monkeypatch):
     with pytest.raises(DeviceError, match="Install alsa-utils"):
         laptop_players()
     with pytest.raises(DeviceError, match=r"Cannot run aplay.*Install alsa-utils"):
-        Player("a card", ("aplay",)).start(CHIME)
+        AudioPlayer("a card", ("aplay",)).start(CHIME)
 
 
 @pytest.mark.skipif(not shutil.which("aplay"), reason="needs alsa-utils")
 def test_the_real_aplay_receives_the_samples_and_its_complaint_is_passed_on(tmp_path):
     raw = tmp_path / "heard.raw"
-    play_through(Player("a file", ("aplay", "-q", "-D", f"file:FILE={raw},FORMAT=raw")), CHIME)
+    play_through(AudioPlayer("a file", ("aplay", "-q", "-D", f"file:FILE={raw},FORMAT=raw")), CHIME)
     assert raw.read_bytes().startswith(wav_bytes(CHIME)[44:])
     with pytest.raises(DeviceError, match="audio open error"):
-        play_through(Player("a lost card", ("aplay", "-q", "-D", "plughw:CARD=NoSuchCard,DEV=0")), CHIME)
+        play_through(AudioPlayer("a lost card", ("aplay", "-q", "-D", "plughw:CARD=NoSuchCard,DEV=0")), CHIME)
 
 
 @pytest.mark.skipif(not shutil.which("ffplay"), reason="needs ffmpeg")

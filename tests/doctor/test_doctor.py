@@ -13,7 +13,7 @@ from glueckhaus_cam.devices import pi
 from glueckhaus_cam.devices.audio_output import CardChooser
 from glueckhaus_cam.devices.devices import SIMULATED
 from glueckhaus_cam.devices.gpio import open_header
-from glueckhaus_cam.doctor import camera, hardware, log, model
+from glueckhaus_cam.doctor import camera, hardware, log
 from glueckhaus_cam.doctor.checks import CHECKS, Check, run
 from glueckhaus_cam.logbook import Logbook
 from glueckhaus_cam.settings import change_settings
@@ -104,11 +104,11 @@ def test_a_check_that_hangs_or_crashes_fails_alone(data, tmp_path, monkeypatch, 
 
 
 def test_a_model_that_loads_but_sees_nothing_fails(data, monkeypatch):
-    monkeypatch.setattr(model, "Reader", lambda: SimpleNamespace(read_at=lambda frame, die_px: Reading()))
+    monkeypatch.setattr(camera, "Reader", lambda: SimpleNamespace(read_at=lambda frame, die_px: Reading()))
     assert check("model", data).startswith("failed: The reader cannot read")
 
 
-def test_a_slip_in_the_settings_is_named_once(data, raspberry):
+def test_a_mistake_in_the_settings_is_named_once(data, raspberry):
     (data / "settings.toml").write_text("[voice]\nvolume = 500\n")
     assert check("settings", data).startswith("failed")
     assert "volume" in check("settings", data)

@@ -11,6 +11,8 @@ FIRST_FRAME_SECONDS = 8.0  # Some webcams take several seconds to wake.
 
 
 class Shot(NamedTuple):
+    """A frame, and when it was taken."""
+
     frame: Frame
     seconds: float  # By the camera's own clock, which starts anywhere and never runs backwards.
 
@@ -26,6 +28,8 @@ class CameraBusyError(DeviceError):
 
 
 class Camera(ABC):
+    """An open source of frames. Each backend is one subclass."""
+
     name: str
     lens_positions: tuple[float, ...] = ()  # The focus settings worth trying; none without a focus motor.
     stops = 0.0  # The exposure compensation in force.

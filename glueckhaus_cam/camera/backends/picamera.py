@@ -26,6 +26,8 @@ class PiCameraImportError(DeviceError):
 
 
 class PiCamera(Camera):
+    """The first ribbon camera, set to its whole view, a fixed focus and automatic exposure."""
+
     def __init__(self, profile: str = "auto", mains_hertz: int = 0) -> None:
         self._camera, model = _open()
         self._has_sent = False

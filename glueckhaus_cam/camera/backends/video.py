@@ -24,6 +24,8 @@ def _opened(path: Path) -> cv2.VideoCapture:
 
 
 class VideoFile(Camera):
+    """Gives every frame of a file, and refuses one that is no video or breaks off."""
+
     def __init__(self, path: Path) -> None:
         self.name = path.name
         self._path = path

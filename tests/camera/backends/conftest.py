@@ -13,7 +13,7 @@ def no_real_cameras(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def ribbon(tmp_path, monkeypatch):
+def picamera_folder(tmp_path, monkeypatch):
     """The folder that steers a fake Pi camera."""
     monkeypatch.setenv(fake_picamera2.FOLDER_VARIABLE, str(tmp_path))
     monkeypatch.setitem(sys.modules, "picamera2", fake_picamera2)

@@ -5,12 +5,12 @@ import pytest
 from glueckhaus_cam.camera.backends import opening
 from glueckhaus_cam.camera.backends.base import CameraBusyError
 from glueckhaus_cam.camera.backends.picamera import PiCamera
-from glueckhaus_cam.camera.backends.probe import probe
 from glueckhaus_cam.camera.source import Source
+from glueckhaus_cam.doctor.camera import probe
 from glueckhaus_cam.errors import DeviceError
 from tests.camera.backends.fake_picamera2 import Picamera2
 
-pytestmark = pytest.mark.usefixtures("ribbon")
+pytestmark = pytest.mark.usefixtures("picamera_folder")
 
 
 @pytest.mark.parametrize(
@@ -50,31 +50,31 @@ def test_flicker_is_cancelled_and_exposure_stays_automatic(monkeypatch, hertz, m
     assert Picamera2.latest.controls == {"AeFlickerMode": 1, "AeFlickerPeriod": microseconds, "ExposureValue": -0.5}
 
 
-def test_a_loose_cable_times_out_and_the_camera_still_closes(ribbon):
+def test_a_loose_cable_times_out_and_the_camera_still_closes(picamera_folder):
     camera = PiCamera()
     camera.read()
-    (ribbon / "loose").touch()
+    (picamera_folder / "loose").touch()
     with pytest.raises(DeviceError, match="reseat the ribbon cable"):
         camera.read()
     camera.close()
     assert Picamera2.latest.closed
 
 
-def test_a_camera_that_never_sends_is_let_go(ribbon):
-    (ribbon / "loose").touch()
+def test_a_camera_that_never_sends_is_let_go(picamera_folder):
+    (picamera_folder / "loose").touch()
     with pytest.raises(DeviceError):
         opening.open_camera(Source.parse("picamera"))
     assert Picamera2.latest.closed
 
 
-def test_a_missing_camera_names_its_cable(ribbon):
-    (ribbon / "unplugged").touch()
+def test_a_missing_camera_names_its_cable(picamera_folder):
+    (picamera_folder / "unplugged").touch()
     with pytest.raises(DeviceError, match=r"No camera found.*ribbon cable"):
         PiCamera()
 
 
-def test_a_busy_camera_says_how_to_stop_the_service(ribbon):
-    (ribbon / "busy").touch()
+def test_a_busy_camera_says_how_to_stop_the_service(picamera_folder):
+    (picamera_folder / "busy").touch()
     with pytest.raises(CameraBusyError, match="sudo systemctl stop glueckhaus-cam"):
         opening.open_camera(Source.parse("auto"))
 

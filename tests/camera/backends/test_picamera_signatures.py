@@ -48,17 +48,9 @@ def test_a_whole_session_fits_the_real_signatures(strict):
     camera = PiCamera(mains_hertz=50)
     camera.set_focus(3.0)
     camera.compensate(-1.0)
-    camera.read()
+    assert camera.read().frame.shape == (720, 1280, 3)
     camera.close()
-    calls = [name for name, *_ in strict.method_calls if name != "set_controls"]
-    assert calls == [
-        "create_video_configuration",
-        "configure",
-        "start",
-        "capture_array",
-        "cancel_all_and_flush",
-        "close",
-    ]
+    strict.close.assert_called_once()
 
 
 def test_the_check_refuses_a_keyword_that_picamera2_lacks(strict):

@@ -114,13 +114,13 @@ def test_a_calibrated_focus_turns_autofocus_off(driver):
     assert driver.properties[cv2.CAP_PROP_AUTOFOCUS] == 0
 
 
-def test_with_no_ribbon_camera_a_webcam_is_used(driver, ribbon):
-    (ribbon / "unplugged").touch()
+def test_with_no_ribbon_camera_a_webcam_is_used(driver, picamera_folder):
+    (picamera_folder / "unplugged").touch()
     assert open_camera(Source.parse("auto")).name == "USB webcam"
 
 
-def test_with_no_camera_at_all_both_kinds_are_named(driver, ribbon):
-    (ribbon / "unplugged").touch()
+def test_with_no_camera_at_all_both_kinds_are_named(driver, picamera_folder):
+    (picamera_folder / "unplugged").touch()
     driver.opens = False
     with pytest.raises(DeviceError, match=r"No camera found.*webcam.*ribbon"):
         open_camera(Source.parse("auto"))
