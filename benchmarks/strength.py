@@ -12,7 +12,7 @@ from collections import Counter
 from collections.abc import Callable
 from random import Random
 
-from glueckhaus_cam.boardgames.catalogue import GAMES, start
+from glueckhaus_cam.boardgames import GAMES, start
 from glueckhaus_cam.boardgames.computer import Level, choose, fixed_budget
 from glueckhaus_cam.boardgames.game import Move
 from glueckhaus_cam.boardgames.position import Position

@@ -1,11 +1,20 @@
 """Small files that survive a power cut, and text as people save it."""
 
-import codecs
 import itertools
+import math
 import os
+import re
 from pathlib import Path
 
+import charset_normalizer
+
 from glueckhaus_cam.errors import BadInputError
+
+# Latin-1 takes the five bytes that Windows-1252 lacks, so that any file gives some text.
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
+# UTF-16 with no byte order mark can come back with a NUL beside each letter. A run of NULs is damage, and is kept.
+LONE_NUL = re.compile(r"(?<!\0)\0(?!\0)")
+NOT_ASCII = re.compile(r"[^\t\r\n -~]+")
 
 
 def write_safely(path: Path, content: bytes) -> None:
@@ -53,19 +62,8 @@ def read_text(path: Path, limit: int) -> str:
 
 def decode(content: bytes) -> str:
     """Text with plain newlines, from UTF-8, UTF-16, UTF-32 or Windows-1252."""
-    encoding = _encoding(content)
-    try:
-        text = content.decode(encoding)
-    except UnicodeDecodeError:
-        text = content.decode("cp1252" if encoding == "utf-8-sig" else encoding, errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _encoding(content: bytes) -> str:
-    if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if content[:2].count(0) == 1:  # UTF-16 without a mark: every other byte of plain letters is zero.
-        return "utf-16-be" if content[0] == 0 else "utf-16-le"
-    return "utf-8-sig"
+    matches = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=math.inf)
+    readings = (str(reading) for match in matches for reading in (match, *match.submatch))
+    # Our files are mostly ASCII. The library's own favourite for a short line with curly quotes is Chinese.
+    text = max(readings, key=lambda text: len(NOT_ASCII.sub("", text)) / (len(text) or 1))
+    return LONE_NUL.sub("", text).replace("\r\n", "\n").replace("\r", "\n")

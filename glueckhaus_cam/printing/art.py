@@ -1,15 +1,10 @@
-"""Draws the pages' own SVG art into a PDF, as vectors. It reads only the few shapes that this art uses."""
+"""Draws the pages' own SVG art into a PDF, as vectors."""
 
-import re
 from pathlib import Path
-from typing import Any
-from xml.etree import ElementTree
 
 from reportlab.graphics import renderPDF
-from reportlab.graphics.shapes import Circle, Drawing, Ellipse, Group
-from reportlab.graphics.svgpath import SvgPath
-from reportlab.lib.colors import Color, HexColor
 from reportlab.pdfgen.canvas import Canvas
+from svglib.svglib import svg2rlg
 
 from glueckhaus_cam.printing.sheet import Box
 
@@ -21,61 +16,13 @@ FILES = {
     "Fox": "games/static/fox.svg",
     "Geese": "games/static/goose.svg",
 }
-ROUND = 1  # ReportLab's code for round ends and corners.
-NON_ZERO = 1  # And for SVG's rule of what is inside a path.
 
 
 def draw_art(canvas: Canvas, name: str, box: Box) -> None:
     """As large as fits, in the middle of the box."""
-    root = ElementTree.parse(PAGES / FILES[name]).getroot()
-    _, _, width, height = map(float, root.attrib["viewBox"].split())
-    scale = min(box.width / width, box.height / height)
-    picture = _group(root, {})
-    picture.transform = (scale, 0, 0, -scale, 0, height * scale)  # SVG counts from the top, and PDF from the bottom.
+    picture = svg2rlg(PAGES / FILES[name])
+    assert picture is not None
+    scale = min(box.width / picture.width, box.height / picture.height)
+    picture.scale(scale, scale)
     x, y = box.centre
-    renderPDF.draw(Drawing(box.width, box.height, picture), canvas, x - width * scale / 2, y - height * scale / 2)
-
-
-def _group(node: ElementTree.Element, inherited: dict[str, str]) -> Group:
-    attributes = inherited | node.attrib
-    group = Group()
-    if transform := attributes.pop("transform", None):
-        _rotate(group, transform)
-    tag = node.tag.rpartition("}")[2]
-    if tag in ("svg", "g"):
-        for child in node:
-            group.add(_group(child, attributes))
-    elif tag != "title":
-        group.add(_shape(tag, attributes))
-    return group
-
-
-def _shape(tag: str, attributes: dict[str, str]) -> Any:
-    paint: dict[str, Any] = {
-        "fillColor": _colour(attributes.get("fill", "#000000")),
-        "strokeColor": _colour(attributes.get("stroke", "none")),
-        "strokeWidth": float(attributes.get("stroke-width", 1)),
-        "strokeLineCap": ROUND,
-        "strokeLineJoin": ROUND,
-    }
-    if tag == "path":
-        return SvgPath(attributes["d"], autoclose="svg", fillMode=NON_ZERO, **paint)
-    if tag == "circle":
-        return Circle(*(float(attributes[key]) for key in ("cx", "cy", "r")), **paint)
-    if tag == "ellipse":
-        return Ellipse(*(float(attributes[key]) for key in ("cx", "cy", "rx", "ry")), **paint)
-    raise ValueError(f"Printed art cannot hold <{tag}>. Use a path, a circle or an ellipse.")
-
-
-def _rotate(group: Group, transform: str) -> None:
-    rotation = re.fullmatch(r"rotate\((\S+) (\S+) (\S+)\)", transform)
-    if not rotation:
-        raise ValueError(f"Printed art cannot hold {transform}. Use rotate(ANGLE X Y).")
-    angle, x, y = map(float, rotation.groups())
-    group.translate(x, y)
-    group.rotate(angle)
-    group.translate(-x, -y)
-
-
-def _colour(text: str) -> Color | None:
-    return None if text == "none" else HexColor(text)
+    renderPDF.draw(picture, canvas, x - picture.width * scale / 2, y - picture.height * scale / 2)

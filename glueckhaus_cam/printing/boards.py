@@ -5,7 +5,7 @@ from io import BytesIO
 
 from reportlab.pdfgen.canvas import Canvas
 
-from glueckhaus_cam.boardgames.catalogue import GAMES, start
+from glueckhaus_cam.boardgames import GAMES, start
 from glueckhaus_cam.boardgames.guides import GUIDES, Guide
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.printing.art import draw_art

@@ -1,4 +1,4 @@
-"""Paper sizes, in points."""
+"""Paper sizes, in points. They stand apart so that the pages can list them without loading ReportLab."""
 
 MM = 72 / 25.4
 

@@ -6,8 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.strength import at_random, child, computer, match
-from glueckhaus_cam.boardgames import start
-from glueckhaus_cam.boardgames.catalogue import GAMES
+from glueckhaus_cam.boardgames import GAMES, start
 from glueckhaus_cam.boardgames.computer import Level, choose, fixed_budget, thinking_time
 from tests.boardgames.helpers import VARIANTS, random_game, set_up
 

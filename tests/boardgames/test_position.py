@@ -7,8 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.perft import REFERENCE, perft
-from glueckhaus_cam.boardgames import start
-from glueckhaus_cam.boardgames.catalogue import GAMES
+from glueckhaus_cam.boardgames import GAMES, start
 from glueckhaus_cam.boardgames.position import Ending, Outcome
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.limits import MAX_BOARD_GAME_STEPS

@@ -7,8 +7,7 @@ from io import BytesIO
 import pytest
 from pypdf import PdfReader
 
-from glueckhaus_cam.boardgames import start
-from glueckhaus_cam.boardgames.catalogue import GAMES
+from glueckhaus_cam.boardgames import GAMES, start
 from glueckhaus_cam.printing.boards import boards_pdf, printable_box
 from glueckhaus_cam.printing.house_board import square_boxes
 from glueckhaus_cam.printing.line_board import step_length

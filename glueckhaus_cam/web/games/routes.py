@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from flask import Blueprint, Response, abort, render_template, request
 
-from glueckhaus_cam.boardgames.catalogue import GAMES, start
+from glueckhaus_cam.boardgames import GAMES, start
 from glueckhaus_cam.boardgames.computer import Level
 from glueckhaus_cam.boardgames.guides import CREDIT, GUIDES
 from glueckhaus_cam.errors import BadInputError
@@ -15,7 +15,7 @@ from glueckhaus_cam.printing.paper import PAPERS
 from glueckhaus_cam.rules.house import PRESETS, HouseRules, house_rules
 from glueckhaus_cam.web.bodies import Body, json_body
 from glueckhaus_cam.web.games.search_process import SearchProcess, SearchRequest
-from glueckhaus_cam.web.games.view import View, view_after
+from glueckhaus_cam.web.games.view import GameView, view_after
 
 NAME_CHARACTERS = 40  # Of a move or a level. Jumping all twelve men takes 38.
 LARGEST_SEED = 2**32
@@ -39,7 +39,7 @@ def games_blueprint(search_process: SearchProcess, rules_in_force: Callable[[], 
         return render_template("games/play.html", game=game, guide=GUIDES[name], credit=CREDIT, levels=list(Level))
 
     @games.post("/api/<name>/touch")
-    def touch(name: str) -> View:
+    def touch(name: str) -> GameView:
         body = json_body()
         return view_after(start(_known(name), **_options(body)), _steps(body, "moves"), _steps(body, "touched"))
 
@@ -48,10 +48,8 @@ def games_blueprint(search_process: SearchProcess, rules_in_force: Callable[[], 
         body = json_body()
         options = _options(body)
         start(_known(name), **options)  # Wrong options are refused here, before they take a place in the queue.
-        question = SearchRequest(
-            name, options, _steps(body, "moves"), _level(body), body.whole("seed", 0, LARGEST_SEED)
-        )
-        return {"move": search_process.ask(question)}
+        moves, seed = _steps(body, "moves"), body.whole("seed", 0, LARGEST_SEED)
+        return {"move": search_process.ask(SearchRequest(name, tuple(options.items()), moves, _level(body), seed))}
 
     @games.get("/boards.pdf")
     def boards() -> Response:

@@ -1,66 +1,72 @@
-"""Hands questions to one low-priority search process, so that thinking never holds up a roll or a page."""
+"""The computer's moves are searched for in one low-priority process, so that they never hold up a roll or a page."""
 
-import json
-import subprocess
+import ctypes
+import multiprocessing
+import os
+import signal
 import sys
 import threading
-from contextlib import suppress
-from dataclasses import asdict, dataclass
-from pathlib import Path
+import time
+from collections import deque
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from dataclasses import dataclass
+from multiprocessing.connection import Connection, wait
+from random import Random
 from typing import Self
 
-import glueckhaus_cam
+from glueckhaus_cam.boardgames import start
+from glueckhaus_cam.boardgames.computer import Level, choose, thinking_time
 from glueckhaus_cam.errors import BadInputError, GlueckhausError
 from glueckhaus_cam.limits import MAX_WAITING_SEARCHES
 
-IDLE_SECONDS = 300.0  # After this long with no question, the process gives its memory back.
+IDLE_SECONDS = 300.0  # After this long with no request, the process ends, to free its memory.
 KEPT_ANSWERS = 4 * MAX_WAITING_SEARCHES  # Enough that a slow phone still finds its own.
+NICENESS = 10  # A tenth of a core that something else wants. At 19, a busy laptop would starve it for seconds.
+BELOW_NORMAL_PRIORITY = 0x4000  # The same on Windows.
 
 
 @dataclass(frozen=True)
 class SearchRequest:
     game: str
-    options: dict[str, bool]
+    options: tuple[tuple[str, bool], ...]
     moves: tuple[str, ...]
     level: str
     seed: int
 
 
 class SearchProcess:
-    """Starts nothing until it is first asked."""
+    """Queues requests for a move, and keeps the latest answers until the phones fetch them. It starts on first use."""
 
     def __init__(self, idle_seconds: float = IDLE_SECONDS) -> None:
         self._idle_seconds = idle_seconds
-        self._changed = threading.Condition()
-        self._waiting: list[str] = []  # The first is being thought about.
-        self._answers: dict[str, str] = {}
-        self._thread: threading.Thread | None = None
-        self._process: subprocess.Popen[str] | None = None
+        self._idle_timer = threading.Timer(idle_seconds, self._stop)
+        self._lock = threading.RLock()
+        self._searches: dict[SearchRequest, Future[str]] = {}
+        self._retried: deque[SearchRequest] = deque(maxlen=KEPT_ANSWERS)
+        self._pool: ProcessPoolExecutor | None = None
         self._closed = False
 
-    def ask(self, question: SearchRequest) -> str | None:
+    def ask(self, request: SearchRequest) -> str | None:
         """The name of the chosen move, or None for "ask again soon". Never waits."""
-        line = json.dumps(asdict(question))
-        with self._changed:
-            if line in self._answers:
-                return _move_in(self._answers[line])
-            if line not in self._waiting and len(self._waiting) < MAX_WAITING_SEARCHES and not self._closed:
-                self._waiting.append(line)
-                self._changed.notify()
-                if self._thread is None:
-                    self._thread = threading.Thread(target=self._work, name="thinker", daemon=True)
-                    self._thread.start()
+        with self._lock:
+            try:
+                search = self._searches.get(request)
+                if search is None:
+                    self._submit(request)
+                elif search.done() and isinstance(search.exception(), BrokenExecutor) and request not in self._retried:
+                    self._retried.append(request)  # A process that died is replaced without the phone's noticing.
+                    self._submit(request)
+                elif search.done():
+                    return search.result()
+            except (BrokenExecutor, OSError) as error:
+                self._searches.pop(request, None)
+                raise GlueckhausError("The computer player has stopped. Try again, or play with a friend.") from error
         return None
 
     def close(self) -> None:
-        with self._changed:
+        with self._lock:
             self._closed = True
-            self._changed.notify()
-            thread = self._thread
-            if self._process:
-                self._process.kill()
-        if thread:
-            thread.join()
+            self._stop()
 
     def __enter__(self) -> Self:
         return self
@@ -68,59 +74,64 @@ class SearchProcess:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _work(self) -> None:
-        while line := self._next_question():
-            # A process that died while idle is replaced without the phone's noticing.
-            answer = self._exchange(line) or self._exchange(line)
-            with self._changed:
-                self._answers[self._waiting.pop(0)] = answer
-                if len(self._answers) > KEPT_ANSWERS:
-                    del self._answers[next(iter(self._answers))]
+    def _waiting(self) -> int:
+        return sum(not search.done() for search in self._searches.values())
 
-    def _next_question(self) -> str | None:
-        with self._changed:
-            if self._changed.wait_for(lambda: self._waiting or self._closed, self._idle_seconds) and not self._closed:
-                return self._waiting[0]
-            self._end_process()
-            self._thread = None
-            return None
+    def _submit(self, request: SearchRequest) -> None:
+        if self._closed or self._waiting() >= MAX_WAITING_SEARCHES:
+            return
+        try:
+            self._searches[request] = (self._pool or self._start()).submit(_search, request)
+        except BrokenExecutor:  # The process has died since the last request.
+            self._stop()
+            self._searches[request] = self._start().submit(_search, request)
+        if len(self._searches) > KEPT_ANSWERS:
+            del self._searches[next(iter(self._searches))]
+        self._stop_when_idle()
 
-    def _exchange(self, line: str) -> str:
-        """The process's answer, or nothing if it has died or cannot start."""
-        answer = ""
-        with suppress(OSError):
-            if not self._closed:
-                process = self._process = self._process or _start_process()
-                assert process.stdin and process.stdout
-                print(line, file=process.stdin, flush=True)
-                answer = process.stdout.readline()
-        if not answer:
-            self._end_process()
-        return answer
+    def _stop_when_idle(self) -> None:
+        def check() -> None:
+            with self._lock:
+                if self._waiting():
+                    self._stop_when_idle()
+                else:
+                    self._stop()
 
-    def _end_process(self) -> None:
-        with self._changed:
-            process, self._process = self._process, None
-        if process:
-            with suppress(OSError), process:  # Leaving the block closes the pipes and collects the exit status.
-                process.kill()
+        self._idle_timer.cancel()
+        self._idle_timer = threading.Timer(self._idle_seconds, check)
+        self._idle_timer.daemon = True
+        self._idle_timer.start()
 
+    def _start(self) -> ProcessPoolExecutor:
+        child_end, self._parent_end = multiprocessing.Pipe(duplex=False)
+        self._pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _prepare_process, (child_end,))
+        return self._pool
 
-def _start_process() -> subprocess.Popen[str]:
-    return subprocess.Popen(
-        [sys.executable, "-m", f"{__package__}.worker"],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        text=True,
-        cwd=Path(glueckhaus_cam.__file__).parent.parent,  # So that -m finds this very copy of the package.
-        creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
-    )
+    def _stop(self) -> None:
+        with self._lock:
+            self._idle_timer.cancel()
+            if self._pool:
+                self._parent_end.close()
+                self._pool.shutdown()
+                self._pool = None
 
 
-def _move_in(line: str) -> str:
-    if not line:
-        raise GlueckhausError("The computer player has stopped. Try again, or play with a friend.")
-    answer: dict[str, str] = json.loads(line)
-    if "error" in answer:
-        raise BadInputError(answer["error"])
-    return answer["move"]
+def _prepare_process(pipe: Connection) -> None:
+    def exit_when_closed() -> None:
+        wait([pipe])
+        os._exit(0)
+
+    # The pipe also closes if the table is killed. A pool's process would otherwise live on.
+    threading.Thread(target=exit_when_closed, daemon=True).start()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C stops the table, which then stops this process.
+    if sys.platform == "win32":
+        ctypes.windll.kernel32.SetPriorityClass(ctypes.c_void_p(-1), BELOW_NORMAL_PRIORITY)  # -1 is this process.
+    else:
+        os.nice(NICENESS)
+
+
+def _search(request: SearchRequest) -> str:
+    position = start(request.game, **dict(request.options)).play(request.moves)
+    if position.outcome():
+        raise BadInputError("The game is over. Start a new one.")
+    return choose(position, Level(request.level), thinking_time(time.monotonic), Random(request.seed)).name

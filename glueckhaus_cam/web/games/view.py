@@ -10,10 +10,10 @@ from glueckhaus_cam.boardgames.position import Position
 from glueckhaus_cam.boardgames.touches import Draft
 from glueckhaus_cam.errors import BadInputError
 
-View = dict[str, Any]
+GameView = dict[str, Any]
 
 
-def view_after(opening: Position, moves: Sequence[str], touched: Sequence[str]) -> View:
+def view_after(opening: Position, moves: Sequence[str], touched: Sequence[str]) -> GameView:
     """The game after these moves and touches. A touch that ends a move, or is refused, is the last one heeded."""
     before = opening.play(moves[:-1])
     position = before.play(moves[-1:])
@@ -31,7 +31,7 @@ def view_after(opening: Position, moves: Sequence[str], touched: Sequence[str]) 
     return _view(draft, last)
 
 
-def _view(draft: Draft, last: Move | None) -> View:
+def _view(draft: Draft, last: Move | None) -> GameView:
     position, board = draft.position, draft.position.game.board
     mine, theirs = draft.men()
     men = {position.side: mine, 1 - position.side: theirs}
