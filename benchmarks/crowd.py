@@ -32,8 +32,8 @@ ROLLS_A_ROUND = 10
 REST_SECONDS = 0.3
 STALLS = (
     b"GET /api/state HTTP/1.1\r\nHo",
-    b"POST /api/rolls HTTP/1.1\r\nContent-Length: 99\r\n\r\n{",
-    b"GET /static/fonts/alegreya-latin.woff2 HTTP/1.1\r\n\r\n" * 100,
+    b"POST /api/rolls HTTP/1.1\r\nHost: t\r\nContent-Length: 99\r\n\r\n{",
+    b"GET /static/fonts/alegreya-latin.woff2 HTTP/1.1\r\nHost: t\r\n\r\n" * 100,
 )
 WATCH_THE_DICE = """() => {
     window.shown = new Promise((resolve) => {
@@ -136,8 +136,8 @@ def crowd(port: int, phones: int) -> Iterator[None]:
 
 def gather(port: int, phones: int, gathered: Event) -> None:
     stalled = [socket.create_connection((HOST, port)) for _ in range(phones)]
-    for phone, running_table in zip(stalled, itertools.cycle(STALLS)):
-        phone.sendall(running_table)
+    for phone, stall in zip(stalled, itertools.cycle(STALLS)):
+        phone.sendall(stall)
     watching = threading.Barrier(phones + 1, gathered.set)
     for _ in range(phones):
         threading.Thread(target=watch, args=(port, watching), daemon=True).start()

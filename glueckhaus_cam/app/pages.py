@@ -22,19 +22,19 @@ RETRY_SECONDS = 10
 
 
 class Pages:
-    """A person who asks for a busy port is told so. A service has nobody to tell: it plays on, and tries again."""
+    """Starts the web server. A busy port given with --port is an error; a service plays on and tries again."""
 
     def __init__(
         self,
         table: Table,
         data: Path,
         runner: SetupRunner,
-        capture: CameraSupervisor | None,
+        camera: CameraSupervisor | None,
         web: WebSettings,
         port: int | None,
     ) -> None:
         self._table, self._data, self._runner, self._web, self._port = table, data, runner, web, port
-        self._live_view = capture.live_view if capture else None
+        self._live_view = camera.live_view if camera else None
         self._server: Server | None = None
         self._shown = False
         self._tried_at = time.monotonic()

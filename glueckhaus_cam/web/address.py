@@ -1,15 +1,27 @@
 """Where a phone finds the pages."""
 
 import io
-import socket
+from ipaddress import IPv4Address
 
+import ifaddr
 import segno
 
 EVERY_INTERFACE = "0.0.0.0"
-# Connecting a UDP socket sends nothing: it only asks the system which of our addresses it would send from.
-ROUTES = (
-    "192.0.2.1",  # Reserved for examples, so it follows the default route.
-    "10.42.0.2",  # On the table's own hotspot, which has no default route.
+HOTSPOT = "10.42.0.1"  # As in systemd/hotspot.nmconnection.
+# Containers, virtual machines and tunnels, which a phone in the same room cannot reach.
+VIRTUAL_INTERFACES = (
+    "br-",
+    "bridge",
+    "docker",
+    "lxc",
+    "tailscale",
+    "tun",
+    "utun",
+    "vbox",
+    "veth",
+    "virbr",
+    "vmnet",
+    "wg",
 )
 
 
@@ -28,11 +40,11 @@ def qr_text(address: str) -> str:
 
 
 def _own_address() -> str:
-    for route in ROUTES:
-        with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
-            try:
-                probe.connect((route, 9))
-            except OSError:
-                continue
-            return str(probe.getsockname()[0])
-    return "127.0.0.1"
+    """The address that a phone is most likely to reach: the hotspot's, or else that of a real network."""
+
+    def rank(interface: str, address: str) -> tuple[bool, ...]:
+        ip = IPv4Address(address)
+        return ip.is_loopback, ip.is_link_local, interface.startswith(VIRTUAL_INTERFACES), address != HOTSPOT
+
+    found = [(adapter.name, ip.ip) for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)]
+    return min(found, key=lambda own: rank(*own), default=("", "127.0.0.1"))[1]

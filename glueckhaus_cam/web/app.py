@@ -1,38 +1,93 @@
-"""All the pages of one table."""
+"""Assembles the Flask app: all the pages of a table, or those of the log alone."""
 
 import functools
+import mimetypes
+import secrets
 from pathlib import Path
 
-from flask import Flask, request
+from flask import Flask, jsonify, redirect, render_template, request
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import HTTPException
 
-from glueckhaus_cam.errors import GlueckhausError
+from glueckhaus_cam import limits
+from glueckhaus_cam.errors import BadInputError, GlueckhausError
 from glueckhaus_cam.logbook import Archive
 from glueckhaus_cam.setup.runner import SetupRunner
 from glueckhaus_cam.table.table import Table
+from glueckhaus_cam.web import guards
+from glueckhaus_cam.web.auth import StaffAuth
 from glueckhaus_cam.web.camera import LiveView, camera_blueprint
 from glueckhaus_cam.web.display import display_blueprint
 from glueckhaus_cam.web.games.routes import games_blueprint
 from glueckhaus_cam.web.games.search_process import SearchProcess
+from glueckhaus_cam.web.pin import staff_pin, staff_token
 from glueckhaus_cam.web.review import review_blueprint
-from glueckhaus_cam.web.shell import create_shell
 from glueckhaus_cam.web.staff import staff_blueprint
 from glueckhaus_cam.web.state_cache import StateCache
+
+LOG = "/staff/log"
 
 
 def create_app(table: Table, data: Path, runner: SetupRunner, live_view: LiveView | None) -> Flask:
     archive = Archive(data)
     state_cache = StateCache(table, archive)
     search_process = SearchProcess()
-    app = create_shell(data)
+    app = create_base_app(data)
     app.register_blueprint(display_blueprint(state_cache))
     app.register_blueprint(staff_blueprint(table, archive, state_cache, table.settings.rules))
     app.register_blueprint(camera_blueprint(runner, live_view))
-    app.register_blueprint(review_blueprint(archive), url_prefix="/staff/log")
+    app.register_blueprint(review_blueprint(archive), url_prefix=LOG)
     app.register_blueprint(games_blueprint(search_process, lambda: table.state.game.rules))
     app.jinja_env.globals["wants_clock"] = functools.partial(_wants_clock, archive)
     app.extensions["tag"] = state_cache.tag
     app.extensions["closers"].append(search_process.close)
     return app
+
+
+def create_review_app(archive: Archive) -> tuple[Flask, str]:
+    """The log's pages alone, and the path that signs in to them while this app lives. It needs no PIN."""
+    key = secrets.token_hex(16)
+    app = _guarded_app(StaffAuth(key, secrets.token_hex(32)))
+    app.jinja_env.globals["review_only"] = True
+    app.register_blueprint(review_blueprint(archive), url_prefix=LOG)
+    for path in ("/", "/staff/"):
+        app.add_url_rule(path, path, lambda: redirect(f"{LOG}/"), strict_slashes=False)
+    return app, f"staff/sign-in?key={key}"
+
+
+def create_base_app(data: Path) -> Flask:
+    """An app with the theme, the guards and the PIN of this data folder, but no pages of its own."""
+    pin = staff_pin(data)
+    return _guarded_app(StaffAuth(pin, staff_token(data, pin)))
+
+
+def _guarded_app(auth: StaffAuth) -> Flask:
+    mimetypes.add_type("text/javascript", ".js")  # Windows may call it plain text, which browsers will not run.
+    app = Flask("glueckhaus_cam.web")
+    app.config["MAX_CONTENT_LENGTH"] = limits.MAX_REQUEST_BYTES
+    app.jinja_options = {**app.jinja_options, "trim_blocks": True, "lstrip_blocks": True}
+    app.extensions["closers"] = []
+    app.before_request(guards.refuse_other_sites)
+    app.register_blueprint(auth.blueprint())
+    app.before_request(guards.refuse_large_bodies)
+    app.after_request(guards.add_headers)
+    app.register_error_handler(HTTPException, _explain_status)
+    app.register_error_handler(GlueckhausError, _explain_error)
+    return app
+
+
+def _explain_status(error: HTTPException) -> ResponseReturnValue:
+    return _explain(error.description or error.name, error.code or 500)
+
+
+def _explain_error(error: GlueckhausError) -> ResponseReturnValue:
+    return _explain(" ".join(str(error).splitlines()), 400 if isinstance(error, BadInputError) else 503)
+
+
+def _explain(problem: str, status: int) -> ResponseReturnValue:
+    if guards.wants_json():
+        return jsonify(error=problem), status
+    return render_template("problem.html", problem=problem), status
 
 
 def _wants_clock(archive: Archive) -> bool:

@@ -3,57 +3,83 @@
 import hashlib
 import hmac
 import re
+import threading
 import time
+from collections import deque
 from collections.abc import Callable
-from pathlib import Path
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask import Blueprint, abort, current_app, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from glueckhaus_cam import limits
 from glueckhaus_cam.web.guards import READING_METHODS, wants_json
-from glueckhaus_cam.web.guesses import Guesses
-from glueckhaus_cam.web.pin import staff_pin, staff_token
 
 STAFF = "/staff"
 BOARD_GAMES = "/games/"  # Their POSTs change nothing here: each browser keeps its own game.
 SIGNED_IN_SECONDS = 7 * 24 * 3600  # Longer than a fair, shorter than a volunteer's phone should keep a key.
 
 
-class Auth:
-    def __init__(self, data: Path, clock: Callable[[], float] = time.monotonic) -> None:
-        self._pin = staff_pin(data)
-        self._token = staff_token(data, self._pin)
+class Guesses:
+    """Limits wrong PINs for each address, and for all together, since a phone can change its address."""
+
+    def __init__(self) -> None:
+        self._recent: deque[tuple[float, str]] = deque()
+        self._lock = threading.Lock()
+
+    def admit(self, address: str, seconds: float) -> bool:
+        """Whether this address may guess now. The guess counts at once, so that guesses sent together all count."""
+        with self._lock:
+            while self._recent and seconds - self._recent[0][0] >= limits.PIN_GUESS_SECONDS:
+                self._recent.popleft()
+            own = sum(guesser == address for _, guesser in self._recent)
+            if own >= limits.MAX_PIN_GUESSES or len(self._recent) >= limits.MAX_PIN_GUESSES_IN_ALL:
+                return False
+            self._recent.append((seconds, address))
+            return True
+
+    def forgive(self, address: str) -> None:
+        """Forget the guesses of an address that has got it right."""
+        with self._lock:
+            self._recent = deque(guess for guess in self._recent if guess[1] != address)
+
+
+class StaffAuth:
+    """Gives a cookie for the PIN, and refuses staff pages and changes to a browser without it."""
+
+    def __init__(self, pin: str, token: str, clock: Callable[[], float] = time.monotonic) -> None:
+        self._pin, self._token = pin, token
         # Cookies ignore ports, and a demo may run beside the real table.
         self._cookie = "staff-" + hashlib.sha256(self._token.encode()).hexdigest()[:8]
         self._guesses = Guesses()
         self._clock = clock
 
     def blueprint(self) -> Blueprint:
-        pages = Blueprint("door", __name__, url_prefix=STAFF)
+        pages = Blueprint("auth", __name__, url_prefix=STAFF)
         pages.before_app_request(self._keep_out)
         pages.add_url_rule("/sign-in", "sign_in", self._sign_in, methods=["GET", "POST"])
         pages.add_url_rule("/sign-out", "sign_out", self._sign_out, methods=["POST"])
         return pages
 
     def _keep_out(self) -> ResponseReturnValue | None:
-        """Shut by default: a new route that changes anything, or lies under /staff, needs no guard of its own."""
+        """Refused by default: a new route that changes anything, or lies under /staff, needs no guard of its own."""
         reading = request.method in READING_METHODS
-        is_open = request.endpoint == "door.sign_in" or _is_open(request.path, reading)
+        is_open = request.endpoint == "auth.sign_in" or _is_open(request.path, reading)
         if is_open or _same(request.cookies.get(self._cookie, ""), self._token):
             return None
         if wants_json() or not reading:
             abort(401, "This needs the staff PIN. Sign in at /staff.")
-        return redirect(url_for("door.sign_in", next=request.full_path.rstrip("?")))
+        return redirect(url_for("auth.sign_in", next=request.full_path.rstrip("?")))
 
     def _sign_in(self) -> ResponseReturnValue:
-        if request.method in READING_METHODS:
+        by_link = "key" in request.args and current_app.jinja_env.globals.get("review_only")
+        if request.method in READING_METHODS and not by_link:
             return render_template("sign-in.html")
         address = request.remote_addr or ""
         if not self._guesses.admit(address, self._clock()):
             page = render_template("sign-in.html", problem="Too many wrong PINs. Wait a minute, then try again.")
             return page, 429, {"Retry-After": str(limits.PIN_GUESS_SECONDS)}
-        if not _same("".join(request.form.get("pin", "").split()), self._pin):
+        given = request.args["key"] if by_link else request.form.get("pin", "")
+        if not _same("".join(given.split()), self._pin):
             return render_template("sign-in.html", problem="That is not the PIN. Look at the volunteer's card."), 403
         self._guesses.forgive(address)
         response = redirect(_staff_page(request.args.get("next", "")), 303)

@@ -1,4 +1,4 @@
-"""Running the table. The door keeps all of this behind the PIN."""
+"""Running the table. `auth` keeps all of this behind the PIN."""
 
 import dataclasses
 

@@ -16,10 +16,12 @@ FRESH_SECONDS = 10  # Today's totals also change with no roll: at midnight, or w
 
 
 class StateCache:
+    """Encodes the table's state once for each change, and names it with a tag that pages can wait on."""
+
     def __init__(self, table: Table, archive: Archive) -> None:
         self._table = table
         self._archive = archive
-        self._run = secrets.token_hex(4)  # The table counts from 0 again after a restart; a page must not be fooled.
+        self._run = secrets.token_hex(4)  # The table counts from 0 again after a restart; an old tag must not match.
         self._encoded = functools.lru_cache(maxsize=1)(lambda version, period: self._encode())
 
     def tag(self) -> str:

@@ -2,14 +2,15 @@ import pytest
 from flask import abort
 
 from glueckhaus_cam import limits
+from glueckhaus_cam.logbook import Archive, Logbook
+from glueckhaus_cam.web.app import create_base_app, create_review_app
 from glueckhaus_cam.web.pin import PIN_FILE, staff_pin
-from glueckhaus_cam.web.shell import create_shell
 from tests.web.serving import signed_in_client
 
 
 def shell(data):
     """The guards around two routes that have none of their own."""
-    app = create_shell(data)
+    app = create_base_app(data)
     app.add_url_rule("/staff/secret", "secret", lambda: "secret")
     app.add_url_rule("/change", "change", lambda: "changed", methods=["POST", "PUT", "DELETE"])
     app.add_url_rule("/refuse", "refuse", lambda: abort(400, "<script>"))
@@ -113,3 +114,19 @@ def test_an_error_page_shows_markup_as_text_and_allows_no_outside_source(app):
     answer = app.test_client().get("/refuse")
     assert "&lt;script&gt;" in answer.text
     assert answer.headers["Content-Security-Policy"].startswith("default-src 'self'")
+
+
+def test_the_review_app_signs_in_by_its_own_link_alone(tmp_path):
+    Logbook(tmp_path).close()
+    app, link = create_review_app(Archive(tmp_path))
+    browser = app.test_client()
+    assert "glueckhaus-cam review" in browser.get("/", follow_redirects=True).text
+    assert browser.get("/staff/sign-in?key=0").status_code == 403
+    page = browser.get(f"/{link}", follow_redirects=True)
+    assert (page.request.path, page.status_code) == ("/staff/log/", 200)
+    assert "/staff/camera" not in page.text and not (tmp_path / PIN_FILE).exists()
+
+
+def test_a_table_takes_no_pin_from_a_link(tmp_path):
+    answer = create_base_app(tmp_path).test_client().get(f"/staff/sign-in?key={staff_pin(tmp_path)}")
+    assert "Set-Cookie" not in answer.headers

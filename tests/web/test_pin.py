@@ -5,7 +5,7 @@ import pytest
 
 from glueckhaus_cam import limits
 from glueckhaus_cam.errors import BadInputError
-from glueckhaus_cam.web.guesses import Guesses
+from glueckhaus_cam.web.auth import Guesses
 from glueckhaus_cam.web.pin import PIN_FILE, staff_pin
 
 
@@ -23,7 +23,7 @@ def test_the_owner_may_write_a_pin_in_any_editor(tmp_path, saved):
 
 
 @pytest.mark.parametrize("saved", [b"", b"12", b"\0\0\0\0\0\0\0", b"open sesame"])
-def test_a_damaged_pin_is_set_aside_and_never_opens_the_door(tmp_path, saved):
+def test_a_damaged_pin_is_set_aside_and_never_signs_in(tmp_path, saved):
     (tmp_path / PIN_FILE).write_bytes(saved)
     assert re.fullmatch(r"\d{6}", staff_pin(tmp_path))
     assert (tmp_path / f"{PIN_FILE}.damaged-1").read_bytes() == saved
