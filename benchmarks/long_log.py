@@ -12,7 +12,7 @@ from glueckhaus_cam.camera.messages import Sighting
 from glueckhaus_cam.devices.fakes import fake_devices
 from glueckhaus_cam.logbook import Archive, Clock, Logbook, derived_tables
 from glueckhaus_cam.logbook.database import LOG_NAME, scalar
-from glueckhaus_cam.logbook.picture_store import Pictures
+from glueckhaus_cam.logbook.picture_store import PictureStore
 from glueckhaus_cam.settings import Settings
 from glueckhaus_cam.table.commands import Confirm, Correct, StartGame, Undo
 from glueckhaus_cam.table.table import Table
@@ -60,7 +60,7 @@ def lengthen(one_day: Path, data: Path, rolls: int, days_an_event: int | None = 
             derived_tables.refresh(database, day * entries + 1)
         assert scalar(database, "SELECT count(*) FROM rolls WHERE status = 'stands'") == rolls
         for (entry,) in database.execute("SELECT id FROM entries WHERE pictured") if pictures else ():
-            Pictures(data).save(entry, PICTURE)
+            PictureStore(data).save(entry, PICTURE)
 
 
 def _throw(table: Table, chance: random.Random, seconds: float) -> None:

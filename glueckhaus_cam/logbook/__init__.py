@@ -1,12 +1,12 @@
 """The log of every roll: `Logbook` writes it for the table, and `Archive` opens it to staff."""
 
 from glueckhaus_cam.logbook.archive import Archive, LogSummary, check_log, open_archive
-from glueckhaus_cam.logbook.clock import Clock, system_clock
+from glueckhaus_cam.logbook.connection import LOW_DISK_BYTES
+from glueckhaus_cam.logbook.database import DamagedLogError, RepeatedCommandError, StorageError
 from glueckhaus_cam.logbook.entries import Announcement, GivenDice, LastRoll
-from glueckhaus_cam.logbook.errors import DamagedLogError, RepeatedCommandError, StorageError
 from glueckhaus_cam.logbook.events import Event
 from glueckhaus_cam.logbook.rolls import LoggedRoll, Selection
-from glueckhaus_cam.logbook.store import LOW_DISK_BYTES
+from glueckhaus_cam.logbook.timestamps import Clock, system_clock
 from glueckhaus_cam.logbook.writer import Logbook
 
 __all__ = [

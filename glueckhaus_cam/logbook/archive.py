@@ -1,4 +1,4 @@
-"""The staff's way into the log. Each call has a connection of its own, so any thread or process may use it."""
+"""Reading and reviewing the log."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -7,17 +7,16 @@ from pathlib import Path
 
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.logbook import database as db
-from glueckhaus_cam.logbook import events, rolls, timestamps
-from glueckhaus_cam.logbook.clock import Clock, system_clock
-from glueckhaus_cam.logbook.database import LAST_ID, Database
-from glueckhaus_cam.logbook.errors import DamagedLogError, StorageError
+from glueckhaus_cam.logbook import events, players, rolls, timestamps
+from glueckhaus_cam.logbook.database import LAST_ID, DamagedLogError, Database, StorageError
 from glueckhaus_cam.logbook.events import Event
-from glueckhaus_cam.logbook.picture_store import Pictures
+from glueckhaus_cam.logbook.picture_store import PictureStore
 from glueckhaus_cam.logbook.recovery import repair
 from glueckhaus_cam.logbook.recovery.backup import backup_chunks
 from glueckhaus_cam.logbook.recovery.restore import is_unfinished, locate
 from glueckhaus_cam.logbook.rolls import Faces, LoggedRoll, Selection
 from glueckhaus_cam.logbook.statistics import Statistics, gather
+from glueckhaus_cam.logbook.timestamps import Clock, system_clock
 
 BATCH_ROLLS = 500  # Read at a time, so that a slow download holds neither memory nor the database.
 MAX_CHOICES = 100  # Days, games or players offered in one list.
@@ -40,9 +39,11 @@ class LogSummary:
 
 
 class Archive:
+    """The log as staff read and mark it. Each call opens its own connection, so any thread or process may use it."""
+
     def __init__(self, data: Path, clock: Clock | None = None) -> None:
         self._data = data
-        self._pictures = Pictures(data)
+        self._pictures = PictureStore(data)
         self._clock = clock or system_clock()
 
     def exists(self) -> bool:
@@ -75,7 +76,7 @@ class Archive:
         path = self.picture(entry)
         try:
             return path.read_bytes() if path else None
-        except OSError:  # Given up for room just now.
+        except OSError:  # Deleted just now, to free space.
             return None
 
     def choices(self, selection: Selection) -> Choices:
@@ -87,7 +88,7 @@ class Archive:
                 events.newest_first(database),
                 events.days(database, selection.event, MAX_CHOICES),
                 list(range(max(games), min(games) - 1, -1)[:MAX_CHOICES]) if games else [],
-                events.players(database, event, MAX_CHOICES),
+                players.of_event(database, event, MAX_CHOICES),
             )
 
     def next_to_review(self, event: Event, after: int | None = None) -> LoggedRoll | None:
@@ -151,7 +152,7 @@ class Archive:
         with self._explained(), closing(db.open_to_write(self._path)) as database:
             self._pictures.erase(event.first_entry, event.last_entry)  # First: it makes room on a full disk.
             with db.transaction(database):
-                events.erase_names(database, event)
+                players.erase_names(database, event)
             # The write-ahead file still holds the names. Emptying it blocks the table, so readers get only a moment.
             database.execute("PRAGMA busy_timeout = 500")
             database.execute("PRAGMA wal_checkpoint(TRUNCATE)")

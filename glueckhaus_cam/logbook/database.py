@@ -10,9 +10,8 @@ from importlib import resources
 from pathlib import Path
 from typing import Any
 
-from glueckhaus_cam.errors import BadInputError
+from glueckhaus_cam.errors import BadInputError, GlueckhausError
 from glueckhaus_cam.files import write_safely
-from glueckhaus_cam.logbook.errors import DamagedLogError, DiskFullError, StorageError
 
 VERSION = 1
 LOG_NAME = "log.sqlite"
@@ -22,6 +21,22 @@ LOCK_WAIT_SECONDS = 20  # Within the service's watchdog time.
 LAST_ID = 2**63 - 1
 
 Database = sqlite3.Connection
+
+
+class RepeatedCommandError(GlueckhausError):
+    """A command whose id is in the log already. Nothing was stored."""
+
+
+class StorageError(GlueckhausError):
+    """The disk did not take or give what was asked. Nothing was stored."""
+
+
+class DiskFullError(StorageError):
+    """There may be no room left."""
+
+
+class DamagedLogError(StorageError):
+    """The database file is not as it was written."""
 
 
 def companion(path: Path, suffix: str) -> Path:
@@ -127,7 +142,9 @@ def skip_ids(database: Database, table: str, used: int) -> None:
 
 
 def _connect(address: str) -> Database:
-    database = sqlite3.connect(address, LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
+    database = sqlite3.connect(
+        address, timeout=LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+    )
     database.row_factory = sqlite3.Row
     return database
 
@@ -136,7 +153,7 @@ def _reading_mode(path: Path) -> str:
     with suppress(FileNotFoundError):
         if companion(path, "-wal").stat().st_size:
             return "mode=ro"
-    # Even a reader makes companion files. Only one that may write removes them, and a bad card takes none.
+    # A read-only connection would leave -wal and -shm files behind, and on a full or locked card it cannot make them.
     writable = os.access(path.parent, os.W_OK) and os.access(path, os.W_OK)
     return "mode=rw" if writable and shutil.disk_usage(path.parent).free > COMPANION_BYTES else "immutable=1"
 

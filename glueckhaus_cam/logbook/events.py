@@ -1,4 +1,4 @@
-"""Events: a fair or a lesson, as one stretch of the log. Naming them, and erasing their people."""
+"""Events: a fair or a lesson, as one stretch of the log."""
 
 import unicodedata
 from dataclasses import dataclass
@@ -7,7 +7,6 @@ from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.limits import MAX_NAME_CHARACTERS
 from glueckhaus_cam.logbook import derived_tables
 from glueckhaus_cam.logbook.database import LAST_ID, Database, next_entry, scalar
-from glueckhaus_cam.logbook.players import ERASED, shown_name
 
 LIST = """
 SELECT id, name, first_entry,
@@ -23,6 +22,8 @@ FROM events ORDER BY id DESC
 
 @dataclass(frozen=True)
 class Event:
+    """A fair or a lesson: every entry from its first until the next event begins."""
+
     id: int
     name: str  # Empty until staff give one.
     first_entry: int
@@ -77,28 +78,6 @@ def days(database: Database, event: int | None, limit: int) -> list[str]:
         ORDER BY day DESC LIMIT ?
     """
     return [day for (day,) in database.execute(query, (event or derived_tables.EVERY_EVENT, limit)).fetchall()]
-
-
-def players(database: Database, event: Event | None, limit: int) -> dict[int, str]:
-    """The latest players to join or throw in an event, by name."""
-    first, last = (event.first_entry, event.last_entry) if event else (0, LAST_ID)
-    query = f"SELECT id, name FROM players WHERE {TOOK_PART} ORDER BY id DESC LIMIT :limit"
-    rows = database.execute(query, {"first": first, "last": last, "limit": limit}).fetchall()
-    return dict(sorted(((player, shown_name(player, name)) for player, name in rows), key=lambda pair: pair[1].lower()))
-
-
-def erase_names(database: Database, event: Event) -> None:
-    """Spoken words and notes go too, since they may hold names. The rolls stay."""
-    span = {"first": event.first_entry, "last": event.last_entry, "erased": ERASED}
-    database.execute(f"UPDATE players SET name = :erased WHERE {TOOK_PART}", span)
-    database.execute("DELETE FROM words WHERE entry BETWEEN :first AND :last", span)
-    database.execute("UPDATE reviews SET note = '' WHERE roll BETWEEN :first AND :last", span)
-
-
-TOOK_PART = """(
-    first_entry BETWEEN :first AND :last
-    OR EXISTS (SELECT 1 FROM rolls WHERE player = players.id AND id BETWEEN :first AND :last)
-)"""
 
 
 def _clean(name: str) -> str:

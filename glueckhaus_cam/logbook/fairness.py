@@ -19,7 +19,7 @@ class Fairness:
     rolls_needed: int
     chi_squared: float
     freedom: int
-    chance: float | None  # That fair dice stray at least this far. None with too few rolls.
+    chance: float | None  # That fair dice give a result at least this lopsided. None with too few rolls.
 
     @property
     def verdict(self) -> str:

@@ -1,4 +1,4 @@
-"""The tray's pictures: one JPEG an entry, and the first thing given up when the disk fills."""
+"""The tray's pictures."""
 
 import contextlib
 import os
@@ -11,7 +11,9 @@ FOLDER_NAME = "pictures"
 IDS_A_FOLDER = 1000  # Keeps every listing short, however long the log grows.
 
 
-class Pictures:
+class PictureStore:
+    """One JPEG file an entry. The oldest are deleted when the disk fills."""
+
     def __init__(self, data: Path) -> None:
         self._folder = data / FOLDER_NAME
 

@@ -132,7 +132,7 @@ def review(database: Database, roll: int, verdict: str | None, true_faces: Faces
 
 
 def _index(selection: Selection) -> str:
-    """Named outright, since SQLite cannot know which of them is the narrowest."""
+    """The index that narrows this selection most. SQLite has no statistics to choose it by."""
     candidates = (
         selection.day is not None and selection.game is None and "rolls_by_day",
         SHOWS[selection.show][1],

@@ -48,7 +48,7 @@ CREATE TABLE reviews (
     note TEXT NOT NULL
 );
 
--- The rest is derived from the above (see digest.py), so that no page has to read the whole log.
+-- The rest is derived from the above (see derived_tables.py), so that no page has to read the whole log.
 CREATE TABLE rolls (
     id INTEGER PRIMARY KEY,
     status TEXT NOT NULL,

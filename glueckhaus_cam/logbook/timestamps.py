@@ -1,16 +1,40 @@
 """A Pi has no clock. Each entry holds its boot and uptime, and a phone's time later dates the whole boot."""
 
 import time
+import uuid
+from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from functools import cache
+from pathlib import Path
 
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.logbook import derived_tables
-from glueckhaus_cam.logbook.clock import Clock
 from glueckhaus_cam.logbook.database import Database, next_entry, scalar
 
-AGREEMENT_SECONDS = 60  # Two phones differ by less, and need not re-date the day in turn.
+BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
+AGREEMENT_SECONDS = 60  # A phone this close to the stored time changes nothing.
 BELIEVABLE_TIMES = (datetime(2024, 1, 1, tzinfo=UTC).timestamp(), datetime(2200, 1, 1, tzinfo=UTC).timestamp())
 MAX_UTC_OFFSET_MINUTES = 14 * 60
+
+
+@dataclass(frozen=True)
+class Clock:
+    """The time as a machine without a battery-backed clock knows it. Tests pass in their own."""
+
+    boot: str  # Changes whenever `uptime` starts afresh.
+    uptime: Callable[[], float]  # Seconds that never jump.
+    wall: Callable[[], float]  # Seconds since 1970, which may be wrong, and may jump either way.
+
+
+@cache
+def system_clock() -> Clock:
+    clock_id = getattr(time, "CLOCK_BOOTTIME", None)  # Unlike the monotonic clock, it runs on while a laptop sleeps.
+    if clock_id is not None and BOOT_ID.exists():
+        return Clock(BOOT_ID.read_text().strip(), lambda: time.clock_gettime(clock_id), time.time)
+    # Other systems are laptops, with a real clock. Each run counts as a boot.
+    started = time.time()
+    return Clock(str(uuid.uuid4()), lambda: time.time() - started, time.time)
 
 
 def boot_id(database: Database, clock: Clock) -> int:

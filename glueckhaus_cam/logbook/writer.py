@@ -1,4 +1,4 @@
-"""The table's way into the log: every call stores one row for good, or stores nothing and raises."""
+"""Writing the log."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import Any, Self
 
 from glueckhaus_cam.logbook import derived_tables, players, timestamps
-from glueckhaus_cam.logbook.clock import Clock, system_clock
-from glueckhaus_cam.logbook.database import LAST_ID, Database, scalar
+from glueckhaus_cam.logbook.connection import WriteConnection
+from glueckhaus_cam.logbook.database import LAST_ID, Database, RepeatedCommandError, scalar
 from glueckhaus_cam.logbook.entries import Announcement, GameJson, GivenDice, LastRoll, from_digits, to_digits
-from glueckhaus_cam.logbook.errors import RepeatedCommandError
-from glueckhaus_cam.logbook.store import Store
+from glueckhaus_cam.logbook.timestamps import Clock, system_clock
 
 SITTING_GAP_SECONDS = 180  # A visitor stays about two minutes, so a longer silence means new visitors.
 
@@ -18,9 +17,11 @@ Columns = dict[str, Any]
 
 
 class Logbook:
+    """The table's writer. Each `record_` call stores one row safely on disk, or stores nothing and raises."""
+
     def __init__(self, data: Path, clock: Clock | None = None) -> None:
         self._clock = clock or system_clock()
-        self._store = Store(data)
+        self._connection = WriteConnection(data)
 
     def __enter__(self) -> Self:
         return self
@@ -29,28 +30,28 @@ class Logbook:
         self.close()
 
     def close(self) -> None:
-        self._store.close()
+        self._connection.close()
 
     def warnings(self) -> list[str]:
         """What staff should know about the disk and the log, in whole sentences."""
-        return self._store.warnings()
+        return self._connection.warnings()
 
     def player_id(self, name: str) -> int:
-        return self._store.write(lambda database: players.player_id(database, name))
+        return self._connection.write(lambda database: players.player_id(database, name))
 
     def names(self, ids: Iterable[int]) -> dict[int, str]:
         wanted = list(ids)
-        return self._store.read(lambda database: {player: players.name_of(database, player) for player in wanted})
+        return self._connection.read(lambda database: {player: players.name_of(database, player) for player in wanted})
 
     def state(self) -> dict[str, Any] | None:
         """The game as it was last stored."""
-        return self._store.read(lambda database: _state_before(database, LAST_ID))
+        return self._connection.read(lambda database: _state_before(database, LAST_ID))
 
     def last_roll(self) -> LastRoll | None:
-        return self._store.read(_last_roll)
+        return self._connection.read(_last_roll)
 
     def has_command(self, command: str) -> bool:
-        return self._store.read(lambda database: _has_command(database, command))
+        return self._connection.read(lambda database: _has_command(database, command))
 
     def record_start(self, state: GameJson, rules: str, *, command: str | None = None) -> int:
         return self._append("start", command, {"detail": rules, "state": _json(state)})
@@ -96,8 +97,8 @@ class Logbook:
         self, kind: str, command: str | None, columns: Columns, say: str | None = None, picture: bytes | None = None
     ) -> int:
         row = {"kind": kind, "command": command, "uptime": self._clock.uptime(), "wall": self._clock.wall()} | columns
-        entry = self._store.write(lambda database: self._insert(database, dict(row), say))
-        self._store.add_picture(entry, picture)
+        entry = self._connection.write(lambda database: self._insert(database, dict(row), say))
+        self._connection.add_picture(entry, picture)
         return entry
 
     def _insert(self, database: Database, row: Columns, say: str | None) -> int:
@@ -149,7 +150,7 @@ def _game_of(database: Database, row: Columns) -> int:
     return max(current, 1)
 
 
-def _newest_saved_game(database: Database) -> Any:
+def _newest_standing(database: Database) -> Any:
     query = """
         SELECT rolls.*, boot, uptime FROM rolls JOIN entries USING (id)
         WHERE status = 'stands' ORDER BY rolls.id DESC LIMIT 1
@@ -159,7 +160,7 @@ def _newest_saved_game(database: Database) -> Any:
 
 def _opens(database: Database, row: Columns) -> bool:
     """Whether a roll is the first of its game, or in walk-up play, the first after a silence."""
-    previous = _newest_saved_game(database)
+    previous = _newest_standing(database)
     if previous is None or previous["game"] != row["game"]:
         return True
     idle = previous["boot"] != row["boot"] or row["uptime"] - previous["uptime"] > SITTING_GAP_SECONDS
@@ -173,7 +174,7 @@ def _state_before(database: Database, entry: int) -> dict[str, Any] | None:
 
 
 def _last_roll(database: Database) -> LastRoll | None:
-    roll = _newest_saved_game(database)
+    roll = _newest_standing(database)
     if roll is None:
         return None
     ruling = json.loads(scalar(database, "SELECT ruling FROM entries WHERE id = ?", roll["ruled_by"]) or "{}")

@@ -68,32 +68,32 @@ STEPS = st.sampled_from(["roll", "roll", "undo", "correct", "misread", "ignore",
 @settings(max_examples=25, derandomize=True, deadline=None, database=None)
 @given(st.lists(st.tuples(STEPS, FACES), min_size=8, max_size=25))
 def test_the_running_tallies_always_equal_a_plain_count(steps):
-    time, saved_game = Time(), {}
+    time, standing = Time(), {}
     with tempfile.TemporaryDirectory() as folder, Logbook(Path(folder), time.clock) as log:
         archive = Archive(Path(folder), time.clock)
         for number, (step, faces) in enumerate(steps):
-            take_step(step, faces, number, log, archive, time, saved_game)
-        assert +Counter(archive.statistics().totals) == Counter(true or said for said, true in saved_game.values())
+            take_step(step, faces, number, log, archive, time, standing)
+        assert +Counter(archive.statistics().totals) == Counter(true or said for said, true in standing.values())
         for event in archive.events():
             days = Counter(found.time.date().isoformat() for found in rolls_in(Path(folder), event=event.id))
             assert {day: archive.statistics(event.id, day).rolls for day in days} == days
             assert event.rolls == days.total()
 
 
-def take_step(step, faces, number, log, archive, time, saved_game):
+def take_step(step, faces, number, log, archive, time, standing):
     """`standing` holds each roll's total as announced, and as reviewed."""
-    last = max(saved_game, default=None)
+    last = max(standing, default=None)
     if step == "roll":
-        saved_game[roll(log, faces)] = (sum(faces), None)
+        standing[roll(log, faces)] = (sum(faces), None)
     elif step == "undo" and last:
         log.record_undo(last, {})
-        del saved_game[last]
+        del standing[last]
     elif step == "correct" and last:
         correct(log, last, faces)
-        saved_game[last] = (sum(faces), saved_game[last][1])
+        standing[last] = (sum(faces), standing[last][1])
     elif step == "misread" and last:
         archive.review(last, "misread", faces)
-        saved_game[last] = (saved_game[last][0], sum(faces))
+        standing[last] = (standing[last][0], sum(faces))
     elif step == "ignore":
         log.record_ignored(GivenDice(faces, "camera"))
     elif step == "wait":

@@ -13,10 +13,10 @@ from pathlib import Path
 from glueckhaus_cam.files import sync_folder
 from glueckhaus_cam.logbook import derived_tables
 from glueckhaus_cam.logbook.database import Database, blank, companion, lay_out, scalar, skip_ids
-from glueckhaus_cam.logbook.picture_store import Pictures
+from glueckhaus_cam.logbook.picture_store import PictureStore
 from glueckhaus_cam.logbook.recovery.salvage import DamagedFile, Value
 
-# A small log is read whole at every start. A large one is when damage has been met, so that it starts as fast.
+# A smaller log is checked whole at every start. A larger one would slow the start, so it waits for a sign of damage.
 ALWAYS_CHECKED_BYTES = 8_000_000
 SAVED_TABLES = ("entries", "words", "players", "boots", "events", "reviews")
 PYTHON_TYPES = {"INTEGER": int, "REAL": int | float, "TEXT": str}
@@ -52,7 +52,7 @@ def repair(path: Path) -> Repair:
         lay_out(database)
         database.execute("BEGIN")
         _save_rows(path, database)
-        _reserve_ids(database, Pictures(path.parent))
+        _reserve_ids(database, PictureStore(path.parent))
         derived_tables.refresh(database, 1)
         database.commit()
         rolls = scalar(database, "SELECT count(*) FROM rolls WHERE status = 'stands'")
@@ -89,7 +89,7 @@ def _save_rows(path: Path, database: Database) -> None:
 
 
 def _fits(values: list[Value], columns: list[sqlite3.Row]) -> bool:
-    """A page does not say whose it is, but no two tables have the same types in the same order."""
+    """A page does not name its table, so a row is matched by its column types, which differ for every table."""
     if len(values) != len(columns) or values[0] is not None:  # The rowid stands in for the first column.
         return False
     return all(
@@ -98,7 +98,7 @@ def _fits(values: list[Value], columns: list[sqlite3.Row]) -> bool:
     )
 
 
-def _reserve_ids(database: Database, pictures: Pictures) -> None:
+def _reserve_ids(database: Database, pictures: PictureStore) -> None:
     """What survives may still point at a lost row, so a lost id is never given out again."""
     used = scalar(database, "SELECT max(entry) FROM words"), scalar(database, "SELECT max(roll) FROM reviews")
     skip_ids(database, "entries", max(pictures.newest(), *(highest or 0 for highest in used)))

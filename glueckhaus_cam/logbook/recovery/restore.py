@@ -17,7 +17,7 @@ from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.files import sync_folder
 from glueckhaus_cam.limits import MAX_SETTINGS_BYTES
 from glueckhaus_cam.logbook import database as db
-from glueckhaus_cam.logbook.errors import DamagedLogError
+from glueckhaus_cam.logbook.database import DamagedLogError
 from glueckhaus_cam.logbook.picture_store import FOLDER_NAME
 from glueckhaus_cam.logbook.recovery.backup import MANIFEST_NAME, VERSION, belongs_in_backup
 

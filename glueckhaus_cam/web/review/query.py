@@ -1,4 +1,4 @@
-"""What a page's address asks for."""
+"""Reading a request's query string and form."""
 
 import re
 from dataclasses import asdict

@@ -11,7 +11,7 @@ from glueckhaus_cam.logbook import Archive, Logbook
 from glueckhaus_cam.logbook.recovery.restore import restore
 from tests.logbook.helpers import JPEG, contents, killed_at_step, roll, rolls_in, run, throw
 
-SAMPLE = Path(__file__).parents[1] / "samples" / "backup-1.zip"
+SAMPLE = Path(__file__).parents[2] / "samples" / "backup-1.zip"
 MANIFEST = "glueckhaus-backup.json"
 
 

@@ -1,4 +1,4 @@
-"""The writer's hold on the database. It meets a full disk and a damaged file, and carries on."""
+"""Keeping the log writable on a bad card."""
 
 import errno
 import shutil
@@ -8,9 +8,8 @@ from typing import TypeVar
 
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.logbook import database as db
-from glueckhaus_cam.logbook.database import Database
-from glueckhaus_cam.logbook.errors import DamagedLogError, DiskFullError, StorageError
-from glueckhaus_cam.logbook.picture_store import Pictures
+from glueckhaus_cam.logbook.database import DamagedLogError, Database, DiskFullError, StorageError
+from glueckhaus_cam.logbook.picture_store import PictureStore
 from glueckhaus_cam.logbook.recovery import repair
 from glueckhaus_cam.logbook.recovery.backup import drop_snapshots
 from glueckhaus_cam.logbook.recovery.restore import finish_restore
@@ -25,10 +24,12 @@ PICTURE_FAILED = "A picture could not be stored. Rolls are still stored. Check t
 Result = TypeVar("Result")
 
 
-class Store:
+class WriteConnection:
+    """The connection that writes the log. It frees space when the disk is full, and repairs a damaged file."""
+
     def __init__(self, data: Path) -> None:
         self._path = data / db.LOG_NAME
-        self._pictures = Pictures(data)
+        self._pictures = PictureStore(data)
         self._database: Database | None = None
         self._repair_warning: str | None = None
         self._disk_warning: str | None = None
@@ -52,7 +53,7 @@ class Store:
         return [warning for warning in (self._repair_warning, self._disk_warning) if warning]
 
     def read(self, work: Callable[[Database], Result]) -> Result:
-        """Do some work on the database, and do it again once whatever stopped it has been cured."""
+        """Do some work on the database, and do it again after freeing space or repairing the file."""
         try:
             return self._with_room(lambda: work(self._open()))
         except DamagedLogError:
