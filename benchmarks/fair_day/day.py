@@ -39,9 +39,9 @@ class Day:
             self.film_player.show(self._stage.reach(take=list(self._stage.dice)))
             self.film_player.show(self._stage.throw(*self._faces()))
             self.film_player.show(self._stage.hold(1))
-            while runner.running and self._fair_table.capture.calibration:  # Saved, so no more throws are wanted.
+            while runner.running and self._fair_table.camera.calibration:  # Saved, so no more throws are wanted.
                 time.sleep(CROSSING_SECONDS)
-        if self._fair_table.capture.calibration is None:
+        if self._fair_table.camera.calibration is None:
             raise RuntimeError(f"Setup failed: {runner.state()['problems']}")
         self._wake_camera()
         self._start_game("open-table")

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from benchmarks.fair_day.table import PATIENCE_SECONDS, FairTable
 from glueckhaus_cam.simulation.stage import Film, Stage
-from glueckhaus_cam.table.state import Json
+from glueckhaus_cam.table.events import Json
 
 ANSWERS = ("roll", "unsure", "ignored", "refused")  # Each report from the camera ends in one of these.
 SILENCE_SECONDS = 6.0  # After this long, a visitor looks at the volunteer.

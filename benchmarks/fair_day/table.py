@@ -28,7 +28,7 @@ from glueckhaus_cam.settings import prepare_settings
 from glueckhaus_cam.setup.runner import SetupRunner
 from glueckhaus_cam.speech.wav import Samples
 from glueckhaus_cam.table.commands import Stop
-from glueckhaus_cam.table.state import Json
+from glueckhaus_cam.table.events import Json
 from glueckhaus_cam.table.table import Table
 from glueckhaus_cam.web.app import create_app
 from glueckhaus_cam.web.pin import staff_pin
@@ -107,15 +107,20 @@ class FairTable:
         machine = Machine(lambda: [self.plugs], power_off=lambda: None, open_header=lambda: self.plugs.header)
         devices = stack.enter_context(open_devices_on(machine, self.settings))
         self.table = OverheardTable(
-            data, self.settings, logbook, devices, lambda: self.seconds, lambda line, _: self.lines.put(line)
+            data,
+            self.settings,
+            logbook,
+            devices,
+            lambda: self.seconds,
+            lambda event, _: self.lines.put(event.as_json()),
         )
         self.table.sightings = queue.SimpleQueue()
         link = CameraLink(self.table, Source.parse("picamera"), None)
-        self.capture = stack.enter_context(closing(link.capture))
-        self.runner = stack.enter_context(closing(SetupRunner(self.capture, data, devices, lambda state: None)))
-        app = create_app(self.table, data, self.runner, self.capture.live_view)
+        self.camera = stack.enter_context(closing(link.capture))
+        self.runner = stack.enter_context(closing(SetupRunner(self.camera, data, devices, lambda state: None)))
+        app = create_app(self.table, data, self.runner, self.camera.live_view)
         self.phone = Phone(stack.enter_context(Server(app, "127.0.0.1", 0)).port)
-        self.table.attach(self.capture, True, self.runner)
+        self.table.attach(self.camera, True, self.runner)
         link.start()
         self.table.open(None)
         writer = threading.Thread(target=self._work, name="table")

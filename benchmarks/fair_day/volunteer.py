@@ -8,7 +8,7 @@ from benchmarks.fair_day.film_player import CROSSING_SECONDS, FilmPlayer
 from benchmarks.fair_day.table import FairTable
 from glueckhaus_cam.simulation.stage import Stage
 from glueckhaus_cam.table.buttons import AGAIN, UNDO
-from glueckhaus_cam.table.state import Json
+from glueckhaus_cam.table.events import Json
 
 Faces = tuple[int, ...]
 

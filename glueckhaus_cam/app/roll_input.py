@@ -35,7 +35,7 @@ class RollInput:
         self._rolls = rolls_in(lines_in_stream(stream), "the rolls" if name == "-" else name, terminal.note)
 
     def start(self, table: Table) -> None:
-        threading.Thread(target=self._run, args=(table,), name="typist", daemon=True).start()
+        threading.Thread(target=self._run, args=(table,), name="roll input", daemon=True).start()
 
     def check(self) -> None:
         if self._error is not None:

@@ -11,7 +11,9 @@ import threading
 import click
 
 from glueckhaus_cam.rules.board import FOUR, KING, LAYOUT, PIG, WEDDING
-from glueckhaus_cam.table.state import Json, TableState
+from glueckhaus_cam.table import events
+from glueckhaus_cam.table.events import TableEvent
+from glueckhaus_cam.table.state import TableState
 
 SQUARE_WIDTH = 14
 BOARD_WIDTH = 3 * SQUARE_WIDTH + 2  # With a QR code beside it, it fits 80 columns.
@@ -21,6 +23,8 @@ CLEAR_SCREEN = "\x1b[H\x1b[J"
 
 
 class Terminal:
+    """Prints the table's events in the form that suits standard output."""
+
     def __init__(self, as_json: bool, redraw: bool) -> None:
         self.gone = False  # Whoever read our output has closed it.
         self._as_json = as_json
@@ -34,53 +38,59 @@ class Terminal:
 
     def note(self, text: str) -> None:
         self._notes.append(text)
-        self._print({"event": "note", "text": text}, text)
+        self._print(events.NoteEvent(text), text)
 
     def show_pages(self, address: str, port: int, pin: str | None, qr_code: str) -> None:
         lines = [f"Table display: {address}", f"Staff pages:   {address}staff" + (f"  PIN {pin}" if pin else "")]
         self._notes += lines
         self._qr_code = qr_code.splitlines()
-        self._print({"event": "pages", "address": address, "port": port, "pin": pin}, "\n".join([*lines, qr_code]))
+        self._print(events.PagesEvent(address, port, pin), "\n".join([*lines, qr_code]))
 
-    def report(self, line: Json, state: TableState) -> None:
+    def report(self, event: TableEvent, state: TableState) -> None:
         if self._as_json:
-            self._print(line, "")
+            self._print(event, "")
         elif self._redraws:
-            self._print(line, CLEAR_SCREEN + "\n".join(self._screen(line, state)))
-        elif "board" in line and self._draws:
-            self._print(line, "\n".join(["", *drawing(state), "", *_wrapped(sentence(line))]))
-        elif line["event"] != "end":  # The cue has named the winners.
-            self._print(line, "\n".join([sentence(line), *([f"    {one_line(state)}"] if "board" in line else [])]))
+            self._print(event, CLEAR_SCREEN + "\n".join(self._screen(event, state)))
+        elif isinstance(event, events.GameEvent) and self._draws:
+            self._print(event, "\n".join(["", *drawing(state), "", *_wrapped(sentence(event))]))
+        elif not isinstance(event, events.EndEvent):  # The cue has named the winners.
+            self._print(
+                event,
+                "\n".join(
+                    [sentence(event), *([f"    {one_line(state)}"] if isinstance(event, events.GameEvent) else [])]
+                ),
+            )
 
-    def _screen(self, line: Json, state: TableState) -> list[str]:
+    def _screen(self, event: TableEvent, state: TableState) -> list[str]:
         columns = itertools.zip_longest(drawing(state), self._qr_code, fillvalue="")
         table = [left + " " * (BOARD_WIDTH - len(click.unstyle(left))) + right for left, right in columns]
-        latest = sentence(line) if line["event"] not in ("end", "health") else state.cue.text if state.cue else ""
+        cue = state.cue.text if state.cue else ""
+        latest = cue if isinstance(event, events.EndEvent | events.HealthEvent) else sentence(event)
         problems = [click.style(problem, fg="red") for problem in state.health.values() if problem]
         return [*self._notes, "", *table, "", *(click.style(row, bold=True) for row in _wrapped(latest)), *problems]
 
-    def _print(self, line: Json, text: str) -> None:
+    def _print(self, event: TableEvent, text: str) -> None:
         try:
             with self._lock:
-                click.echo(json.dumps(line) if self._as_json else text)
+                click.echo(json.dumps(event.as_json()) if self._as_json else text)
         except OSError:
             self.gone = True
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or the last flush would complain.
 
 
-def sentence(line: Json) -> str:
-    """One reported line, for a person."""
-    match line["event"]:
-        case "roll" | "correction":
-            thrower = f"{line['player']} threw" if line["player"] else "Thrown:"
-            return f"{thrower} {_sum(line['faces'])}. {line['say']}"
-        case "ignored":
-            return f"{_sum(line['faces'])} came too soon after the last throw, and is ignored. Again counts it."
-        case "health":
-            return str(line["problem"] or f"Working again: {line['part']}.")
-        case "refused":
-            return f"{line['say']} {line['problem']}"
-    return str(line["say"])
+def sentence(event: TableEvent) -> str:
+    """One event, for a person."""
+    match event:
+        case events.RollEvent(roll):
+            thrower = f"{roll.player} threw" if roll.player else "Thrown:"
+            return f"{thrower} {_sum(roll.faces)}. {event.say}"
+        case events.IgnoredEvent(_, faces):
+            return f"{_sum(faces)} came too soon after the last throw, and is ignored. Again counts it."
+        case events.HealthEvent(part, problem):
+            return problem or f"Working again: {part}."
+        case events.RefusedEvent(say, problem):
+            return f"{say} {problem}"
+    return str(event.as_json()["say"])
 
 
 def one_line(state: TableState) -> str:
@@ -115,7 +125,7 @@ def _purses(state: TableState) -> list[tuple[str, int, str]]:
     return [*purses, ("the house", game.house, "")] if game.rules.four == "house" else purses
 
 
-def _sum(faces: list[int]) -> str:
+def _sum(faces: tuple[int, ...]) -> str:
     return " + ".join(map(str, faces))
 
 

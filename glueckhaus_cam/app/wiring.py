@@ -95,10 +95,10 @@ def _assemble(plan: Plan, logbook: Logbook, terminal: Terminal, stack: ExitStack
             table.submit(ReportHealth(part, note))
 
     link = CameraLink(table, source, calibration) if source else None
-    capture = stack.enter_context(closing(link.capture)) if link else None
-    runner = SetupRunner(capture, plan.data, devices, lambda state: _show_setup(table, state["text"]))
+    camera = stack.enter_context(closing(link.capture)) if link else None
+    runner = SetupRunner(camera, plan.data, devices, lambda state: _show_setup(table, state["text"]))
     stack.callback(runner.close)
-    pages = None if plan.no_web else Pages(table, plan.data, runner, capture, settings.web, plan.port)
+    pages = None if plan.no_web else Pages(table, plan.data, runner, camera, settings.web, plan.port)
     if pages:
         stack.callback(pages.close)
     if link:

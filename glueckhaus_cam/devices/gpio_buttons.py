@@ -29,7 +29,7 @@ class _Edge(NamedTuple):
     seconds: float
 
 
-class _Switches(NamedTuple):
+class _OpenButtons(NamedTuple):
     devices: dict[int, Any]
     gestures: Gestures
     risen_since: dict[int, float]  # Buttons whose pin is up, though no edge has said so yet.
@@ -65,18 +65,18 @@ class PinButtons:
         self._worker.close()
 
     @contextmanager
-    def _open(self) -> Iterator[_Switches]:
+    def _open(self) -> Iterator[_OpenButtons]:
         self._edges.clear()
-        switches = _Switches({}, Gestures(self._tell, self._on_held), {})
+        buttons = _OpenButtons({}, Gestures(self._tell, self._on_held), {})
         with ExitStack() as stack:
             for button, pin in enumerate(self._pins, start=1):
                 device = stack.enter_context(claim_button(self._gpio, pin))
                 if device.is_active:
-                    switches.gestures.found_down(button, self._clock())
+                    buttons.gestures.found_down(button, self._clock())
                 device.when_deactivated = functools.partial(self._note_edge, button, False)
                 device.when_activated = functools.partial(self._note_edge, button, True)
-                switches.devices[button] = device
-            yield switches
+                buttons.devices[button] = device
+            yield buttons
 
     def _note_edge(self, button: int, down: bool) -> None:
         # Only enqueue: an exception here would end the one lgpio thread that serves every button.
@@ -87,23 +87,23 @@ class PinButtons:
         if (listener := self._listener) is not None:
             listener(press)
 
-    def _step(self, switches: _Switches) -> float:
-        gestures, now = switches.gestures, self._clock()
+    def _step(self, buttons: _OpenButtons) -> float:
+        gestures, now = buttons.gestures, self._clock()
         while self._edges:
             button, down, seconds = self._edges.popleft()
             (gestures.down if down else gestures.up)(button, seconds)
-        if self._pins_agree(switches, now):
+        if self._pins_agree(buttons, now):
             gestures.advance(now)
         self._stuck = gestures.stuck(now)
         return HELD_POLL_SECONDS if gestures.buttons_down else IDLE_POLL_SECONDS
 
     @staticmethod
-    def _pins_agree(switches: _Switches, now: float) -> bool:
+    def _pins_agree(buttons: _OpenButtons, now: float) -> bool:
         """Whether each button that went down still is. A lost edge must not turn a tap into a shutdown."""
-        risen = [button for button in switches.gestures.buttons_down if not switches.devices[button].is_active]
-        for button in switches.devices:
+        risen = [button for button in buttons.gestures.buttons_down if not buttons.devices[button].is_active]
+        for button in buttons.devices:
             if button not in risen:
-                switches.risen_since.pop(button, None)
-            elif now - switches.risen_since.setdefault(button, now) > LOST_EDGE_SECONDS:
-                switches.gestures.forget(button)
+                buttons.risen_since.pop(button, None)
+            elif now - buttons.risen_since.setdefault(button, now) > LOST_EDGE_SECONDS:
+                buttons.gestures.forget(button)
         return not risen

@@ -26,7 +26,7 @@ HOUSE_RULES_HEADER = """\
 
 
 class NewerSettingsError(BadInputError):
-    """No slip of the hand, so other settings must not take their place."""
+    """The file comes from a newer version. Unlike a typing mistake, it must not be replaced by older settings."""
 
 
 def default_text() -> str:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from glueckhaus_cam.devices.speaker import Speaker
 from glueckhaus_cam.settings import VoiceSettings
 from glueckhaus_cam.speech.sounds import Sound
-from glueckhaus_cam.table.cues import Cue, Glow, Kind
+from glueckhaus_cam.table.cues import Cue, CueKind, Glow
 
 REMINDER_SECONDS = 20  # The same reminder more often than this is nagging.
 READING_SECONDS = 3  # A cue stays on the display this long before lesser news replaces it.
@@ -14,6 +14,8 @@ LONGEST_CUE_SECONDS = 40  # A speaker that is busy for longer has hung, and is n
 
 
 class Announcer:
+    """Holds the cue and the lit squares that are on show, and decides when and how each cue is heard."""
+
     def __init__(self, speaker: Speaker, voice: VoiceSettings, clock: Callable[[], float]) -> None:
         self.voice = voice
         self.cue: Cue | None = None
@@ -41,15 +43,15 @@ class Announcer:
         self.show(cue)
         if aloud or self.voice.mode == "voice":
             self._speaker.say(cue.phrases)
-        elif self.voice.mode == "chime" and cue.kind is not Kind.INFO:
-            self._speaker.play(Sound.ASK if cue.kind in (Kind.ASK, Kind.WARN) else Sound.CHIME)
+        elif self.voice.mode == "chime" and cue.kind is not CueKind.INFO:
+            self._speaker.play(Sound.ASK if cue.kind in (CueKind.ASK, CueKind.WARN) else Sound.CHIME)
 
     def show(self, cue: Cue) -> None:
         self.cue, self.cues, self._given_at = cue, self.cues + 1, self._clock()
         self._soft_sound_due = False
         if cue.glow is not None:
             self.glow, self.glows = cue.glow, self.glows + 1
-        if cue.kind not in (Kind.WARN, Kind.INFO, Kind.SETUP):
+        if cue.kind not in (CueKind.WARN, CueKind.INFO, CueKind.SETUP):
             self._worth_repeating = cue
 
     def remind(self, cue: Cue) -> None:

@@ -10,6 +10,10 @@ class StaleCommandError(BadInputError):
     """A repeat, or a command about something that is no longer so. Nothing was changed."""
 
 
+class AlreadyDoneError(StaleCommandError):
+    """A command with this id has been carried out."""
+
+
 class Command:
     """One thing for the table to do."""
 

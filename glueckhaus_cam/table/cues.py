@@ -12,7 +12,7 @@ from glueckhaus_cam.speech.phrases import Line
 Names = Mapping[int, str]
 
 
-class Kind(StrEnum):
+class CueKind(StrEnum):
     """What a cue is about, when it is not a plain roll."""
 
     START = "start"
@@ -34,12 +34,12 @@ class Glow:
 
 @dataclass(frozen=True)
 class Cue:
-    kind: Kind | Action
+    kind: CueKind | Action
     phrases: tuple[str, ...]
     glow: Glow | None = None  # None leaves the lights as they are.
 
     @classmethod
-    def of(cls, kind: Kind | Action, *words: str, glow: Glow | None = None) -> "Cue":
+    def of(cls, kind: CueKind | Action, *words: str, glow: Glow | None = None) -> "Cue":
         return cls(kind, tuple(map(str, words)), glow)
 
     @property
@@ -59,20 +59,20 @@ def for_roll(ruling: Ruling, game: Game, names: Names, told: Collection[int], te
         words += [Line.BROKE, *_named(ruling.broke, names)]
     if game.over or ruling.action is not Action.AGAIN:
         words += what_next(game, names)
-    return Cue.of(Kind.WIN if game.over else ruling.action, *words, glow=Glow(ruling.lit, ruling.action))
+    return Cue.of(CueKind.WIN if game.over else ruling.action, *words, glow=Glow(ruling.lit, ruling.action))
 
 
 def for_start(game: Game, names: Names) -> Cue:
     stake = [] if game.rules.walk_up else [Line.EVERYONE_GETS, phrases.coins(game.stake), *_ante(game)]
     words = [Line.NEW_GAME, Line.CLEAR_BOARD, *stake, *(what_next(game, names) or [Line.THROW])]
-    return Cue.of(Kind.START, *words, glow=Glow((WEDDING,), Action.PAY) if game.board else Glow())
+    return Cue.of(CueKind.START, *words, glow=Glow((WEDDING,), Action.PAY) if game.board else Glow())
 
 
 def for_return(game: Game, names: Names, has_buttons: bool) -> Cue:
     """After a boot or a long idle spell."""
     afresh = [Line.START_AFRESH] if has_buttons and (game.rolls or game.board) else []
     words = [Line.READY, *_whole_board(game), *afresh, *(what_next(game, names) or [Line.THROW])]
-    return Cue.of(Kind.START, *words, glow=Glow(tuple(game.board)))
+    return Cue.of(CueKind.START, *words, glow=Glow(tuple(game.board)))
 
 
 def for_undo(was: Game, game: Game, names: Names) -> Cue:
@@ -80,7 +80,9 @@ def for_undo(was: Game, game: Game, names: Names) -> Cue:
     words, squares = _where_coins_belong(game, was)
     if was.house > game.house:
         words.append(Line.HOUSE_GIVES_BACK)
-    return Cue.of(Kind.UNDO, Line.UNDONE, *(words or [Line.NO_COIN_MOVES]), *what_next(game, names), glow=Glow(squares))
+    return Cue.of(
+        CueKind.UNDO, Line.UNDONE, *(words or [Line.NO_COIN_MOVES]), *what_next(game, names), glow=Glow(squares)
+    )
 
 
 def for_correction(before: Game, was: Game, game: Game, ruling: Ruling, names: Names) -> Cue:
@@ -89,11 +91,11 @@ def for_correction(before: Game, was: Game, game: Game, ruling: Ruling, names: N
     if was.house != game.house:
         words.append(Line.HOUSE_GIVES_BACK if was.house > game.house else Line.PAY_HOUSE)
     words = [Line.CORRECTED, _call(ruling), *(words or [Line.NO_COIN_MOVES]), *what_next(game, names)]
-    return Cue.of(Kind.WIN if game.over else Kind.UNDO, *words, glow=Glow(squares))
+    return Cue.of(CueKind.WIN if game.over else CueKind.UNDO, *words, glow=Glow(squares))
 
 
 def for_change(game: Game, names: Names, *words: str, glow: Glow | None = None) -> Cue:
-    return Cue.of(Kind.WIN if game.over else Kind.INFO, *words, *what_next(game, names), glow=glow)
+    return Cue.of(CueKind.WIN if game.over else CueKind.INFO, *words, *what_next(game, names), glow=glow)
 
 
 def welcome(game: Game, newcomer: int, names: Names) -> list[str]:

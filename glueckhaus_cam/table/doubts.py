@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from glueckhaus_cam.speech import phrases
 from glueckhaus_cam.speech.phrases import Line
-from glueckhaus_cam.table.cues import Cue, Kind
+from glueckhaus_cam.table.commands import StaleCommandError
+from glueckhaus_cam.table.cues import Cue, CueKind
 from glueckhaus_cam.vision.dice.reading import Reason
 
 IGNORED = "ignored"
@@ -29,7 +30,7 @@ CURES = {
 
 
 @dataclass(frozen=True)
-class Question:
+class OpenQuestion:
     """A throw that a person may still count."""
 
     id: int  # Its row in the log, where its picture is.
@@ -39,11 +40,24 @@ class Question:
 
 
 class Doubts:
+    """Holds the open question, and what earlier throws say about the next: how soon it came, and how many failed."""
+
     def __init__(self, fiddle_seconds: float) -> None:
-        self.question: Question | None = None
+        self.question: OpenQuestion | None = None
         self._fiddle_seconds = fiddle_seconds
         self._last_throw_at = -float("inf")
         self._in_a_row: list[Reason] = []
+
+    def ask(self, question: OpenQuestion) -> None:
+        self.question = question
+
+    def close_question(self) -> None:
+        self.question = None
+
+    def open_question(self, meant: int) -> OpenQuestion:
+        if self.question is None or self.question.id != meant:
+            raise StaleCommandError("That throw has been settled, so nothing was changed. Look again.")
+        return self.question
 
     def is_fiddling(self, seconds: float) -> bool:
         """Note a sure throw, at this time on the camera's clock. Ignored throws count too: fiddling goes on."""
@@ -53,15 +67,15 @@ class Doubts:
 
     def cue_for(self, reason: Reason, guess: tuple[int, ...] | None, has_buttons: bool) -> Cue:
         """Note an unsure reading, and word it. Every third in a row adds the likely cause and its cure."""
-        words: list[str] = [phrases.is_that(sum(guess))] if guess else list(WHY[reason])
+        words: list[str] = [phrases.is_that(sum(guess))] if guess else list(WHY.get(reason, WHY[Reason.UNCERTAIN]))
         if guess and has_buttons:
             words.append(Line.PRESS_IF_SO)
         self._in_a_row.append(reason)
         if len(self._in_a_row) == ASKS_BEFORE_CURE:
             [(likeliest, _)] = Counter(reversed(self._in_a_row)).most_common(1)
-            words.append(CURES[likeliest])
+            words.append(CURES.get(likeliest, Line.CURE_UNCERTAIN))
             self._in_a_row.clear()
-        return Cue.of(Kind.ASK, *words)
+        return Cue.of(CueKind.ASK, *words)
 
     def expire(self, now: float) -> None:
         if self.question and self.question.reason == IGNORED and now - self.question.asked_at > ACCEPT_SECONDS:

@@ -3,7 +3,7 @@
 from glueckhaus_cam.devices.devices import Devices
 from glueckhaus_cam.speech.phrases import Line
 from glueckhaus_cam.table.announcer import REMINDER_SECONDS
-from glueckhaus_cam.table.cues import Cue, Kind
+from glueckhaus_cam.table.cues import Cue, CueKind
 
 FAILING = {
     "camera": Line.CAMERA_LOST,
@@ -23,7 +23,9 @@ WORKING_AGAIN = {"camera": Line.CAMERA_BACK, "speaker": Line.SPEAKER_BACK, "ligh
 MENDED_AT_START = ("settings", "calibration", "game")  # Told once; the status light need not flash all day.
 
 
-class Health:
+class PartsHealth:
+    """The present problem of each part, and which of them have been announced."""
+
     def __init__(self) -> None:
         self.problems: dict[str, str | None] = {}
         self._announced: set[str] = set()
@@ -59,8 +61,8 @@ class Health:
                 if now - self._announced_at.get(part, -REMINDER_SECONDS) >= REMINDER_SECONDS:
                     self._announced.add(part)
                     self._announced_at[part] = now
-                    cues.append(Cue.of(Kind.WARN, FAILING.get(part, Line.NOT_POSSIBLE)))
+                    cues.append(Cue.of(CueKind.WARN, FAILING.get(part, Line.NOT_POSSIBLE)))
             elif not problem and part in self._announced:
                 self._announced.remove(part)
-                cues += [Cue.of(Kind.INFO, WORKING_AGAIN[part])] if part in WORKING_AGAIN else []
+                cues += [Cue.of(CueKind.INFO, WORKING_AGAIN[part])] if part in WORKING_AGAIN else []
         return cues

@@ -2,27 +2,38 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
+from glueckhaus_cam.devices.lights import Pattern, Scene, Status
+from glueckhaus_cam.rules.board import Action
 from glueckhaus_cam.rules.game import Game, Seat
 from glueckhaus_cam.rules.house import HouseRules
 from glueckhaus_cam.settings import VoiceSettings
 from glueckhaus_cam.table.cues import Cue, Glow, Names
-from glueckhaus_cam.table.doubts import Question
+from glueckhaus_cam.table.doubts import IGNORED, OpenQuestion
+from glueckhaus_cam.table.events import CoinCounts, Json, RollFacts, flat_json
 from glueckhaus_cam.table.stored_game import Roll
 
-Json = dict[str, Any]
+__all__ = ["Json", "TableState"]
+
+PATTERNS: dict[Action | None, Pattern] = {
+    Action.PAY: Pattern.PAY,
+    Action.TAKE: Pattern.TAKE,
+    Action.PIG: Pattern.TAKE,
+    Action.KING: Pattern.TAKE,
+}
 
 
 @dataclass(frozen=True)
 class TableState:
+    """A snapshot that any thread may read."""
+
     game: Game
     names: Names
     next_rules: HouseRules
     revision: int  # Changes only when the game does, and survives a restart.
     roll: Roll | None
     undo: int | None
-    question: Question | None
+    question: OpenQuestion | None
     cue: Cue | None
     cue_id: int
     glow: Glow
@@ -41,7 +52,7 @@ class TableState:
             "rules": game.rules.as_json(),
             "next_rules": self.next_rules.as_json(),
             "walk_up": game.rules.walk_up,
-            **coins_json(game, names),
+            **flat_json(CoinCounts.of(game, names)),
             "house": game.house,
             "players": self._players(),
             "turn": None if game.turn is None else names[game.turn],
@@ -56,7 +67,7 @@ class TableState:
             "paused": self.paused,
             "lit": list(self.glow.squares),
             "action": self.glow.action and self.glow.action.value,
-            "roll": self.roll and roll_json(self.roll, names),
+            "roll": self.roll and flat_json(RollFacts.of(self.roll, names)),
             "undo": self.undo,
             "question": question
             and {"id": question.id, "reason": question.reason, "faces": question.faces and list(question.faces)},
@@ -67,6 +78,17 @@ class TableState:
             "simulated": self.simulated,
         }
 
+    def scene(self, troubled: bool) -> Scene:
+        """The state as lights."""
+        return Scene(self.glow.squares, PATTERNS.get(self.glow.action, Pattern.STEADY), self._status_light(troubled))
+
+    def _status_light(self, troubled: bool) -> Status:
+        if self.paused:
+            return Status.PAUSED
+        if self.question and self.question.reason != IGNORED:
+            return Status.ASKING
+        return Status.TROUBLE if troubled else Status.READY
+
     def status_of(self, seat: Seat) -> str:
         if seat.playing:
             return "playing"
@@ -76,24 +98,3 @@ class TableState:
         seated = [(seat.player, seat.purse, self.status_of(seat)) for seat in self.game.seats]
         queued = [(player, 0, "next-game") for player in self.game.next_players]
         return [{"name": self.names[id], "purse": purse, "status": status} for id, purse, status in seated + queued]
-
-
-def coins_json(game: Game, names: Names) -> Json:
-    purses = {names[seat.player]: seat.purse for seat in game.seats}
-    return {
-        "board": {str(square): coins for square, coins in game.board.items()},
-        "purses": None if game.rules.walk_up else purses,
-    }
-
-
-def roll_json(roll: Roll, names: Names) -> Json:
-    ruling = roll.announcement
-    return {
-        "id": roll.id,
-        "player": None if ruling.player is None else names[ruling.player],
-        "faces": list(roll.faces),
-        "total": sum(roll.faces),
-        "action": ruling.action,
-        "coins": ruling.coins,
-        "lit": list(ruling.lit),
-    }

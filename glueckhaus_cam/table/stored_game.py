@@ -1,6 +1,7 @@
 """The game and its log, kept in step: nothing changes until it is stored."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from glueckhaus_cam.errors import BadInputError
@@ -26,9 +27,11 @@ class Roll:
 
 
 class StoredGame:
+    """The current game. Each change is written to the log first, and takes effect only if that succeeds."""
+
     def __init__(self, logbook: Logbook, settings: RuleSettings) -> None:
         self.logbook = logbook
-        self.command_id: str | None = None  # Stored with the row that the running command writes.
+        self._command_id: str | None = None
         self.names: dict[int, str] = {}
         self.damaged = False
         self._settings = settings
@@ -49,6 +52,15 @@ class StoredGame:
     @property
     def undoable(self) -> int | None:
         return self.latest.id if self.latest and self.saved_game.undos_left else None
+
+    @contextmanager
+    def for_command(self, command_id: str | None) -> Iterator[None]:
+        """The row that is written meanwhile carries this id."""
+        self._command_id = command_id
+        try:
+            yield
+        finally:
+            self._command_id = None
 
     def read_names(self) -> None:
         thrower = self.latest.announcement.player if self.latest else None
@@ -82,14 +94,14 @@ class StoredGame:
         roster = [self.names[player] for player in self.game.roster]
         choice = choice_for(StartGame(roster, name, changes), self._settings)
         saved_game = self._next(self.game, self.saved_game.undos_left, choice)
-        self.logbook.record_change("rules", saved_game.as_json(), command=self.command_id)
+        self.logbook.record_change("rules", saved_game.as_json(), command=self._command_id)
         self.saved_game = saved_game
 
     def change(self, what: str, game: Game) -> None:
         """An undo would take back the change along with the roll, so none is offered after one that matters."""
         only_the_turn = replace(game, turn=self.game.turn) == self.game
         saved_game = self._next(game, self.saved_game.undos_left if only_the_turn else 0)
-        self.logbook.record_change(what, saved_game.as_json(), command=self.command_id)
+        self.logbook.record_change(what, saved_game.as_json(), command=self._command_id)
         self.saved_game = saved_game
         self.read_names()
 
@@ -97,7 +109,7 @@ class StoredGame:
         saved_game = self._next(game, min(self.saved_game.undos_left + 1, MOST_UNDOS))
         announcement = _announcement(ruling, say)
         row = self.logbook.record_roll(
-            dice, announcement, saved_game.as_json(), answers=answers, command=self.command_id
+            dice, announcement, saved_game.as_json(), answers=answers, command=self._command_id
         )
         self.saved_game, self.latest = saved_game, Roll(row, ruling.faces, announcement)
         return self.latest
@@ -113,14 +125,14 @@ class StoredGame:
 
     def undo(self, roll: int) -> None:
         saved_game = self._next(self.before(roll), self.saved_game.undos_left - 1)
-        self.logbook.record_undo(roll, saved_game.as_json(), command=self.command_id)
+        self.logbook.record_undo(roll, saved_game.as_json(), command=self._command_id)
         self.saved_game, self.latest = saved_game, self._latest()
         self.read_names()
 
     def correct(self, roll: int, game: Game, ruling: Ruling, say: str) -> Roll:
         saved_game = self._next(game, self.saved_game.undos_left)
         announcement = _announcement(ruling, say)
-        self.logbook.record_correction(roll, ruling.faces, announcement, saved_game.as_json(), command=self.command_id)
+        self.logbook.record_correction(roll, ruling.faces, announcement, saved_game.as_json(), command=self._command_id)
         self.saved_game = saved_game
         self.latest = corrected = Roll(roll, ruling.faces, announcement)
         self.read_names()
@@ -130,7 +142,7 @@ class StoredGame:
         rules = choice.rules(self._settings.changes)
         game = Game.start(rules, [self.logbook.player_id(name) for name in names])
         saved_game = self._next(game, undos_left, choice)
-        command = None if by_itself else self.command_id
+        command = None if by_itself else self._command_id
         self.logbook.record_start(saved_game.as_json(), rules.name, command=command)
         self.saved_game = saved_game
         self.read_names()

@@ -20,13 +20,14 @@ from glueckhaus_cam.settings import Settings, VoiceSettings, change_settings
 from glueckhaus_cam.speech.phrases import INTRODUCTION, Line
 from glueckhaus_cam.table import buttons, commands
 from glueckhaus_cam.table.announcer import Announcer
+from glueckhaus_cam.table.camera_gate import CameraControl, CameraGate
 from glueckhaus_cam.table.commands import Command, StaleCommandError
-from glueckhaus_cam.table.controller import CameraControl, Controller
-from glueckhaus_cam.table.cues import Cue, Kind
+from glueckhaus_cam.table.controller import Controller
+from glueckhaus_cam.table.cues import Cue, CueKind
 from glueckhaus_cam.table.doubts import Doubts
-from glueckhaus_cam.table.health import Health
-from glueckhaus_cam.table.light_scenes import scene_for
-from glueckhaus_cam.table.state import Json, TableState
+from glueckhaus_cam.table.events import HealthEvent, Json, RefusedEvent, RollEvent, TableEvent
+from glueckhaus_cam.table.health import PartsHealth
+from glueckhaus_cam.table.state import TableState
 from glueckhaus_cam.table.stored_game import StoredGame
 
 CHECK_SECONDS = 0.5  # How often devices, disk and names are looked at.
@@ -49,26 +50,23 @@ class CommandResult:
     roll: Json | None  # The roll that the command entered or corrected, as it was reported.
 
 
-@dataclass(frozen=True)
-class _Pressed(Command):
-    press: Press
-
-
-@dataclass(frozen=True)
-class _Sighted(Command):
-    sighting: messages.Sighting
-    spends: int
+Message = Command | messages.Sighting | Press
 
 
 @dataclass(frozen=True)
 class _Request:
-    command: Command
+    message: Message
     id: str | None
     seen: int | None
     future: Future[CommandResult]
 
 
 class Table:
+    """Takes commands, sightings and button presses from any thread, and handles them one at a time on its own.
+
+    What concerns the game goes to the controller. After each, the table publishes the state, the lights and the events.
+    """
+
     def __init__(
         self,
         data: Path,
@@ -76,7 +74,7 @@ class Table:
         logbook: Logbook,
         devices: Devices,
         clock: Callable[[], float] = time.monotonic,
-        report: Callable[[Json, TableState], None] = lambda line, state: None,
+        report: Callable[[TableEvent, TableState], None] = lambda event, state: None,
         simulated: bool = False,
     ) -> None:
         self.stopped = False
@@ -86,13 +84,15 @@ class Table:
         self._done: deque[str] = deque(maxlen=REMEMBERED_IDS)
         self._stored_game = StoredGame(logbook, settings.rules)
         self._announcer = Announcer(devices.speaker, settings.voice, clock)
-        self._doubts = Doubts(settings.table.fiddle_seconds)
+        self._gate = CameraGate()
+        self._events: list[TableEvent] = []  # They are reported together with the state that they led to.
+        doubts, has_buttons = Doubts(settings.table.fiddle_seconds), devices.buttons.count > 0
         self._controller = Controller(
-            self._stored_game, self._announcer, self._doubts, clock, has_buttons=devices.buttons.count > 0
+            self._stored_game, self._announcer, self._gate, doubts, clock, self._events.append, has_buttons
         )
-        self._health = Health()
+        self._health = PartsHealth()
         self._runner: SetupControl | None = None
-        self._live = False
+        self._in_setup = False
         self._shutting_down = False
         self._checked_at = -CHECK_SECONDS + clock()
         self._glows_shown = 0
@@ -100,25 +100,26 @@ class Table:
 
     def attach(self, camera: CameraControl, live: bool, runner: SetupControl | None = None) -> None:
         """Only a live camera can be fiddled with; a film's throws may follow each other as fast as they like."""
-        self._controller.camera, self._live, self._runner = camera, live, runner
+        self._gate.attach(camera, live)
+        self._runner = runner
         self._health.note("camera", None)
 
     def open(self, start: commands.StartGame | None = None) -> None:
         """Start a game, or resume the open one, and say that the table is ready."""
-        self._devices.buttons.listen(self.press)
+        self._devices.buttons.listen(self._hear_press)
         if self._stored_game.damaged:
             self._note("game", "The stored game could not be read, so a new one began. Its rolls are still in the log.")
         self._controller.open(start)
         self._check_parts()
         self._publish()
 
-    def submit(self, command: Command, id: str | None = None, seen: int | None = None) -> Future[CommandResult]:
+    def submit(self, message: Message, id: str | None = None, seen: int | None = None) -> Future[CommandResult]:
         """A repeated `id` is refused, and so is a command sent when the revision was `seen`, if it no longer is."""
         future: Future[CommandResult] = Future()
         if self.stopped:
             future.set_exception(DeviceError("The table has stopped. Start it again."))
         else:
-            self._queue.put(_Request(command, id, seen, future))
+            self._queue.put(_Request(message, id, seen, future))
         return future
 
     def do(self, command: Command, id: str | None = None, seen: int | None = None) -> CommandResult:
@@ -128,13 +129,10 @@ class Table:
             self.step()
         return future.result()
 
-    def press(self, press: Press) -> None:
-        self.submit(_Pressed(press))
-
     def see(self, event: messages.Sighting | messages.CameraHealth) -> None:
         """News from the camera."""
         if isinstance(event, messages.Sighting):
-            self.submit(_Sighted(event, self._controller.spends))
+            self.submit(event)
             return
         for part, condition in (("camera", messages.Condition.LOST), ("tray", messages.Condition.MOVED)):
             self.submit(commands.ReportHealth(part, event.message if event.condition is condition else None))
@@ -151,71 +149,112 @@ class Table:
         self._unattended(self._tick)
         self._publish()
 
+    def _hear_press(self, press: Press) -> None:
+        self.submit(press)
+
     def _answer(self, request: _Request) -> None:
         try:
+            self._follow_setup()
             self._refuse_stale(request)
-            self._stored_game.command_id = request.id
-            self._handle(request.command)
+            with self._stored_game.for_command(request.id):
+                self._dispatch(request.message)
         except Exception as error:  # The game changes only once a row is stored, so the table can go on after a bug.
             if not isinstance(error, GlueckhausError):
-                logging.getLogger(__name__).exception("The table could not do %s", type(request.command).__name__)
+                logging.getLogger(__name__).exception("The table could not do %s", type(request.message).__name__)
             self._publish()
             request.future.set_exception(error)
             return
-        finally:
-            self._stored_game.command_id = None
         if request.id is not None:
             self._done.append(request.id)
-        roll = next((line for line in self._publish() if line["event"] in ("roll", "correction")), None)
+        roll = next((event.as_json() for event in self._events if isinstance(event, RollEvent)), None)
+        self._publish()
         request.future.set_result(CommandResult(self.state, roll))
 
     def _refuse_stale(self, request: _Request) -> None:
+        """The only check for a repeated id. The log remembers ids across a restart, but only of what it stored."""
         if request.id is not None and (request.id in self._done or self._stored_game.logbook.has_command(request.id)):
-            raise StaleCommandError("That was done already, so it was not done again.")
+            raise commands.AlreadyDoneError("That was done already, so it was not done again.")
         if request.seen is not None and request.seen != self._stored_game.saved_game.revision:
             raise StaleCommandError("The game has moved on, so nothing was changed. Look again.")
 
-    def _handle(self, command: Command) -> None:
-        match command:
-            case _Sighted(sighting, spends):
-                if (
-                    spends == self._controller.spends
-                ):  # Otherwise a person entered this throw while it was in the queue.
-                    self._unattended(lambda: self._controller.see(sighting, self._live))
-            case _Pressed(press):
-                self._unattended(lambda: self._obey(press))
+    def _dispatch(self, message: Message) -> None:
+        controller = self._controller
+        match message:
+            case messages.Sighting():
+                if not self._in_setup:
+                    self._unattended(lambda: controller.see(message))
+            case Press():
+                self._unattended(lambda: self._obey(message))
+            case commands.EnterRoll(faces):
+                controller.enter(faces)
+            case commands.Confirm(question, faces):
+                controller.confirm(question, faces)
+            case commands.Dismiss(question):
+                controller.dismiss(question)
+            case commands.Undo(roll):
+                controller.undo(roll)
+            case commands.Correct(roll, faces):
+                controller.correct(roll, faces)
+            case commands.StartGame():
+                controller.start(message)
+            case commands.NewGame():
+                controller.start_again()
+            case commands.EndGame():
+                controller.end()
+            case commands.ChangeRules(name, changes):
+                self._stored_game.choose(name, changes)
+            case commands.Join(name):
+                controller.join(name)
+            case commands.Leave(name):
+                controller.leave(name)
+            case commands.Reseat(names):
+                controller.reseat(names)
+            case commands.GiveTurn(name):
+                controller.give_turn(name)
+            case commands.Lend(lender, borrower, coins, gift):
+                controller.lend(lender, borrower, coins, gift)
+            case commands.SetCoins(board, purses, house):
+                controller.set_coins(board, purses, house)
+            case commands.Pause(paused):
+                controller.pause(paused)
             case commands.SayAgain():
-                self._announcer.repeat(otherwise=self._controller.where_we_are())
+                controller.say_again()
             case commands.Introduce():
-                self._announcer.announce(Cue.of(Kind.INFO, *INTRODUCTION), aloud=True)
+                self._announcer.announce(Cue.of(CueKind.INFO, *INTRODUCTION), aloud=True)
             case commands.SetVoice():
-                self._set_voice(command)
+                self._set_voice(message)
             case commands.Recalibrate():
                 if self._runner is None:
                     raise BadInputError("There is no camera to set up. Start the table with one.")
                 self._runner.start(guided=False)
             case commands.ShowSetup(text):
                 if self._announcer.cue is None or self._announcer.cue.text != text:
-                    self._announcer.show(Cue.of(Kind.SETUP, text))
+                    self._announcer.show(Cue.of(CueKind.SETUP, text))
             case commands.ReportHealth(part, problem):
                 self._note(part, problem)
             case commands.ShutDown():
-                self._controller.pause(True)  # Putting the dice away is not a throw.
-                self._announcer.announce(Cue.of(Kind.INFO, Line.GOODBYE), aloud=True)
+                controller.pause_silently(True)  # Putting the dice away is not a throw.
+                self._announcer.announce(Cue.of(CueKind.INFO, Line.GOODBYE), aloud=True)
                 self._shutting_down = True
             case commands.Stop():
                 self.stopped = True
             case _:
-                self._controller.handle(command)
+                raise TypeError(f"not a command: {message!r}")
 
     def _obey(self, press: Press) -> None:
         command = buttons.command_for(press, self.state)
-        if self._runner and self._runner.running:
+        if self._runner and self._in_setup:
             self._runner.cancel()
         elif command is None:
-            self._announcer.announce(Cue.of(Kind.WARN, Line.NOTHING_TO_UNDO))
+            self._announcer.announce(Cue.of(CueKind.WARN, Line.NOTHING_TO_UNDO))
         else:
-            self._handle(command)
+            self._dispatch(command)
+
+    def _follow_setup(self) -> None:
+        """Setup runs on its own thread. The dice that were thrown for it are no roll."""
+        was, self._in_setup = self._in_setup, self._runner is not None and self._runner.running
+        if was and not self._in_setup:
+            self._gate.ignore_dice()
 
     def _unattended(self, work: Callable[[], None]) -> None:
         """Nobody waits for the answer to a throw, a button or a timer, so a refusal is announced."""
@@ -223,8 +262,8 @@ class Table:
             work()
         except GlueckhausError as error:
             line = Line.NOT_POSSIBLE if isinstance(error, BadInputError | DeviceError) else Line.NOT_SAVED
-            self._announcer.announce(Cue.of(Kind.WARN, line))
-            self._controller.lines.append({"event": "refused", "say": line.value, "problem": str(error)})
+            self._announcer.announce(Cue.of(CueKind.WARN, line))
+            self._events.append(RefusedEvent(line.value, str(error)))
 
     def _set_voice(self, command: commands.SetVoice) -> None:
         given = {key: value for key, value in vars(command).items() if value is not None}
@@ -232,7 +271,7 @@ class Table:
         was = self._announcer.voice
         self._announcer.set_voice(replace(was, **changes))
         if self._announcer.voice.mode != was.mode:
-            self._announcer.announce(Cue.of(Kind.INFO, MODE_LINES[self._announcer.voice.mode]), aloud=True)
+            self._announcer.announce(Cue.of(CueKind.INFO, MODE_LINES[self._announcer.voice.mode]), aloud=True)
         elif self._announcer.voice.volume != was.volume:
             self._announcer.sound_softly()
         try:
@@ -241,13 +280,14 @@ class Table:
             self._note("settings", f"The voice is changed, but only until the table restarts. {error}")
 
     def _tick(self) -> None:
+        self._follow_setup()
         if self._clock() - self._checked_at >= CHECK_SECONDS:
             self._check_parts()
         if self._shutting_down and self._announcer.silent:
             self._shutting_down = False
             self._devices.shut_down()
             self.stopped = True
-        elif not (self._runner and self._runner.running):
+        elif not self._in_setup:
             self._controller.tick()
             for news in self._health.news(self._clock()):
                 self._announcer.mention(news)
@@ -265,20 +305,18 @@ class Table:
 
     def _note(self, part: str, problem: str | None) -> None:
         if self._health.note(part, problem):
-            self._controller.lines.append({"event": "health", "part": part, "problem": problem})
+            self._events.append(HealthEvent(part, problem))
 
-    def _publish(self) -> list[Json]:
-        """Draw everything from the state as it is now, and return the lines that were reported."""
+    def _publish(self) -> None:
+        """Draw everything from the state as it is now, and report what has happened."""
         state = self._snapshot()
         if state != self.state:
             self.state = replace(state, version=self.state.version + 1)
         if not (self._runner and self._runner.running):
             afresh, self._glows_shown = self._announcer.glows != self._glows_shown, self._announcer.glows
-            self._devices.lights.show(scene_for(self.state, self._health.troubled), afresh=afresh)
-        lines, self._controller.lines = self._controller.lines, []
-        for line in lines:
-            self._report(line, self.state)
-        return lines
+            self._devices.lights.show(self.state.scene(self._health.troubled), afresh=afresh)
+        while self._events:
+            self._report(self._events.pop(0), self.state)
 
     def _snapshot(self) -> TableState:
         stored_game, announcer = self._stored_game, self._announcer
@@ -289,7 +327,7 @@ class Table:
             revision=stored_game.saved_game.revision,
             roll=stored_game.latest,
             undo=stored_game.undoable,
-            question=self._doubts.question,
+            question=self._controller.question,
             cue=announcer.cue,
             cue_id=announcer.cues,
             glow=announcer.glow,

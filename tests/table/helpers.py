@@ -18,8 +18,10 @@ from glueckhaus_cam.vision.throws.events import Throw, Unsure
 @dataclass
 class FakeCamera:
     calls: list = field(default_factory=list)
+    epoch: int = 0
 
-    def spend(self):
+    def ignore_dice(self, epoch):
+        self.epoch = epoch
         self.calls.append("spend")
 
     def pause(self):
@@ -52,7 +54,7 @@ class Bench:
         self.devices, self.camera, self.runner = fake_devices(), FakeCamera(), FakeRunner()
         self.devices.buttons.count = buttons
         self.table = Table(
-            data, settings, logbook, self.devices, lambda: self.now, lambda line, _: self.lines.append(line)
+            data, settings, logbook, self.devices, lambda: self.now, lambda event, _: self.lines.append(event.as_json())
         )
         self.table.attach(self.camera, live, self.runner)
 
@@ -91,7 +93,7 @@ class Bench:
 
     def _show(self, event, after, picture):
         self.now += after
-        self.table.see(Sighting(event, frame=0, seconds=self.now, picture=picture))
+        self.table.see(Sighting(event, frame=0, seconds=self.now, picture=picture, epoch=self.camera.epoch))
         self.table.step()
 
 

@@ -7,7 +7,7 @@ from glueckhaus_cam.settings import Settings, TableSettings
 from glueckhaus_cam.speech.phrases import Line
 from glueckhaus_cam.speech.sounds import Sound
 from glueckhaus_cam.table.buttons import AGAIN, UNDO
-from glueckhaus_cam.table.commands import Confirm, EnterRoll, Leave, StaleCommandError, StartGame, Undo
+from glueckhaus_cam.table.commands import Confirm, EnterRoll, Leave, Pause, StaleCommandError, StartGame, Undo
 from glueckhaus_cam.table.doubts import ACCEPT_SECONDS
 from glueckhaus_cam.vision.dice.reading import Reason
 from glueckhaus_cam.vision.throws.events import Throw
@@ -143,6 +143,19 @@ def test_a_throw_that_was_typed_while_the_camera_reported_it_counts_once(bench):
     bench.table.see(Sighting(Throw(dice(3, 4), 0.3), frame=0, seconds=9.0, picture=None))
     bench.table.step()
     assert bench.logged() == [(3, 4)]
+
+
+@pytest.mark.parametrize("interlude", ["pause", "setup"])
+def test_dice_seen_before_a_pause_or_setup_ended_do_not_count(bench, interlude):
+    late = Sighting(Throw(dice(3, 4), 0.3), frame=0, seconds=9.0, picture=None, epoch=bench.camera.epoch)
+    for running in (True, False):
+        if interlude == "pause":
+            bench.do(Pause(running))
+        else:
+            bench.runner.running = running
+        bench.do(late)
+    bench.throw(1, 2)
+    assert bench.logged() == [(1, 2)]
 
 
 def test_a_lone_player_who_throws_is_told_to_wait(tmp_path):

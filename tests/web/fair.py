@@ -36,7 +36,7 @@ class Fair:
         """The camera reports a throw or an unsure reading, a good while after the last."""
         version = self.state["version"]
         self.bench.now += 5
-        self.bench.table.see(Sighting(event, 0, self.bench.now, picture))
+        self.bench.table.see(Sighting(event, 0, self.bench.now, picture, self.bench.camera.epoch))
         wait_until(lambda: self.state["version"] > version)
 
 
