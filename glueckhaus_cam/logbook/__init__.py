@@ -2,7 +2,7 @@
 
 from glueckhaus_cam.logbook.archive import Archive, LogSummary, check_log, open_archive
 from glueckhaus_cam.logbook.connection import LOW_DISK_BYTES
-from glueckhaus_cam.logbook.database import DamagedLogError, RepeatedCommandError, StorageError
+from glueckhaus_cam.logbook.database import DamagedLogError, StorageError
 from glueckhaus_cam.logbook.entries import Announcement, GivenDice, LastRoll
 from glueckhaus_cam.logbook.events import Event
 from glueckhaus_cam.logbook.rolls import LoggedRoll, Selection
@@ -21,7 +21,6 @@ __all__ = [
     "LogSummary",
     "Logbook",
     "LoggedRoll",
-    "RepeatedCommandError",
     "Selection",
     "StorageError",
     "check_log",

@@ -23,10 +23,6 @@ LAST_ID = 2**63 - 1
 Database = sqlite3.Connection
 
 
-class RepeatedCommandError(GlueckhausError):
-    """A command whose id is in the log already. Nothing was stored."""
-
-
 class StorageError(GlueckhausError):
     """The disk did not take or give what was asked. Nothing was stored."""
 

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from glueckhaus_cam.logbook import derived_tables, players, timestamps
 from glueckhaus_cam.logbook.connection import WriteConnection
-from glueckhaus_cam.logbook.database import LAST_ID, Database, RepeatedCommandError, scalar
+from glueckhaus_cam.logbook.database import LAST_ID, Database, scalar
 from glueckhaus_cam.logbook.entries import Announcement, GameJson, GivenDice, LastRoll, from_digits, to_digits
 from glueckhaus_cam.logbook.timestamps import Clock, system_clock
 
@@ -51,7 +51,8 @@ class Logbook:
         return self._connection.read(_last_roll)
 
     def has_command(self, command: str) -> bool:
-        return self._connection.read(lambda database: _has_command(database, command))
+        query = "SELECT 1 FROM entries WHERE command = ?"
+        return self._connection.read(lambda database: bool(scalar(database, query, command)))
 
     def record_start(self, state: GameJson, rules: str, *, command: str | None = None) -> int:
         return self._append("start", command, {"detail": rules, "state": _json(state)})
@@ -102,8 +103,6 @@ class Logbook:
         return entry
 
     def _insert(self, database: Database, row: Columns, say: str | None) -> int:
-        if row["command"] is not None and _has_command(database, row["command"]):
-            raise RepeatedCommandError("That was done already, so it was not done again.")
         row["boot"] = timestamps.boot_id(database, self._clock)
         row["game"] = _game_of(database, row)
         if row["kind"] == "roll":
@@ -135,10 +134,6 @@ def _ruled(announcement: Announcement, state: GameJson) -> Columns:
 
 def _json(value: GameJson) -> str:
     return json.dumps(dict(value), separators=(",", ":"))
-
-
-def _has_command(database: Database, command: str) -> bool:
-    return scalar(database, "SELECT 1 FROM entries WHERE command = ?", command) is not None
 
 
 def _game_of(database: Database, row: Columns) -> int:

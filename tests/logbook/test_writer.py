@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from glueckhaus_cam.errors import GlueckhausError
-from glueckhaus_cam.logbook import GivenDice, Logbook, RepeatedCommandError
+from glueckhaus_cam.logbook import GivenDice, Logbook
 from tests.logbook.helpers import JPEG, announcement, correct, ids_in, roll, rolls_in, throw
 
 
@@ -35,7 +35,7 @@ def test_a_repeated_command_is_refused_even_after_a_restart(data):
     with Logbook(data) as log:
         assert log.has_command("tap-1")
         assert not log.has_command("tap-2")
-        with pytest.raises(RepeatedCommandError):
+        with pytest.raises(sqlite3.IntegrityError):
             roll(log, command="tap-1")
     assert ids_in(data) == [first]
 

@@ -6,8 +6,8 @@ import pytest
 from PIL import Image
 
 from glueckhaus_cam.logbook import Archive, GivenDice, Logbook
+from glueckhaus_cam.web.app import create_base_app
 from glueckhaus_cam.web.review import review_blueprint
-from glueckhaus_cam.web.shell import create_shell
 from tests.logbook.helpers import DAY, SATURDAY_NOON, Time, correct, roll, throw
 from tests.web.browser import chromium, visit  # noqa: F401
 from tests.web.serving import signed_in_client
@@ -51,7 +51,7 @@ def archive(data):
 
 @pytest.fixture
 def app(data, archive):
-    app = create_shell(data)
+    app = create_base_app(data)
     app.register_blueprint(review_blueprint(archive), url_prefix="/staff/log")
     return app
 
