@@ -1,15 +1,15 @@
 import pytest
 
 from glueckhaus_cam.rules.house import house_rules
+from glueckhaus_cam.web.app import create_base_app
 from glueckhaus_cam.web.games.routes import games_blueprint
 from glueckhaus_cam.web.games.search_process import SearchProcess
-from glueckhaus_cam.web.shell import create_shell
 from tests.web.browser import chromium, visit  # noqa: F401
 
 
 @pytest.fixture
 def app(tmp_path):
     with SearchProcess() as search_process:
-        app = create_shell(tmp_path)
+        app = create_base_app(tmp_path)
         app.register_blueprint(games_blueprint(search_process, lambda: house_rules("open-table", {"coins": 7})))
         yield app
