@@ -68,18 +68,11 @@ class CameraSupervisor:
         if not self.source.is_file:  # A file runs ahead of the table, so its "now" is some other throw.
             self._change_request(epoch=epoch)
 
-    def spend(self) -> None:
-        with self._changed:
-            self.ignore_dice(self._request.epoch + 1)
-
     def pause(self) -> None:
         self._change_request(paused=True)
 
     def resume(self) -> None:
-        with self._changed:
-            if self._request.paused:
-                self.spend()
-                self._change_request(paused=False)
+        self._change_request(paused=False)
 
     def live_view(self) -> bytes | None:
         """The latest JPEG of the whole frame. Each call asks for the next, so none is made while nobody looks."""
@@ -181,7 +174,7 @@ class CameraSupervisor:
     def _note(self, report: Report) -> Event | None:
         """Remember a report, and return it if the table must hear of it."""
         match report:
-            case Sighting() if self.source.is_file or (report.epoch == self._request.epoch and self._request.watching):
+            case Sighting():
                 return report
             case CameraHealth() if report != self._health:
                 self._health = report

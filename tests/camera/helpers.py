@@ -100,7 +100,7 @@ def only(kind, reports):
     return [report for report in reports if isinstance(report, kind)]
 
 
-class Ribbon:
+class FakePicamera:
     """Steers the fake Pi camera of a camera process."""
 
     def __init__(self, folder):
@@ -118,10 +118,13 @@ class Ribbon:
 
 
 @pytest.fixture
-def ribbon(tmp_path, monkeypatch):
-    folder = tmp_path / "ribbon"
+def fake_picamera(tmp_path, monkeypatch):
+    folder = tmp_path / "fake_picamera"
     folder.mkdir()
     shutil.copy(fake_picamera2.__file__, folder / "picamera2.py")
     monkeypatch.syspath_prepend(folder)
     monkeypatch.setenv(fake_picamera2.FOLDER_VARIABLE, str(folder))
-    return Ribbon(folder)
+    return FakePicamera(folder)
+
+
+ribbon = fake_picamera

@@ -27,9 +27,9 @@ def quick_retries(monkeypatch):
 @contextmanager
 def running(source):
     events = []
-    with closing(CameraSupervisor(Source.parse(str(source)), None, events.append)) as capture:
-        capture.start()
-        yield capture, events
+    with closing(CameraSupervisor(Source.parse(str(source)), None, events.append)) as camera:
+        camera.start()
+        yield camera, events
 
 
 def await_health(events, condition, words=""):
@@ -64,41 +64,41 @@ def test_a_broken_file_ends_with_one_line(tmp_path, capfd):
     assert capfd.readouterr().err == ""
 
 
-def test_a_camera_is_announced_and_reopened_whatever_befalls_it(ribbon):
-    ribbon.fail("busy")
+def test_a_camera_is_announced_and_reopened_whatever_befalls_it(fake_picamera):
+    fake_picamera.fail("busy")
     with running("picamera") as (_, events):
         await_health(events, Condition.LOST, "in use by another program")
-        ribbon.mend("busy")
+        fake_picamera.mend("busy")
         await_health(events, Condition.WORKING)
-        ribbon.fail("unplugged")
-        ribbon.fail("loose")
+        fake_picamera.fail("unplugged")
+        fake_picamera.fail("loose")
         await_health(events, Condition.LOST, "No camera found")
-        ribbon.mend("loose")
-        ribbon.fail("crash")
-        ribbon.mend("unplugged")
+        fake_picamera.mend("loose")
+        fake_picamera.fail("crash")
+        fake_picamera.mend("unplugged")
         await_health(events, Condition.LOST, "stopped unexpectedly")
-        ribbon.mend("crash")
+        fake_picamera.mend("crash")
         await_health(events, Condition.WORKING)
     assert "stopped sending pictures" in only(CameraHealth, events)[2].message
 
 
-def test_a_process_that_hangs_is_replaced_and_dice_that_came_meanwhile_never_count(ribbon, monkeypatch):
+def test_a_process_that_hangs_is_replaced_and_dice_that_came_meanwhile_never_count(fake_picamera, monkeypatch):
     stage = Stage(2)
-    ribbon.show(next(stage.hold(0)))
-    with running("picamera") as (capture, events):
+    fake_picamera.show(next(stage.hold(0)))
+    with running("picamera") as (camera, events):
         await_health(events, Condition.WORKING)
-        ribbon.fail("wedged")
+        fake_picamera.fail("wedged")
         with monkeypatch.context() as impatient:
             impatient.setattr(supervisor, "SILENCE_SECONDS", 0.5)
             await_health(events, Condition.LOST, "frozen")
-        capture.spend()
-        ribbon.show(list(stage.throw(6, 6))[-1])
-        ribbon.mend("wedged")
+        camera.ignore_dice(1)
+        fake_picamera.show(list(stage.throw(6, 6))[-1])
+        fake_picamera.mend("wedged")
         await_health(events, Condition.WORKING)
-        wait_until(capture.live_view)
-        ribbon.show(list(stage.reach([0, 1]))[-1])
+        wait_until(camera.live_view)
+        fake_picamera.show(list(stage.reach([0, 1]))[-1])
         list(stage.throw(2, 3))
-        ribbon.show(next(stage.hold(0)))
+        fake_picamera.show(next(stage.hold(0)))
         wait_until(lambda: only(Sighting, events))
     assert [each.event.faces for each in only(Sighting, events)] == [(2, 3)]
 
@@ -129,29 +129,31 @@ def test_a_process_stuck_in_the_kernel_is_named_and_gets_no_company(monkeypatch)
     child = ScriptedChild([])
     monkeypatch.setattr(supervisor, "ChildProcess", child)
     monkeypatch.setattr(supervisor, "START_SECONDS", 0.0)
-    with running("picamera") as (capture, events):
+    with running("picamera") as (camera, events):
         await_health(events, Condition.LOST, "stuck")
-        capture.spend()
-        assert capture.live_view() is None
+        camera.ignore_dice(1)
+        assert camera.live_view() is None
     assert child.starts == 1
 
 
-def test_a_sighting_that_crosses_a_typed_roll_is_dropped(monkeypatch):
-    before, after = (Sighting(Unsure(Reason.MISSING, ()), 0, 0.0, None, spends) for spends in (0, 1))
+def test_the_tables_epoch_reaches_the_process_and_its_sightings_come_back(monkeypatch):
+    before, after = (Sighting(Unsure(Reason.MISSING, ()), 0, 0.0, None, epoch) for epoch in (0, 1))
     child = ScriptedChild([before, after])
     monkeypatch.setattr(supervisor, "ChildProcess", child)
-    with running("picamera") as (capture, events):
-        capture.spend()
+    with running("picamera") as (camera, events):
+        wait_until(lambda: child.starts)
+        camera.ignore_dice(1)
         child.go.set()
-        assert wait_until(lambda: events) == [after]
+        wait_until(lambda: events == [before, after])
+    assert child.request.epoch == 1
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Needs kill -9")
-def test_a_hung_camera_process_does_not_outlive_a_killed_table(ribbon):
-    ribbon.fail("wedged")
+def test_a_hung_camera_process_does_not_outlive_a_killed_table(fake_picamera):
+    fake_picamera.fail("wedged")
     table = f"""
 import os, sys
-sys.path.insert(0, {str(ribbon.folder)!r})
+sys.path.insert(0, {str(fake_picamera.folder)!r})
 from {ChildProcess.__module__} import ChildProcess, CameraRequest, Source
 child = ChildProcess(Source.parse("picamera"), CameraRequest(None))
 child.receive()
