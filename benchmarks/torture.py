@@ -11,8 +11,9 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
+from benchmarks.scenes.fair_stage import FairStage
 from glueckhaus_cam.simulation import trays
-from glueckhaus_cam.simulation.stage import Film, Stage
+from glueckhaus_cam.simulation.stage import Film
 from glueckhaus_cam.vision.dice.reader import Reader
 from glueckhaus_cam.vision.throws.events import Throw, Unsure
 from glueckhaus_cam.vision.throws.watcher import Watcher
@@ -29,7 +30,7 @@ class Sitting:
     def __init__(self, seed: int, verbose: bool) -> None:
         self.seed, self.verbose = seed, verbose
         self.rng = np.random.default_rng(FIRST_SEED + seed)
-        self.stage = Stage(seed, FPS, trays.Tray.random(self.rng), noise=self.rng.uniform(1, 4))
+        self.stage = FairStage(seed, FPS, trays.Tray.random(self.rng), noise=self.rng.uniform(1, 4))
         self.stage.flicker = self.rng.choice([0, 0, 0.06])
         self.watcher = Watcher(Reader(), 2, self.stage.die_px * self.rng.uniform(0.9, 1.1), trays.CORNERS)
         self.tally: Counter[str] = Counter()

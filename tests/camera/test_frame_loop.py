@@ -4,12 +4,12 @@ import dataclasses
 
 import pytest
 
+from benchmarks.scenes.fair_stage import FairStage
 from glueckhaus_cam.camera.backends.film import Film
 from glueckhaus_cam.camera.frame_feed import FrameFeed
 from glueckhaus_cam.camera.frame_loop import run_frame_loop
 from glueckhaus_cam.camera.messages import Answer, CameraHealth, CameraRequest, FindTray, Focus, LiveView, Sighting
 from glueckhaus_cam.camera.tray_monitor import MOVED, OTHER_CAMERA, WORKING
-from glueckhaus_cam.simulation.stage import Stage
 from glueckhaus_cam.simulation.trays import CORNERS
 from glueckhaus_cam.vision.dice.reader import Reader
 from glueckhaus_cam.vision.throws.events import Throw
@@ -24,7 +24,7 @@ class Show:
     """A stage before a calibrated camera. A script yields frames, and may change the request between them."""
 
     def __init__(self):
-        self.stage = Stage(1, FPS)
+        self.stage = FairStage(1, FPS)
         marks = landmarks(self.stage.tray.picture, CORNERS)
         self.request = CameraRequest(Calibration("film", (640, 480), self.stage.die_px, CORNERS, marks))
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from benchmarks.scenes.fair_stage import FairStage
 from glueckhaus_cam.simulation import props, textures, trays
 from glueckhaus_cam.simulation.demo import FPS, demo_frames
-from glueckhaus_cam.simulation.stage import Stage
 from glueckhaus_cam.vision.dice.reader import Reader
 from glueckhaus_cam.vision.dice.reading import Die, Reading, Reason
 from glueckhaus_cam.vision.throws.events import Throw
@@ -19,7 +19,7 @@ LEFT_PLACE, RIGHT_PLACE = 260 + 220j, 350 + 260j
 
 class Table:
     def __init__(self, reader, seed=0, fps=15, sized=True, tray=trays.CORNERS):
-        self.stage = Stage(seed, fps)
+        self.stage = FairStage(seed, fps)
         self.watcher = Watcher(reader, 2, self.stage.die_px if sized else None, tray)
         self.events = []
 
