@@ -1,5 +1,6 @@
 """Things that are no dice but pass for them. `unit` is the side of a die in pixels."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import cv2
@@ -10,6 +11,20 @@ from glueckhaus_cam.simulation import props, styles, textures
 from glueckhaus_cam.simulation.geometry import NORMALS, Solid, rotation
 from glueckhaus_cam.simulation.solids import Sprite
 from glueckhaus_cam.simulation.textures import Array, Shape, any_colour, blend, blur, log_uniform, noise
+
+Maker = Callable[[Generator, float], Sprite]
+
+
+def domino(rng: Generator, like: styles.Style) -> styles.Style:
+    """A domino whose halves are each as large as a die's face, in the material of `like`."""
+    pip = like.faces[0]
+    spread = rng.uniform(0.24, 0.29)
+    halves = [np.array(styles.LAYOUTS[int(rng.integers(7))], np.complex64) * 1j * spread + side for side in (-0.5, 0.5)]
+    blank = replace(pip, pips=np.zeros(0, np.complex64))
+    top = replace(pip, pips=np.concatenate(halves), radius=min(pip.radius, 0.1))
+    half = np.array([1, 0.5, 0.12 + like.bevel / 2], np.float32)
+    like = replace(like, panel=None, stamp=False, divider=(0.025, 0.42))
+    return replace(like, faces=(blank,) * 4 + (top, blank), half=half, bevel=0.06, ball=2, clear=0)
 
 
 def dominoes(rng: Generator) -> list[Solid]:
@@ -25,7 +40,7 @@ def dominoes(rng: Generator) -> list[Solid]:
     for row in (-2.3, 0, 2.3):
         kind, along = rng.choice(["chain", "edge", "loose"], p=[0.45, 0.35, 0.2]), rng.uniform(-5, -3)
         while along < 3.5:
-            style = replace(styles.domino(rng, material), half=half, bevel=bevel, divider=divider)
+            style = replace(domino(rng, material), half=half, bevel=bevel, divider=divider)
             across = kind == "chain" and rng.random() < 0.3
             length = 1 if across else half[0] * 2 + (0 if kind == "chain" else rng.uniform(0, 0.5))
             at, along = complex(along + length / 2, row) * heading, along + length + 0.02
@@ -78,9 +93,41 @@ def _flowers(rng: Generator, shape: Shape, unit: float) -> Array:
     return blur(picture * shade[..., None], rng.uniform(0.4, 1.5))
 
 
-def prop(rng: Generator) -> props.Maker:
-    makers: list[props.Maker] = [_metal, _stud, _label, props.keys, _large_coin]
+def prop(rng: Generator) -> Maker:
+    makers: list[Maker] = [_metal, _stud, _label, keys, _large_coin]
     return makers[rng.choice(len(makers), p=[0.25, 0.2, 0.17, 0.18, 0.2])]
+
+
+def keys(rng: Generator, unit: float) -> Sprite:
+    """Lettered tiles, or a corner of a keyboard."""
+    pitch = int(unit * rng.uniform(0.8, 1.5))
+    rows, columns = (1, 1) if rng.random() < 0.5 else (int(rng.integers(2, 4)), int(rng.integers(2, 5)))
+    caps, letters = np.zeros((2, rows * pitch, columns * pitch), np.uint8)
+    for row, column in np.ndindex(rows, columns):
+        x, y = column * pitch, row * pitch
+        caps[y + pitch // 10 : y + pitch * 9 // 10, x + pitch // 10 : x + pitch * 9 // 10] = 1
+        count, corner = int(rng.choice([1, 1, 2, 5])), rng.uniform(0.15, 0.45, 2) * pitch + (x, y + pitch * 0.35)
+        textures.lettering(rng, letters, (corner[0], corner[1]), pitch * rng.uniform(0.2, 0.42) / count**0.6, count)
+    cap = any_colour(rng) * rng.choice([1, 0.15])
+    colour = blend(blend(any_colour(rng), cap, caps), np.full(3, float(cap.mean() < 0.5)), letters / 255)
+    return props.embossed(colour, caps, caps if rows == 1 else np.ones_like(caps), rng)
+
+
+def oddment(rng: Generator, unit: float) -> Sprite:
+    """A pen, a peg, a cable, a pebble or a scrap."""
+    width = int(unit * rng.uniform(0.25, 1.3)) + 4
+    length = int(width * rng.uniform(1, 1.6) if rng.random() < 0.5 else unit * rng.uniform(2, 6))
+    y, x = np.mgrid[-1 : 1 : width * 1j, -1 : 1 : length * 1j].astype(np.float32) * 1.08
+    power = rng.uniform(1.5, 8)
+    inside = 1 - np.abs(x) ** (power * length / width) - np.abs(y) ** power
+    inside += noise(rng, (width, length), width / 2) * rng.choice([0, 0.15])
+    bands = noise(rng, (width, length), width * rng.uniform(0.2, 2)) > rng.uniform(0.3, 2)
+    colour = blend(any_colour(rng), any_colour(rng), bands)
+    if rng.random() < 0.35:
+        label = np.zeros((width, length), np.uint8)
+        textures.lettering(rng, label, (length * 0.15, width * 0.7), width * rng.uniform(0.2, 0.55), 8)
+        colour = blend(colour, any_colour(rng), label / 255)
+    return props.embossed(colour, np.sqrt(np.maximum(inside, 0)) * width * 0.12, inside > 0, rng)
 
 
 def token(rng: Generator, unit: float) -> Sprite:
@@ -111,7 +158,7 @@ def _large_coin(rng: Generator, unit: float) -> Sprite:
 
 def _metal(rng: Generator, unit: float) -> Sprite:
     """A key, a buckle or a bearing, with holes and sparkles."""
-    thing = props.oddment(rng, unit * rng.uniform(1, 2.5))
+    thing = oddment(rng, unit * rng.uniform(1, 2.5))
     shape, holes = thing.cover.shape, np.zeros(thing.cover.shape, np.float32)
     for _ in range(rng.integers(0, 6)):
         box = (rng.random(2) * shape[::-1], rng.uniform(0.15, 0.9, 2) * unit, rng.uniform(0, 90))

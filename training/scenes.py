@@ -119,13 +119,13 @@ def _floor(rng: Generator) -> Array:
     return picture
 
 
-def _any_prop(rng: Generator) -> props.Maker:
-    makers: list[props.Maker] = [props.coin, props.oddment, props.keys]
+def _any_prop(rng: Generator) -> lookalikes.Maker:
+    makers: list[lookalikes.Maker] = [props.coin, lookalikes.oddment, lookalikes.keys]
     return makers[rng.choice(3, p=[0.45, 0.37, 0.18])]
 
 
 def _scatter_props(
-    rng: Generator, picture: Array, light: Light, choose: Callable[[Generator], props.Maker], odds: float
+    rng: Generator, picture: Array, light: Light, choose: Callable[[Generator], lookalikes.Maker], odds: float
 ) -> list[list[float]]:
     decoys = []
     towards = light.lamps[0].towards
@@ -145,7 +145,7 @@ def _dominoes(rng: Generator) -> list[Solid]:
     for _ in range(rng.integers(2, 8)):
         side = int(rng.choice([4, 5, 2], p=[0.75, 0.08, 0.17]))  # Face up, face down, or on its edge.
         spin = heading + (np.pi / 2 if side == 2 else 0) + rng.normal(0, 0.04)
-        tiles.append(Solid.resting(styles.domino(rng, material), side, at, spin, size=size))
+        tiles.append(Solid.resting(lookalikes.domino(rng, material), side, at, spin, size=size))
         step = rng.choice([2.03, 1.05j, 1.53 + 0.5j, 2.3j], p=[0.45, 0.2, 0.2, 0.15])
         heading += np.pi / 2 * (step == 1.53 + 0.5j)
         move = step * np.exp(1j * spin) * size

@@ -1,6 +1,5 @@
 """Flat things that are not dice. Each is a sprite centred on the origin; `unit` is the side of a die in pixels."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import cv2
@@ -9,8 +8,6 @@ from numpy.random import Generator
 
 from glueckhaus_cam.simulation.solids import Sprite
 from glueckhaus_cam.simulation.textures import Array, any_colour, blend, blur, hsv, lettering, noise
-
-Maker = Callable[[Generator, float], Sprite]
 
 
 def moved(sprite: Sprite, x: float, y: float) -> Sprite:
@@ -36,7 +33,7 @@ def drop_shadow(sprite: Sprite, offset: Array, sigma: float, depth: float) -> Sp
     return moved(Sprite(sprite.left, sprite.top, np.zeros(3, np.float32), cover), *(offset - margin))
 
 
-def _embossed(colour: Array, height: Array, mask: Array, rng: Generator) -> Sprite:
+def embossed(colour: Array, height: Array, mask: Array, rng: Generator) -> Sprite:
     down, across = np.gradient(blur(height.astype(np.float32), 0.8))
     shade = 1 + np.clip(down * rng.normal(0, 1.3) + across * rng.normal(0, 1.3), -0.7, 0.7)
     rows, columns = mask.shape
@@ -68,39 +65,7 @@ def coin(rng: Generator, unit: float) -> Sprite:
         mask &= radius > rng.uniform(0.15, 0.65)
     elif kind < 0.14:
         mask &= np.hypot(np.abs(x) - 0.2, np.abs(y) - rng.choice([0, 0.2])) > 0.09
-    return _embossed(colour, stamped + legend * rng.random() + (np.abs(radius - 0.93) < 0.06), mask, rng)
-
-
-def keys(rng: Generator, unit: float) -> Sprite:
-    """Lettered tiles, or a corner of a keyboard."""
-    pitch = int(unit * rng.uniform(0.8, 1.5))
-    rows, columns = (1, 1) if rng.random() < 0.5 else (int(rng.integers(2, 4)), int(rng.integers(2, 5)))
-    caps, letters = np.zeros((2, rows * pitch, columns * pitch), np.uint8)
-    for row, column in np.ndindex(rows, columns):
-        x, y = column * pitch, row * pitch
-        caps[y + pitch // 10 : y + pitch * 9 // 10, x + pitch // 10 : x + pitch * 9 // 10] = 1
-        count, corner = int(rng.choice([1, 1, 2, 5])), rng.uniform(0.15, 0.45, 2) * pitch + (x, y + pitch * 0.35)
-        lettering(rng, letters, (corner[0], corner[1]), pitch * rng.uniform(0.2, 0.42) / count**0.6, count)
-    cap = any_colour(rng) * rng.choice([1, 0.15])
-    colour = blend(blend(any_colour(rng), cap, caps), np.full(3, float(cap.mean() < 0.5)), letters / 255)
-    return _embossed(colour, caps, caps if rows == 1 else np.ones_like(caps), rng)
-
-
-def oddment(rng: Generator, unit: float) -> Sprite:
-    """A pen, a peg, a cable, a pebble or a scrap."""
-    width = int(unit * rng.uniform(0.25, 1.3)) + 4
-    length = int(width * rng.uniform(1, 1.6) if rng.random() < 0.5 else unit * rng.uniform(2, 6))
-    y, x = np.mgrid[-1 : 1 : width * 1j, -1 : 1 : length * 1j].astype(np.float32) * 1.08
-    power = rng.uniform(1.5, 8)
-    inside = 1 - np.abs(x) ** (power * length / width) - np.abs(y) ** power
-    inside += noise(rng, (width, length), width / 2) * rng.choice([0, 0.15])
-    bands = noise(rng, (width, length), width * rng.uniform(0.2, 2)) > rng.uniform(0.3, 2)
-    colour = blend(any_colour(rng), any_colour(rng), bands)
-    if rng.random() < 0.35:
-        label = np.zeros((width, length), np.uint8)
-        lettering(rng, label, (length * 0.15, width * 0.7), width * rng.uniform(0.2, 0.55), 8)
-        colour = blend(colour, any_colour(rng), label / 255)
-    return _embossed(colour, np.sqrt(np.maximum(inside, 0)) * width * 0.12, inside > 0, rng)
+    return embossed(colour, stamped + legend * rng.random() + (np.abs(radius - 0.93) < 0.06), mask, rng)
 
 
 def hand(rng: Generator, unit: float, fingers: int = 4, arm: float = 6) -> Sprite:

@@ -142,18 +142,6 @@ def period_die(rng: Generator, held_out: bool = False) -> Style:
     )
 
 
-def domino(rng: Generator, like: Style) -> Style:
-    """A domino whose halves are each as large as a die's face, in the material of `like`."""
-    pip = like.faces[0]
-    spread = rng.uniform(0.24, 0.29)
-    halves = [np.array(LAYOUTS[int(rng.integers(7))], np.complex64) * 1j * spread + side for side in (-0.5, 0.5)]
-    blank = replace(pip, pips=np.zeros(0, np.complex64))
-    top = replace(pip, pips=np.concatenate(halves), radius=min(pip.radius, 0.1))
-    half = np.array([1, 0.5, 0.12 + like.bevel / 2], np.float32)
-    like = replace(like, panel=None, stamp=False, divider=(0.025, 0.42))
-    return replace(like, faces=(blank,) * 4 + (top, blank), half=half, bevel=0.06, ball=2, clear=0)
-
-
 def _pip_colour(rng: Generator, body: Array, clear: bool) -> Array:
     brightness = float(body @ [0.11, 0.59, 0.3])
     white, black = np.full(3, rng.uniform(0.8, 1), np.float32), np.full(3, rng.uniform(0.02, 0.2), np.float32)
