@@ -17,13 +17,12 @@ from glueckhaus_cam.table.table import Table
 from glueckhaus_cam.web import guards
 from glueckhaus_cam.web.auth import StaffAuth
 from glueckhaus_cam.web.camera import LiveView, camera_blueprint
-from glueckhaus_cam.web.display import display_blueprint
+from glueckhaus_cam.web.display import StateCache, display_blueprint
 from glueckhaus_cam.web.games.routes import games_blueprint
 from glueckhaus_cam.web.games.search_process import SearchProcess
 from glueckhaus_cam.web.pin import staff_pin, staff_token
 from glueckhaus_cam.web.review import review_blueprint
 from glueckhaus_cam.web.staff import staff_blueprint
-from glueckhaus_cam.web.state_cache import StateCache
 
 LOG = "/staff/log"
 
@@ -34,7 +33,7 @@ def create_app(table: Table, data: Path, runner: SetupRunner, live_view: LiveVie
     search_process = SearchProcess()
     app = create_base_app(data)
     app.register_blueprint(display_blueprint(state_cache))
-    app.register_blueprint(staff_blueprint(table, archive, state_cache, table.settings.rules))
+    app.register_blueprint(staff_blueprint(table, archive))
     app.register_blueprint(camera_blueprint(runner, live_view))
     app.register_blueprint(review_blueprint(archive), url_prefix=LOG)
     app.register_blueprint(games_blueprint(search_process, lambda: table.state.game.rules))
@@ -71,20 +70,16 @@ def _guarded_app(auth: StaffAuth) -> Flask:
     app.register_blueprint(auth.blueprint())
     app.before_request(guards.refuse_large_bodies)
     app.after_request(guards.add_headers)
-    app.register_error_handler(HTTPException, _explain_status)
-    app.register_error_handler(GlueckhausError, _explain_error)
+    app.register_error_handler(HTTPException, _explain)
+    app.register_error_handler(GlueckhausError, _explain)
     return app
 
 
-def _explain_status(error: HTTPException) -> ResponseReturnValue:
-    return _explain(error.description or error.name, error.code or 500)
-
-
-def _explain_error(error: GlueckhausError) -> ResponseReturnValue:
-    return _explain(" ".join(str(error).splitlines()), 400 if isinstance(error, BadInputError) else 503)
-
-
-def _explain(problem: str, status: int) -> ResponseReturnValue:
+def _explain(error: HTTPException | GlueckhausError) -> ResponseReturnValue:
+    if isinstance(error, HTTPException):
+        problem, status = error.description or error.name, error.code or 500
+    else:
+        problem, status = " ".join(str(error).splitlines()), 400 if isinstance(error, BadInputError) else 503
     if guards.wants_json():
         return jsonify(error=problem), status
     return render_template("problem.html", problem=problem), status

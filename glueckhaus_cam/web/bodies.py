@@ -24,7 +24,7 @@ class Body:
 
     def whole(self, key: str, low: int, high: int) -> int:
         value = self.fields.get(key)
-        if not _is_whole(value, low, high):
+        if type(value) is not int or not low <= value <= high:  # Not isinstance: true is no number.
             raise BadInputError(f'"{key}" must be a whole number from {low} to {high}.')
         return value
 
@@ -41,7 +41,8 @@ class Body:
         return tuple(values)
 
     def part(self, key: str) -> "Body":
-        value = self.fields.get(key)
+        """An empty one, if it is left out."""
+        value = self.fields[key] if self.has(key) else {}
         if not isinstance(value, dict):
             raise BadInputError(f'"{key}" must be a JSON object.')
         return Body(value)
@@ -55,10 +56,6 @@ def json_body() -> Body:
     if not isinstance(fields, dict):
         raise BadInputError('The request is not a JSON object. Send one, such as {"faces": [3, 4]}.')
     return Body(fields)
-
-
-def _is_whole(value: object, low: int, high: int) -> TypeGuard[int]:
-    return type(value) is int and low <= value <= high  # Not isinstance: true is no number.
 
 
 def _is_text(value: object, limit: int) -> TypeGuard[str]:

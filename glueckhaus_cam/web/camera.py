@@ -13,6 +13,7 @@ LiveView = Callable[[], bytes | None]  # The latest JPEG, if there is one yet.
 
 def camera_blueprint(runner: SetupRunner, live_view: LiveView | None) -> Blueprint:
     pages = Blueprint("camera", __name__, url_prefix="/staff")
+    pages.add_url_rule("/api/setup", "progress", runner.state)
 
     @pages.get("/camera")
     def camera() -> str:
@@ -22,10 +23,6 @@ def camera_blueprint(runner: SetupRunner, live_view: LiveView | None) -> Bluepri
     def live() -> Response:
         picture = live_view() if live_view else None
         return Response(picture, mimetype="image/jpeg") if picture else Response(status=204)
-
-    @pages.get("/api/setup")
-    def progress() -> SetupState:
-        return runner.state()
 
     @pages.post("/api/setup/start")
     def start() -> SetupState:

@@ -26,7 +26,7 @@ def rule_set(body: Body) -> str:
 
 
 def changes(body: Body) -> dict[str, object]:
-    return _optional_part(body, "changes").fields
+    return body.part("changes").fields
 
 
 def _name(body: Body, key: str = "name") -> str:
@@ -41,17 +41,13 @@ def _coins(body: Body, key: str) -> int:
     return body.whole(key, 0, limits.MAX_COINS)
 
 
-def _optional_part(body: Body, key: str) -> Body:
-    return body.part(key) if body.has(key) else Body({})
-
-
 def _lend(body: Body) -> commands.Lend:
     gift = body.has("gift") and body.flag("gift")
     return commands.Lend(_name(body, "lender"), _name(body, "borrower"), _coins(body, "coins"), gift)
 
 
 def _set_coins(body: Body) -> commands.SetCoins:
-    board, purses = _optional_part(body, "board"), _optional_part(body, "purses")
+    board, purses = body.part("board"), body.part("purses")
     if not board.fields.keys() <= SQUARES.keys():
         raise BadInputError('"board" names a square that does not exist. Use the numbers on the board.')
     return commands.SetCoins(

@@ -1,25 +1,75 @@
-"""The table display, open to all."""
+"""The table display, and the state that it and the staff pages poll."""
 
 import functools
 import io
+import json
+import secrets
+import time
 
 from flask import Blueprint, Response, render_template, send_file
 
+from glueckhaus_cam.errors import GlueckhausError
+from glueckhaus_cam.logbook import Archive
+from glueckhaus_cam.rules.summary import summary
 from glueckhaus_cam.speech.voice import Voice
-from glueckhaus_cam.web.state_cache import StateCache
+from glueckhaus_cam.table.table import Table
+
+FRESH_SECONDS = 10  # Today's totals also change with no roll: at midnight, or when a phone sets the clock.
+
+
+class StateCache:
+    """Encodes the table's state once for each change, and names it with a tag that pages can wait on."""
+
+    def __init__(self, table: Table, archive: Archive) -> None:
+        self._table = table
+        self._archive = archive
+        self._run = secrets.token_hex(4)  # The table counts from 0 again after a restart; an old tag must not match.
+        self._encoded = functools.lru_cache(maxsize=1)(lambda version, period: self._encode())
+
+    def tag(self) -> str:
+        """Differs whenever the state does."""
+        return self._tag(self._table.state.version)
+
+    def response(self) -> Response:
+        """Made once, however many phones ask."""
+        body = self._encoded(self._table.state.version, time.monotonic() // FRESH_SECONDS)
+        return Response(body, mimetype="application/json")
+
+    def phrases(self, cue: str) -> tuple[str, ...]:
+        """The words of the cue of that name, or none if another has followed it."""
+        state = self._table.state
+        return state.cue.phrases if state.cue and cue == self._tag(state.cue_id) else ()
+
+    def _encode(self) -> bytes:
+        state = self._table.state
+        for_pages = {
+            "tag": self._tag(state.version),
+            "speech": state.cue and f"/speech/{self._tag(state.cue_id)}.wav",
+            "summary": summary(state.game.rules),
+            "coin_squares": state.game.rules.coin_squares,
+            "today": self._today(),
+        }
+        return json.dumps(state.as_json() | for_pages).encode()
+
+    def _today(self) -> dict[int, int]:
+        try:
+            return self._archive.totals_today()
+        except GlueckhausError:  # The table tells of a failing log itself, on the very display that this would stop.
+            return {}
+
+    def _tag(self, number: int) -> str:
+        return f"{self._run}-{number}"
 
 
 def display_blueprint(state_cache: StateCache) -> Blueprint:
     pages = Blueprint("display", __name__)
     wav = functools.lru_cache(maxsize=1)(Voice().wav)
+    pages.add_url_rule("/api/state", "state", state_cache.response)
+    pages.add_url_rule("/staff/api/state", "staff_state", state_cache.response)
 
     @pages.get("/")
     def table() -> str:
         return render_template("display.html")
-
-    @pages.get("/api/state")
-    def state() -> Response:
-        return state_cache.response()
 
     @pages.get("/speech/<cue>.wav")
     def speech(cue: str) -> Response:

@@ -2,7 +2,7 @@
 
 import dataclasses
 
-from flask import Blueprint, Response, abort, render_template
+from flask import Blueprint, abort, render_template
 
 from glueckhaus_cam import limits
 from glueckhaus_cam.errors import BadInputError, GlueckhausError
@@ -16,13 +16,12 @@ from glueckhaus_cam.table.state import Json, TableState
 from glueckhaus_cam.table.table import CommandResult, Table
 from glueckhaus_cam.web import commands
 from glueckhaus_cam.web.bodies import Body, json_body
-from glueckhaus_cam.web.state_cache import StateCache
 
 ANSWER_SECONDS = 6.0  # A worn card can take seconds over one write; a page gives up after eight.
 MINUTES_A_DAY = 24 * 60
 
 
-def staff_blueprint(table: Table, archive: Archive, state_cache: StateCache, settings: RuleSettings) -> Blueprint:
+def staff_blueprint(table: Table, archive: Archive) -> Blueprint:
     pages = Blueprint("staff", __name__)
 
     @pages.get("/staff/", strict_slashes=False)
@@ -31,11 +30,7 @@ def staff_blueprint(table: Table, archive: Archive, state_cache: StateCache, set
 
     @pages.get("/staff/new-game")
     def new_game() -> str:
-        return _new_game_form(table.state, settings)
-
-    @pages.get("/staff/api/state")
-    def state() -> Response:
-        return state_cache.response()
+        return _new_game_form(table.state, table.settings.rules)
 
     @pages.post("/api/rolls")
     def enter_roll() -> Json:

@@ -51,7 +51,7 @@ async function ask(url, options) {
     clearTimeout(timer);
   }
   if (response.status === 401) location.assign(`/staff/sign-in?next=${encodeURIComponent(location.pathname)}`);
-  if (!response.ok) throw new Error(answer.error);
+  if (!response.ok) throw Object.assign(new Error(answer.error), { status: response.status, answer });
   return answer;
 }
 
