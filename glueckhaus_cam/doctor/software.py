@@ -9,7 +9,7 @@ from glueckhaus_cam.doctor.checks import Finding, Verdict
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.settings import FILE_NAME, Settings, load_settings
 
-LIBRARIES = ("numpy", "cv2", "PIL", "flask", "waitress", "gpiozero", "soundfile", "reportlab", "segno", "sqlite3")
+LIBRARIES = ("numpy", "cv2", "PIL", "flask", "tornado", "gpiozero", "soundfile", "reportlab", "segno", "sqlite3")
 PI_LIBRARIES = ("picamera2",)  # lgpio and spidev are tried with the pins.
 
 CURE = "Install Glückhaus Cam again, in a new virtual environment."
