@@ -42,13 +42,13 @@ def serve(pipes: Pipes) -> None:
     with contextlib.ExitStack() as stack:  # A fault is reported before the camera is closed, which can hang.
         try:
             # Imported here, so that a broken OpenCV is reported like any other fault.
+            from glueckhaus_cam.camera.backends.opening import open_camera
             from glueckhaus_cam.camera.frame_feed import FrameFeed
             from glueckhaus_cam.camera.frame_loop import run_frame_loop
-            from glueckhaus_cam.camera.sources import open_source
             from glueckhaus_cam.vision.dice.reader import Reader
 
             if request := pipes.requests.get():
-                camera = open_source(pipes.source, request.calibration.focus if request.calibration else None)
+                camera = open_camera(pipes.source, request.calibration.focus if request.calibration else None)
                 stack.callback(camera.close)
                 run_frame_loop(FrameFeed(camera, pipes.source.live, request, pipes.requests, pipes.send), Reader())
         except GlueckhausError as error:

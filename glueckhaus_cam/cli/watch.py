@@ -4,10 +4,10 @@ from contextlib import closing
 
 import click
 
+from glueckhaus_cam.camera.backends.opening import open_camera
 from glueckhaus_cam.camera.frame_loop import watch_camera
 from glueckhaus_cam.camera.messages import CameraRequest, Sighting
 from glueckhaus_cam.camera.source import Source
-from glueckhaus_cam.camera.sources import open_source
 from glueckhaus_cam.cli.options import die_px_option, json_option, print_json
 from glueckhaus_cam.limits import MAX_DICE
 from glueckhaus_cam.vision.dice.reader import Reader
@@ -30,7 +30,7 @@ def command(source: str, dice: int, die_px: float | None, as_json: bool) -> None
             click.echo(f"frame {seen.frame}: {_in_words(seen.event)}")
 
     parsed = Source.parse(source)
-    with closing(open_source(parsed)) as camera:
+    with closing(open_camera(parsed)) as camera:
         watch_camera(camera, Reader(), CameraRequest(None, dice=dice, die_px=die_px), show, parsed.live)
 
 

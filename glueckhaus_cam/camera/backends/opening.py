@@ -1,8 +1,9 @@
-"""Opens the camera or the video file that a source names."""
+"""Opens the camera, the video file or the demo that a source names."""
 
 from contextlib import ExitStack
 
 from glueckhaus_cam.camera.backends.base import Camera
+from glueckhaus_cam.camera.backends.film import Film
 from glueckhaus_cam.camera.backends.picamera import NoPiCameraError, PiCamera, PiCameraImportError
 from glueckhaus_cam.camera.backends.video import VideoFile
 from glueckhaus_cam.camera.backends.webcam import Webcam, webcams
@@ -15,6 +16,10 @@ WARM_UP_SECONDS = 1.5  # First frames are dark or blurred. Dice that emerged fro
 def open_camera(source: Source, focus: float | None = None) -> Camera:
     if source.is_file:
         return VideoFile(source.path)
+    if source.kind is SourceKind.DEMO:
+        from glueckhaus_cam.simulation.demo import FPS, demo_frames  # Only the demo pays for the renderer.
+
+        return Film("demo", demo_frames(source.demo_throws), FPS, paced=True)
     with ExitStack() as on_failure:
         camera = _open_live(source)
         on_failure.callback(camera.close)

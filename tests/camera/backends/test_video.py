@@ -2,10 +2,14 @@ import cv2
 import numpy as np
 import pytest
 
+from glueckhaus_cam.camera.backends.opening import open_camera
 from glueckhaus_cam.camera.source import Source, SourceKind
-from glueckhaus_cam.camera.sources import frames
 from glueckhaus_cam.errors import BadInputError
 from tests.camera.helpers import write_video
+
+
+def frames(source):
+    return iter(open_camera(Source.parse(source)).read, None)
 
 
 def greys(count):
