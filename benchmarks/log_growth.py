@@ -10,9 +10,9 @@ from pathlib import Path
 
 import click
 
+from benchmarks.fake_devices import fake_devices
 from benchmarks.long_log import PICTURE, ROLLS_A_DAY, lengthen, play_a_day
 from glueckhaus_cam.camera.messages import Sighting
-from glueckhaus_cam.devices.fakes import fake_devices
 from glueckhaus_cam.logbook import Logbook
 from glueckhaus_cam.settings import Settings
 from glueckhaus_cam.table.commands import StartGame

@@ -11,8 +11,8 @@ from pathlib import Path
 import click
 from flask.testing import FlaskClient
 
+from benchmarks.fake_devices import fake_devices
 from benchmarks.long_log import lengthen, play_a_day
-from glueckhaus_cam.devices.fakes import fake_devices
 from glueckhaus_cam.logbook import Logbook
 from glueckhaus_cam.settings import Settings
 from glueckhaus_cam.setup.runner import SetupRunner

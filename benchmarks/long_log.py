@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
+from benchmarks.fake_devices import fake_devices
 from glueckhaus_cam.camera.messages import Sighting
-from glueckhaus_cam.devices.fakes import fake_devices
 from glueckhaus_cam.logbook import Archive, Clock, Logbook, derived_tables
 from glueckhaus_cam.logbook.database import LOG_NAME, scalar
 from glueckhaus_cam.logbook.picture_store import PictureStore

@@ -9,7 +9,8 @@ from collections.abc import Callable
 from benchmarks.fair_day.film_player import CROSSING_SECONDS, FilmPlayer, wait_until
 from benchmarks.fair_day.table import FairTable
 from benchmarks.fair_day.volunteer import Faces, Volunteer
-from glueckhaus_cam.simulation.stage import Film, Stage
+from benchmarks.scenes.fair_stage import FairStage
+from glueckhaus_cam.simulation.stage import Film
 from glueckhaus_cam.speech.phrases import TEAMS
 from glueckhaus_cam.table.buttons import PAUSE
 
@@ -25,7 +26,7 @@ SMALLEST_GROUP, LARGEST_GROUP = 2, 6
 class Day:
     def __init__(self, fair_table: FairTable, seed: int, fps: float) -> None:
         self.happened: Counter[str] = Counter()
-        self._fair_table, self._random, self._stage = fair_table, random.Random(seed), Stage(seed, fps)
+        self._fair_table, self._random, self._stage = fair_table, random.Random(seed), FairStage(seed, fps)
         self.film_player = FilmPlayer(fair_table, self._stage)
         self.volunteer = Volunteer(fair_table, self._stage, self.film_player)
         self._rule_sets = itertools.cycle(("classroom", "walk-up", "open-table"))

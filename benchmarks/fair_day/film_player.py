@@ -1,4 +1,4 @@
-"""Plays rendered film to the stall's camera, and notes what the table makes of it."""
+"""Plays rendered film to the table's camera, and notes what the table makes of it."""
 
 import contextlib
 import queue

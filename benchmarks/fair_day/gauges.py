@@ -39,7 +39,7 @@ def _camera_pid() -> int:
     for status in PROC.glob("[0-9]*/stat"):
         try:
             is_ours = int(status.read_text().rpartition(")")[2].split()[1]) == os.getpid()
-            if is_ours and b"capture.process" in status.with_name("cmdline").read_bytes():
+            if is_ours and b"camera.process" in status.with_name("cmdline").read_bytes():
                 return int(status.parent.name)
         except OSError:  # It ended just now.
             continue

@@ -116,7 +116,7 @@ class FairTable:
         )
         self.table.sightings = queue.SimpleQueue()
         link = CameraLink(self.table, Source.parse("picamera"), None)
-        self.camera = stack.enter_context(closing(link.capture))
+        self.camera = stack.enter_context(closing(link.camera))
         self.runner = stack.enter_context(closing(SetupRunner(self.camera, data, devices, lambda state: None)))
         app = create_app(self.table, data, self.runner, self.camera.live_view)
         self.phone = Phone(stack.enter_context(Server(app, "127.0.0.1", 0)).port)

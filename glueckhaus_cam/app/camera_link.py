@@ -15,7 +15,7 @@ class CameraLink:
     """Brings the camera's news to the table, and stops the table where a film ends."""
 
     def __init__(self, table: Table, source: Source, calibration: Calibration | None) -> None:
-        self.capture = CameraSupervisor(source, calibration, self._hear)
+        self.camera = CameraSupervisor(source, calibration, self._hear)
         self._table = table
         self._heard = threading.Event()
         self._began = False
@@ -23,8 +23,8 @@ class CameraLink:
 
     def start(self) -> None:
         """A file must show that it can be played before the open game is given up for it."""
-        self.capture.start()
-        if self.capture.source.is_file:
+        self.camera.start()
+        if self.camera.source.is_file:
             self._heard.wait()
             if not self._began:
                 self.check()

@@ -72,7 +72,7 @@ def run_table(plan: Plan) -> None:
     ):
         parts = _assemble(plan, logbook, terminal, stack)
         _work(parts, plan.start, terminal, roll_input)
-        runs_out = roll_input or (parts.link and not parts.link.capture.source.live)
+        runs_out = roll_input or (parts.link and not parts.link.camera.source.live)
         if runs_out and not plan.simulate:
             parts.devices.speaker.wait(LAST_WORDS_SECONDS)
         for rolls_from in (parts.link, roll_input):
@@ -95,14 +95,14 @@ def _assemble(plan: Plan, logbook: Logbook, terminal: Terminal, stack: ExitStack
             table.submit(ReportHealth(part, note))
 
     link = CameraLink(table, source, calibration) if source else None
-    camera = stack.enter_context(closing(link.capture)) if link else None
+    camera = stack.enter_context(closing(link.camera)) if link else None
     runner = SetupRunner(camera, plan.data, devices, lambda state: _show_setup(table, state["text"]))
     stack.callback(runner.close)
     pages = None if plan.no_web else Pages(table, plan.data, runner, camera, settings.web, plan.port)
     if pages:
         stack.callback(pages.close)
     if link:
-        table.attach(link.capture, link.capture.source.live, runner)
+        table.attach(link.camera, link.camera.source.live, runner)
         link.start()
 
     for note in (*devices.notes, *_calibration_hint(source, calibration)):

@@ -5,14 +5,14 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+from gpiozero import LED
+
 from glueckhaus_cam.devices import pi
 from glueckhaus_cam.devices.audio_output import CardChooser, Output, SilentCard, laptop_players
 from glueckhaus_cam.devices.buttons import Buttons
 from glueckhaus_cam.devices.gpio import Gpio, open_header, open_mock_header
 from glueckhaus_cam.devices.gpio_buttons import PinButtons
-from glueckhaus_cam.devices.leds import led_panel
-from glueckhaus_cam.devices.lights import BoardLights, Lights, Panel
-from glueckhaus_cam.devices.pins import led_pins
+from glueckhaus_cam.devices.lights import DARK, BoardLights, Colour, Lights, Paint, Panel
 from glueckhaus_cam.devices.speaker import Loudspeaker, Speaker
 from glueckhaus_cam.devices.strip import MockBus, open_bus, strip_panel
 from glueckhaus_cam.errors import DeviceError
@@ -109,3 +109,26 @@ def light_panels(machine: Machine, gpio: Gpio, settings: Settings) -> tuple[Pane
         "none": None,
     }
     return squares[settings.lights.kind], led_panel(gpio, [settings.pins.status])
+
+
+def led_pins(settings: Settings) -> tuple[int, ...]:
+    """The pin of each plain LED, in SQUARE_ORDER."""
+    return (*settings.pins.squares, settings.pins.four)
+
+
+def led_panel(gpio: Gpio, pins: Sequence[int]) -> Panel:
+    """Plain LEDs, one to a pin."""
+
+    @contextmanager
+    def open_leds() -> Iterator[Paint]:
+        with ExitStack() as stack:
+            leds = [stack.enter_context(gpio.claim(LED, pin)) for pin in pins]
+
+            def paint(colours: Sequence[Colour]) -> None:
+                for led, colour in zip(leds, colours, strict=True):
+                    led.value = colour != DARK
+
+            yield paint
+            paint([DARK] * len(leds))
+
+    return Panel(len(pins), open_leds)

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from glueckhaus_cam.camera.backends.profile import profiles
-from glueckhaus_cam.devices.pins import led_pins, pin_map
+from glueckhaus_cam.devices.devices import led_pins
 from glueckhaus_cam.settings import Settings
 from hardware.draw import sums
 from hardware.draw.optics import DIE_MM, FieldOfView, Tray
+from hardware.draw.pins import pin_map
 from hardware.draw.wiring import use_of
 
 PLACE = re.compile(r"(<!-- drawn: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)

@@ -1,10 +1,10 @@
 """The Pi's header with everything that is wired to it, and the two circuits for brighter lights."""
 
-from glueckhaus_cam.devices.pins import GROUND_PINS, HEADER, Pin, pin_map
 from glueckhaus_cam.devices.strip import STRIP_PIN
 from glueckhaus_cam.settings import Settings
 from glueckhaus_cam.table.buttons import BUTTONS
 from hardware.draw import sums
+from hardware.draw.pins import GROUND_PINS, HEADER, Pin, pin_map
 from hardware.draw.sketch import BLUE, FAINT, INK, PALE, RED, WHITE, Point, Sketch
 
 MIDDLE = 460  # Of the picture, between the header's two rows.

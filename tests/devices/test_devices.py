@@ -8,9 +8,9 @@ from glueckhaus_cam.devices import pi
 from glueckhaus_cam.devices.devices import SIMULATED, open_devices, open_devices_on, this_machine
 from glueckhaus_cam.devices.gpio import open_mock_header
 from glueckhaus_cam.devices.lights import Scene, Status
-from glueckhaus_cam.devices.pins import GROUND_PINS, HEADER, pin_map
 from glueckhaus_cam.errors import DeviceError
 from glueckhaus_cam.settings import LightSettings, Settings
+from hardware.draw.pins import GROUND_PINS, HEADER, pin_map
 from tests.devices.helpers import eventually
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from glueckhaus_cam.devices.buttons import Gesture, Press
+from glueckhaus_cam.devices.devices import led_panel
 from glueckhaus_cam.devices.gpio import Gpio, open_header
 from glueckhaus_cam.devices.gpio_buttons import PinButtons
-from glueckhaus_cam.devices.leds import led_panel
 from glueckhaus_cam.devices.lights import BoardLights, Scene
 from glueckhaus_cam.errors import DeviceError
 from tests.devices.fake_lgpio import PI_4, PI_5, Lgpio

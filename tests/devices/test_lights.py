@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from glueckhaus_cam.devices import strip
+from glueckhaus_cam.devices.devices import led_panel
 from glueckhaus_cam.devices.gpio import Gpio, open_mock_header
-from glueckhaus_cam.devices.leds import led_panel
 from glueckhaus_cam.devices.lights import (
     BEAT_SECONDS,
     DARK,

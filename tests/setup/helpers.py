@@ -1,11 +1,11 @@
 import dataclasses
 from contextlib import contextmanager
 
+from benchmarks.fake_devices import fake_devices
 from glueckhaus_cam.camera.backends.film import Film
 from glueckhaus_cam.camera.messages import CameraRequest
 from glueckhaus_cam.camera.setup_tasks import SetupTasks
 from glueckhaus_cam.camera.source import Source, SourceKind
-from glueckhaus_cam.devices.fakes import fake_devices
 from glueckhaus_cam.setup.runner import SetupRunner
 from glueckhaus_cam.simulation.stage import Stage
 from glueckhaus_cam.vision.dice.reader import Reader

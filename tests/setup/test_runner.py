@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.fake_devices import fake_devices
 from calibration.draw import good_view
 from glueckhaus_cam.camera.source import Source
-from glueckhaus_cam.devices.fakes import fake_devices
 from glueckhaus_cam.errors import BadInputError, DeviceError
 from glueckhaus_cam.setup import device_steps, dialogue
 from glueckhaus_cam.setup.dialogue import checked_corners

@@ -14,10 +14,10 @@ from contextlib import contextmanager, nullcontext
 import pytest
 from pypdf import PdfReader
 
+from benchmarks.fake_devices import fake_devices
 from glueckhaus_cam.app import wiring
 from glueckhaus_cam.cli import play
 from glueckhaus_cam.devices.buttons import Gesture
-from glueckhaus_cam.devices.fakes import fake_devices
 from glueckhaus_cam.devices.lights import Status
 from glueckhaus_cam.logbook import Archive, Selection
 from glueckhaus_cam.speech.phrases import Line

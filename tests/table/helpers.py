@@ -4,9 +4,9 @@ import threading
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from benchmarks.fake_devices import fake_devices
 from glueckhaus_cam.camera.messages import Sighting
 from glueckhaus_cam.devices.buttons import Gesture
-from glueckhaus_cam.devices.fakes import fake_devices
 from glueckhaus_cam.logbook import Archive, Logbook, Selection
 from glueckhaus_cam.settings import Settings
 from glueckhaus_cam.table.commands import EnterRoll

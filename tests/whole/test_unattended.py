@@ -6,12 +6,12 @@ from contextlib import nullcontext
 
 import pytest
 
+from benchmarks.fake_devices import fake_devices
 from glueckhaus_cam.app import service
 from glueckhaus_cam.app.lock import FolderInUseError, data_lock
 from glueckhaus_cam.app.wiring import Plan, _source, run_table
 from glueckhaus_cam.camera.source import SourceKind
 from glueckhaus_cam.devices.buttons import Gesture
-from glueckhaus_cam.devices.fakes import fake_devices
 from glueckhaus_cam.devices.lights import Status
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.limits import MAX_SETTINGS_BYTES

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from glueckhaus_cam.devices.devices import led_pins
 from glueckhaus_cam.devices.lights import SQUARE_ORDER
 from glueckhaus_cam.devices.strip import STRIP_PIN
 from glueckhaus_cam.settings import Settings
@@ -26,11 +27,6 @@ class Pin:
     @property
     def header(self) -> int:
         return HEADER[self.gpio]
-
-
-def led_pins(settings: Settings) -> tuple[int, ...]:
-    """The pin of each plain LED, in SQUARE_ORDER."""
-    return (*settings.pins.squares, settings.pins.four)
 
 
 def pin_map(settings: Settings) -> tuple[Pin, ...]:
