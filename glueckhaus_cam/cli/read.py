@@ -23,7 +23,7 @@ from glueckhaus_cam.vision.image_files import load_picture, pictures_in
 def command(pictures: tuple[str, ...], die_px: float | None, marked: Path | None, as_json: bool) -> int:
     """Read the dice in pictures, or in folders of pictures."""
     reader, status = Reader(), 0
-    for name, frame in _frames(pictures):
+    for name, frame in frames_of(pictures):
         if isinstance(frame, BadInputError):
             status = 2
             click.echo(" ".join(str(frame).splitlines()), err=True)
@@ -36,15 +36,15 @@ def command(pictures: tuple[str, ...], die_px: float | None, marked: Path | None
         else:
             click.echo(f"{click.format_filename(name)}: {_in_words(reading)}")
         if marked:
-            _save(annotate(frame, reading), marked, Path(name).stem)
+            save_marked(annotate(frame, reading), marked, Path(name).stem)
     return status
 
 
-def _frames(names: tuple[str, ...]) -> Iterator[tuple[str, Frame | BadInputError]]:
+def frames_of(names: tuple[str, ...]) -> Iterator[tuple[str, Frame | BadInputError]]:
     for name in names:
         try:
             if Path(name).is_dir():
-                yield from _frames(tuple(map(str, pictures_in(Path(name)))))
+                yield from frames_of(tuple(map(str, pictures_in(Path(name)))))
             else:
                 yield name, load_picture(Path(name))
         except BadInputError as error:
@@ -66,7 +66,7 @@ def _in_words(reading: Reading) -> str:
     return f"unsure, {DOUBTS[reading.reason]}. Best guess: {faces}" if reading.reason else faces
 
 
-def _save(frame: Frame, folder: Path, stem: str) -> None:
+def save_marked(frame: Frame, folder: Path, stem: str) -> None:
     """Under a free name, so that neither an original nor a namesake from another folder is overwritten."""
     names = itertools.chain([f"{stem}.png"], (f"{stem}-{number}.png" for number in itertools.count(2)))
     try:
