@@ -57,13 +57,10 @@ class FairStage(Stage):
         yield from self._carry(arm, [(8 + 40j) * np.sin(done * seconds * 9) for done in self._steps(seconds)])
 
     def _expose(self, frame: Frame) -> Frame:
-        self.frames += 1
         if self.shift:
             rows, columns = (round(part) for part in (self.shift.imag, self.shift.real))
             border = (max(rows, 0), max(-rows, 0), max(columns, 0), max(-columns, 0))
             frame = cv2.copyMakeBorder(frame, *border, cv2.BORDER_REPLICATE)
             frame = frame[border[1] : border[1] + SHAPE[0], border[3] : border[3] + SHAPE[1]]
-        gain = self.exposure * (1 + self.flicker * np.sin(self.frames * 2.1))
-        top = self.rng.integers(64)
-        lit = frame if gain == 1 else cv2.convertScaleAbs(frame, alpha=gain)
-        return cv2.add(lit, self._grain[top : top + SHAPE[0]], dtype=cv2.CV_8U)
+        gain = self.exposure * (1 + self.flicker * np.sin((self.frames + 1) * 2.1))
+        return super()._expose(frame if gain == 1 else cv2.convertScaleAbs(frame, alpha=gain))

@@ -7,8 +7,6 @@ import cv2
 import numpy as np
 
 from glueckhaus_cam.simulation import props, trays
-from glueckhaus_cam.simulation.solids import Sprite
-from glueckhaus_cam.simulation.textures import blur
 from glueckhaus_cam.simulation.trays import SHAPE, Piece, Tray
 from glueckhaus_cam.vision.dice.reading import Frame
 
@@ -23,8 +21,6 @@ class Stage:
         self.rng, self.fps, self.tray = np.random.default_rng(seed), fps, tray or Tray.plain()
         self.dice: dict[int, Piece] = {}  # By number, from 0.
         self.coins: list[Piece] = []
-        self.exposure, self.flicker = 1.0, 0.0
-        self.shift = 0j  # Of the picture, since the camera was bumped.
         self.frames = 0
         self._hand = props.hand(self.rng, self.die_px * 1.1, arm=10)
         self._grain = self.rng.normal(0, noise, (SHAPE[0] + 64, SHAPE[1], 3)).round().astype(np.int8)
@@ -78,15 +74,6 @@ class Stage:
                 tumbling.paint(frame := still.copy(), (1.3 - done) ** 2 * 400 * spin_seconds)
                 yield self._expose(frame)
 
-    def rock(self, number: int, seconds: float) -> Film:
-        """A die rocks on its edges, and ends flat."""
-        die, still = self.dice[number], self._still(without=[number])
-        for done in self._steps(seconds):
-            lean = (16 * np.sin(done * seconds * 17), 0)
-            self.tray.die(np.random.default_rng(0), die.face, die.place, 0, lean).paint(frame := still.copy())
-            yield self._expose(frame)
-        self.dice[number] = self.tray.die(np.random.default_rng(0), die.face, die.place, 0)
-
     def reach(self, take: Sequence[int] = (), linger: float = 0.1) -> Film:
         """A hand sweeps over the dice, lingers, and leaves with those in `take`."""
         places = [self.dice[number].place for number in take or self.dice] or [complex(*SHAPE[::-1]) / 2]
@@ -97,36 +84,6 @@ class Stage:
         for number in take:
             del self.dice[number]
         yield from self._carry(hand, [arm * 450 * done for done in self._steps(0.25)])
-
-    def nudge(self, die_widths: float = 0.6) -> Film:
-        """Slide every die a little towards the middle."""
-        before = dict(self.dice)
-        middle = complex(*SHAPE[::-1]) / 2 - sum(die.place for die in before.values()) / len(before)
-        for done in self._steps(0.3):
-            for number, die in before.items():
-                heading = np.exp(1j * (np.angle(middle) + number * 0.5))
-                self.dice[number] = replace(die, place=die.place + heading * die_widths * self.die_px * done)
-            yield self._expose(self._still())
-
-    def bump(self, shift: complex) -> Film:
-        """The camera shakes, and ends with the picture moved by `shift` pixels."""
-        still, end = self._still(), self.shift + shift
-        for done in self._steps(0.4):
-            self.shift = end + complex(*self.rng.normal(0, 10, 2)) * (1 - done)
-            yield self._expose(still)
-        self.shift = end
-
-    def shadow(self, seconds: float = 1) -> Film:
-        """Someone walks between the sun and the tray."""
-        cover = np.zeros((SHAPE[0], 260), np.float32)
-        cover[:, 50:-50] = self.rng.uniform(0.3, 0.6)
-        band = Sprite(-260, 0, np.zeros(3, np.float32), blur(cover, self.rng.uniform(3, 20)))
-        yield from self._carry(Piece(0, (band,)), [(SHAPE[1] + 260) * done for done in self._steps(seconds)])
-
-    def sleeve(self, seconds: float) -> Film:
-        """A sleeve waves over the tray's left edge."""
-        arm = Piece(complex(trays.LEFT + 25 - self._hand.cover.shape[1], SHAPE[0] / 2), (self._hand,))
-        yield from self._carry(arm, [(8 + 40j) * np.sin(done * seconds * 9) for done in self._steps(seconds)])
 
     def _carry(self, piece: Piece, offsets: Sequence[complex]) -> Film:
         still = self._still()
@@ -147,12 +104,5 @@ class Stage:
 
     def _expose(self, frame: Frame) -> Frame:
         self.frames += 1
-        if self.shift:
-            rows, columns = (round(part) for part in (self.shift.imag, self.shift.real))
-            border = (max(rows, 0), max(-rows, 0), max(columns, 0), max(-columns, 0))
-            frame = cv2.copyMakeBorder(frame, *border, cv2.BORDER_REPLICATE)
-            frame = frame[border[1] : border[1] + SHAPE[0], border[3] : border[3] + SHAPE[1]]
-        gain = self.exposure * (1 + self.flicker * np.sin(self.frames * 2.1))
         top = self.rng.integers(64)
-        lit = frame if gain == 1 else cv2.convertScaleAbs(frame, alpha=gain)
-        return cv2.add(lit, self._grain[top : top + SHAPE[0]], dtype=cv2.CV_8U)
+        return cv2.add(frame, self._grain[top : top + SHAPE[0]], dtype=cv2.CV_8U)
