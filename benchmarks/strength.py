@@ -13,7 +13,7 @@ from collections.abc import Callable
 from random import Random
 
 from glueckhaus_cam.boardgames import GAMES, start
-from glueckhaus_cam.boardgames.computer import Level, choose, fixed_budget
+from glueckhaus_cam.boardgames.computer import Level, choose
 from glueckhaus_cam.boardgames.game import Move
 from glueckhaus_cam.boardgames.position import Position
 from glueckhaus_cam.boardgames.search import Search
@@ -26,7 +26,7 @@ CHILD_SLIPS = 1 / 3
 
 
 def computer(level: Level, positions: int = POSITIONS) -> Player:
-    return lambda position, chance: choose(position, level, fixed_budget(positions), chance)
+    return lambda position, chance: choose(position, level, lambda seen: seen < positions, chance)
 
 
 def at_random(position: Position, chance: Random) -> Move:
@@ -39,7 +39,7 @@ def child(position: Position, chance: Random) -> Move:
     chance.shuffle(moves)
     if chance.random() < CHILD_SLIPS:
         return moves[0]
-    return Search(position, fixed_budget(POSITIONS)).best(moves, deepest=1)
+    return Search(position, lambda seen: seen < POSITIONS).best(moves, deepest=1)
 
 
 def match(name: str, player: Player, opponent: Player, side: int, games: int) -> Counter[str]:

@@ -5,8 +5,7 @@ from itertools import product
 from typing import ClassVar
 
 from glueckhaus_cam.boardgames.board import Board
-from glueckhaus_cam.boardgames.game import BoardGame, Move
-from glueckhaus_cam.boardgames.steps import Steps
+from glueckhaus_cam.boardgames.game import BoardGame, Move, Steps
 
 BOARD = Board.grid(product(range(5), range(5)))
 STEPS = Steps(BOARD)

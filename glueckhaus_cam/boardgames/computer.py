@@ -28,11 +28,6 @@ def thinking_time(clock: Callable[[], float]) -> Budget:
     return lambda positions: clock() < deadline
 
 
-def fixed_budget(most_positions: int) -> Budget:
-    """A budget that gives the same move on every machine."""
-    return lambda positions: positions < most_positions
-
-
 def choose(position: Position, level: Level, budget: Budget, chance: Random) -> Move:
     """A move or a huff, in a game that is not over. After a huff, ask again."""
     moves = position.moves() + position.huffs()

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from glueckhaus_cam.boardgames.board import Board
-from glueckhaus_cam.boardgames.game import BoardGame, Move
-from glueckhaus_cam.boardgames.steps import Steps
+from glueckhaus_cam.boardgames.game import BoardGame, Move, Steps
 
 CROSS = [(column, row) for column in range(7) for row in range(7) if 2 <= column <= 4 or 2 <= row <= 4]
 STEPS = {diagonals: Steps(Board.grid(CROSS, diagonals)) for diagonals in (True, False)}

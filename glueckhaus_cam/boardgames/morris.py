@@ -7,8 +7,7 @@ from itertools import pairwise
 from typing import ClassVar
 
 from glueckhaus_cam.boardgames.board import Board, Place, each
-from glueckhaus_cam.boardgames.game import BoardGame, Move
-from glueckhaus_cam.boardgames.steps import Steps
+from glueckhaus_cam.boardgames.game import BoardGame, Move, Steps
 
 MEN = 9
 FEWEST_MEN = 3  # With fewer, no mill can be made.

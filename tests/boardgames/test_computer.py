@@ -7,12 +7,12 @@ from hypothesis import strategies as st
 
 from benchmarks.strength import at_random, child, computer, match
 from glueckhaus_cam.boardgames import GAMES, start
-from glueckhaus_cam.boardgames.computer import Level, choose, fixed_budget, thinking_time
+from glueckhaus_cam.boardgames.computer import Level, choose, thinking_time
 from tests.boardgames.helpers import VARIANTS, random_game, set_up
 
 
 def best(position, positions=3000):
-    return choose(position, Level.HARD, fixed_budget(positions), Random(0)).name
+    return choose(position, Level.HARD, lambda seen: seen < positions, Random(0)).name
 
 
 @pytest.mark.parametrize("name", GAMES)
@@ -58,4 +58,5 @@ def test_the_hard_level_thinks_for_one_second_of_the_clock():
 def test_it_always_has_a_legal_answer_even_with_no_time(variant, level, budget, seed):
     positions = [position for position, _ in random_game(*variant, seed)]
     for position in positions[::25] + positions[-3:]:
-        assert choose(position, level, fixed_budget(budget), Random(seed)) in position.moves() + position.huffs()
+        move = choose(position, level, lambda seen: seen < budget, Random(seed))
+        assert move in position.moves() + position.huffs()

@@ -12,7 +12,6 @@ from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from random import Random
-from typing import Self
 
 from glueckhaus_cam.boardgames import start
 from glueckhaus_cam.boardgames.computer import Level, choose, thinking_time
@@ -67,12 +66,6 @@ class SearchProcess:
         with self._lock:
             self._closed = True
             self._stop()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
 
     def _waiting(self) -> int:
         return sum(not search.done() for search in self._searches.values())

@@ -1,3 +1,5 @@
+from contextlib import closing
+
 import pytest
 
 from glueckhaus_cam.rules.house import house_rules
@@ -9,7 +11,7 @@ from tests.web.browser import chromium, visit  # noqa: F401
 
 @pytest.fixture
 def app(tmp_path):
-    with SearchProcess() as search_process:
+    with closing(SearchProcess()) as search_process:
         app = create_base_app(tmp_path)
         app.register_blueprint(games_blueprint(search_process, lambda: house_rules("open-table", {"coins": 7})))
         yield app

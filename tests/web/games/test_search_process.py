@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import closing
 
 import pytest
 
@@ -36,7 +37,7 @@ def answer(search_process, asked):
 
 
 def test_one_process_of_low_priority_starts_when_first_needed_and_ends_on_close():
-    with SearchProcess() as search_process:
+    with closing(SearchProcess()) as search_process:
         assert processes() == []
         assert [answer(search_process, question(seed)) for seed in range(3)] == ["g1"] * 3
         (process,) = processes()
@@ -47,7 +48,7 @@ def test_one_process_of_low_priority_starts_when_first_needed_and_ends_on_close(
 
 def test_a_crowd_never_waits_and_the_queue_stays_bounded():
     crowd = [question(seed) for seed in range(1, 31)]
-    with SearchProcess() as search_process:
+    with closing(SearchProcess()) as search_process:
         answer(search_process, question())
         (process,) = processes()
         os.kill(process.pid, signal.SIGSTOP)  # Any call that waited for the search would now hang.
@@ -60,14 +61,14 @@ def test_a_crowd_never_waits_and_the_queue_stays_bounded():
 
 
 def test_an_idle_process_ends_and_the_next_question_starts_another():
-    with SearchProcess(idle_seconds=0.01) as search_process:
+    with closing(SearchProcess(idle_seconds=0.01)) as search_process:
         answer(search_process, question())
         eventually(lambda: not processes())
         assert answer(search_process, question(1)) == "g1"
 
 
 def test_a_process_that_dies_is_replaced():
-    with SearchProcess() as search_process:
+    with closing(SearchProcess()) as search_process:
         answer(search_process, question())
         processes()[0].kill()
         assert answer(search_process, question(1)) == "g1"
@@ -75,12 +76,15 @@ def test_a_process_that_dies_is_replaced():
 
 def test_a_process_that_cannot_start_is_reported(monkeypatch):
     monkeypatch.setattr(search_process_module, "_prepare_process", sys.exit)
-    with SearchProcess() as search_process, pytest.raises(GlueckhausError, match="computer player has stopped"):
+    with (
+        closing(SearchProcess()) as search_process,
+        pytest.raises(GlueckhausError, match="computer player has stopped"),
+    ):
         answer(search_process, question())
 
 
 def test_an_impossible_game_is_refused_and_the_process_goes_on():
-    with SearchProcess() as search_process:
+    with closing(SearchProcess()) as search_process:
         with pytest.raises(BadInputError, match="not allowed"):
             answer(search_process, question(moves=("a1", "a1")))
         before = processes()
