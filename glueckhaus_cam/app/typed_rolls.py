@@ -26,7 +26,7 @@ FACE_LIKE = re.compile(r"[0-9]|one|two|three|four|five|six")
 REMARK = re.compile(r"#(?!N/A|[A-Z/0]+[!?])")  # A spreadsheet's #REF! is no remark: a roll may stand beside it.
 DIE_HEADING = re.compile(r"(?:die|dice|face|d)[12ab]|(?:first|second)(?:die|face)?")
 HEADING_HINT = re.compile(r"(?i)\b(?:die|dice|face|d[\W_]?[12ab]|first)")  # Spares most rows a closer look.
-NOT_PLAYED = ("undone", "ignored", "unsure")  # Rows that the log exports only on request.
+NOT_PLAYED = ("undone", "ignored", "unsure", "result", "stop", "slip")  # Rows of the log's export that are no roll.
 
 
 class BadLineError(BadInputError):
