@@ -1,11 +1,17 @@
-"""ALSA's sound cards, and which of them is most likely the table's speaker."""
+"""ALSA's sound cards, which of them is most likely the table's speaker, and their level."""
 
+import contextlib
 import re
 from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
 
+from glueckhaus_cam.errors import DeviceError
+from glueckhaus_cam.programs import Program
+
 ASOUND = Path("/proc/asound")
+LEVEL_CONTROLS = ("Master", "PCM", "Speaker", "Headphone", "Digital")  # Not Mic: the speaker would howl.
+MIXER_SECONDS = 1.0
 
 
 class Socket(IntEnum):
@@ -25,7 +31,19 @@ class Card:
 
     @property
     def address(self) -> str:
+        if self.socket is Socket.HDMI:  # It takes only S/PDIF frames, which Bookworm's plughw cannot make.
+            return f"sysdefault:CARD={self.name}"
         return f"plughw:CARD={self.name},DEV={self.device}"
+
+    def turn_up(self) -> None:
+        """Unmute the card and set its full level. ALSA starts a card that it has not seen before at -20 dB."""
+        # The jack distorts above 0 dB, and many USB cards state their decibels wrongly.
+        level = "100%" if self.socket is Socket.USB else "0dB"
+        orders = "".join(f"sset {control} playback {level} unmute\n" for control in LEVEL_CONTROLS)
+        with contextlib.suppress(DeviceError):  # A card with no mixer still plays.
+            Program("amixer", "--quiet", "--device", f"hw:CARD={self.name}", "--stdin").finish(
+                orders.encode(), MIXER_SECONDS
+            )
 
 
 def list_cards(asound: Path = ASOUND) -> list[Card]:

@@ -52,6 +52,7 @@ class AudioPlayer:
     name: str
     command: tuple[str, ...]
     needs_file: bool = False  # The others read a pipe, which still works when the disk is full.
+    card: Card | None = None  # Set where the table, not the system, chooses the card.
 
     def start(self, samples: Samples) -> Playback:
         return _PlayerRun(self, samples)
@@ -93,6 +94,8 @@ class _PlayerRun:
         return str(path)
 
     def _feed(self, wav: bytes, timeout: float) -> None:
+        if self._player.card:  # For each sound, since the system resets the level just after a card is plugged in.
+            self._player.card.turn_up()
         with self._cleanup:
             try:
                 errors = self._program.finish(wav, timeout).errors
@@ -149,7 +152,7 @@ class CardChooser:
     def __call__(self) -> list[AudioPlayer]:
         cards = list_cards(self._asound)
         card = self._named(cards, self._wanted) if self._wanted else self._best(cards)
-        return [AudioPlayer(f"sound card {card.name}", ("aplay", "-q", "-D", card.address))]
+        return [AudioPlayer(f"sound card {card.name}", ("aplay", "-q", "-D", card.address), card=card)]
 
     def _best(self, cards: list[Card]) -> Card:
         if not cards or cards[0].socket > self._worst:

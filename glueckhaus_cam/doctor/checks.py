@@ -37,6 +37,7 @@ class Check(NamedTuple):
     name: str
     function: str
     if_stuck: str | None = None  # A check with this cure calls code that can hang or crash, so it gets a process.
+    simulated: str | None = None  # The function that `--simulate` calls instead.
 
 
 CHECKS = (
@@ -45,8 +46,8 @@ CHECKS = (
     Check("settings", "glueckhaus_cam.doctor.software:settings"),
     Check("camera", "glueckhaus_cam.doctor.camera:camera", if_stuck="Power off, and reseat the camera's cable."),
     Check("calibration", "glueckhaus_cam.doctor.camera:calibration"),
-    Check("pins", "glueckhaus_cam.doctor.hardware:pins"),
-    Check("sound", "glueckhaus_cam.doctor.hardware:sound"),
+    Check("pins", "glueckhaus_cam.doctor.hardware:pins", simulated="glueckhaus_cam.doctor.hardware:mock_pins"),
+    Check("sound", "glueckhaus_cam.doctor.hardware:sound", simulated="glueckhaus_cam.doctor.hardware:no_sound"),
     Check("voice", "glueckhaus_cam.doctor.hardware:voice"),
     Check("disk", "glueckhaus_cam.doctor.log:disk"),
     Check("database", "glueckhaus_cam.doctor.log:database"),
@@ -56,7 +57,9 @@ CHECKS = (
 )
 
 
-def run(check: Check, data: Path, timeout: float = TIMEOUT_SECONDS) -> Finding:
+def run(check: Check, data: Path, timeout: float = TIMEOUT_SECONDS, simulate: bool = False) -> Finding:
+    if simulate and check.simulated:
+        check = check._replace(function=check.simulated)
     verdict, text = _run_apart(check, data, timeout) if check.if_stuck else _run_here(check.function, data)
     return Finding(verdict, " ".join(text.split()))
 

@@ -6,13 +6,14 @@ from pathlib import Path
 from glueckhaus_cam.devices import pi
 from glueckhaus_cam.devices.alsa import list_cards
 from glueckhaus_cam.devices.audio_output import first_that_works, play_through
-from glueckhaus_cam.devices.devices import light_panels, this_machine
+from glueckhaus_cam.devices.devices import SIMULATED, Machine, light_panels, this_machine
 from glueckhaus_cam.devices.gpio import Gpio, PinsBusyError
 from glueckhaus_cam.devices.gpio_buttons import claim_button
 from glueckhaus_cam.devices.speaker import for_speaker
 from glueckhaus_cam.doctor.checks import Finding, Verdict
 from glueckhaus_cam.doctor.software import settings_or_defaults
 from glueckhaus_cam.errors import DeviceError
+from glueckhaus_cam.settings import Settings
 from glueckhaus_cam.speech import clips, espeak, sounds
 
 WARM_CELSIUS = 70.0  # Warm enough now that a day in a tent will make it too hot.
@@ -22,8 +23,15 @@ NOT_A_PI = Finding(Verdict.SKIPPED, "This is not a Raspberry Pi.")
 def pins(data: Path) -> Finding:
     settings = settings_or_defaults(data)
     machine = this_machine(settings)
-    if not machine.has_pins:
-        return NOT_A_PI
+    return _try_pins(machine, settings) if machine.has_pins else NOT_A_PI
+
+
+def mock_pins(data: Path) -> Finding:
+    found = _try_pins(SIMULATED, settings_or_defaults(data))
+    return Finding(Verdict.OK, "Simulated: the mock pins open.") if found.verdict is Verdict.OK else found
+
+
+def _try_pins(machine: Machine, settings: Settings) -> Finding:
     try:
         with closing(Gpio(machine.open_header)) as gpio, ExitStack() as stack:
             for panel in filter(None, light_panels(machine, gpio, settings)):
@@ -44,8 +52,12 @@ def sound(data: Path) -> Finding:
         return Finding(Verdict.WARNING, "The volume is 0. Raise it on the staff page, or in the settings.")
     play_through(output, for_speaker(sounds.samples(sounds.Sound.CHIME), volume, settings.voice.lead_ms / 1000))
     cards = ", ".join(card.name for card in list_cards())
-    mixer = f"raise the level in alsamixer, or set voice.card to one of: {cards}" if cards else "turn the sound up"
-    return Finding(Verdict.OK, f"A chime was played through {output.name}. If you heard none, {mixer}.")
+    cure = f"set voice.card to one of: {cards}" if cards else "turn the sound up"
+    return Finding(Verdict.OK, f"A chime was played through {output.name}. If you heard none, {cure}.")
+
+
+def no_sound(data: Path) -> Finding:
+    return Finding(Verdict.SKIPPED, "Simulated: no sound card is used.")
 
 
 def voice(data: Path) -> Finding:

@@ -50,12 +50,21 @@ make_profile() {
     put 600 "$profile" <<<"$text"
 }
 
+# Older installers named no channel. One that the owner has chosen is kept.
+add_channel() {
+    [[ -r $profile ]] && ! grep -q '^channel=' "$profile" || return 0
+    local text
+    text=$(sed "/^\[wifi\]\$/a $(grep '^channel=' "$here/hotspot.nmconnection")" "$profile")
+    put 600 "$profile" <<<"$text"
+}
+
 install_hotspot() {
     run rm -f "$declined"
     if [[ -n $country && $country != "$(known_country)" ]]; then
         run raspi-config nonint do_wifi_country "$country"
     fi
     make_profile
+    add_channel
     if [[ -n $(wifi_in_use) ]]; then
         echo "Wi-Fi is in use and stays as it is until the next boot."
     elif ! start_hotspot; then

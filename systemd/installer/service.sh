@@ -6,6 +6,7 @@ program=$root/opt/glueckhaus-cam
 data=$root/var/lib/glueckhaus-cam
 unit=$root/etc/systemd/system/glueckhaus-cam.service
 poweroff_rule=$root/etc/polkit-1/rules.d/50-glueckhaus-cam.rules
+journal_settings=$root/etc/systemd/journald.conf.d/60-glueckhaus-cam.conf # Raspberry Pi's own is numbered 40.
 launcher=$root/usr/local/bin/glueckhaus-cam
 
 install_packages() {
@@ -15,7 +16,7 @@ install_packages() {
     # --no-upgrade keeps a working camera stack as it is.
     # shellcheck disable=SC2086 # One word a package.
     run apt-get install --yes --no-upgrade --no-install-recommends \
-        $libraries python3-venv alsa-utils espeak-ng dnsmasq-base polkitd
+        $libraries python3-venv alsa-utils libsndfile1 espeak-ng dnsmasq-base polkitd
 }
 
 install_user() {
@@ -66,6 +67,7 @@ install_service() {
     old_release=$(readlink "$program/current" || true)
     old_unit=$(cat "$unit" 2>/dev/null || true)
     put 644 "$poweroff_rule" <"$here/poweroff.rules"
+    put 644 "$journal_settings" <"$here/journal.conf"
     put 755 "$launcher" <"$here/glueckhaus-cam"
 
     if ! start_release "$release" "$(<"$here/glueckhaus-cam.service")"; then
@@ -85,6 +87,6 @@ remove_service() {
     if [[ -e $unit ]]; then
         run systemctl disable --now --quiet glueckhaus-cam.service
     fi
-    run rm -rf "$unit" "$poweroff_rule" "$launcher" "$program"
+    run rm -rf "$unit" "$poweroff_rule" "$journal_settings" "$launcher" "$program"
     run systemctl daemon-reload
 }

@@ -65,6 +65,7 @@ class Alsa:
         self.folder = folder
         (folder / "played").mkdir()
         install(folder, monkeypatch, "aplay", APLAY)
+        install(folder, monkeypatch, "amixer", f'(echo "$@"; cat) > "{folder}/mixer"')
         self.plug(*cards)
 
     def plug(self, *cards):

@@ -68,6 +68,22 @@ def test_a_cue_given_while_the_speaker_is_still_opening_is_said(alsa):
     assert len(alsa.heard) == 1
 
 
+@pytest.mark.parametrize(("card", "name", "level"), [(USB, "UACDemoV10", "100%"), (JACK, "Headphones", "0dB")])
+def test_the_chosen_card_is_unmuted_and_raised_but_its_microphone_is_not(alsa, card, name, level):
+    alsa.plug(HDMI, card)
+    play_through(*CardChooser("", alsa.folder)(), CHIME)
+    asked = (alsa.folder / "mixer").read_text()
+    assert f"hw:CARD={name}" in asked
+    assert f"sset PCM playback {level} unmute" in asked
+    assert "Mic" not in asked
+
+
+def test_a_card_whose_mixer_fails_still_plays(alsa, monkeypatch):
+    install(alsa.folder, monkeypatch, "amixer", "exit 1")
+    play_through(*CardChooser("", alsa.folder)(), CHIME)
+    assert len(alsa.heard) == 1
+
+
 def test_half_the_volume_is_a_quarter_of_the_level(alsa, speaker):
     speaker.volume = 50
     speaker.play(Sound.CHIME)
@@ -165,7 +181,7 @@ def test_hdmi_is_not_taken_for_a_speaker(alsa, cards):
 
 
 def test_a_card_named_in_the_settings_is_used_or_the_choices_are_listed(alsa):
-    assert CardChooser("VC4HDMI0", alsa.folder)()[0].command[-1] == "plughw:CARD=vc4hdmi0,DEV=0"
+    assert CardChooser("VC4HDMI0", alsa.folder)()[0].command[-1] == "sysdefault:CARD=vc4hdmi0"
     with pytest.raises(DeviceError, match=r'voice\.card.*"UACDemoV10", "Headphones", "vc4hdmi0"'):
         CardChooser("Speaker", alsa.folder)()
 

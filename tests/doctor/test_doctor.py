@@ -75,13 +75,20 @@ def test_a_sound_table_passes_plays_a_chime_and_is_left_as_it_was(data, alsa):
     assert contents(data) == before
 
 
+def test_simulating_touches_neither_pins_nor_speaker_and_says_so(data, raspberry, alsa):
+    found = {check.name: run(check, data, simulate=True) for check in CHECKS if check.name in ("pins", "sound")}
+    assert [finding.verdict for finding in found.values()] == ["ok", "skipped"]
+    assert all(finding.text.startswith("Simulated") for finding in found.values())
+    assert (raspberry.modes, alsa.heard) == ({}, [])
+
+
 def test_a_broken_library_is_quoted_and_the_other_checks_go_on(data, alsa, tmp_path, monkeypatch):
     (tmp_path / "cv2.py").write_text("raise ValueError('numpy.dtype size changed')")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    done = doctor(data)
+    done = doctor(data, "--simulate")
     assert (done.returncode, done.stderr) == (1, "")
     assert "Cannot import cv2 (ValueError: numpy.dtype size changed)" in done.stdout
-    assert "A chime was played" in done.stdout
+    assert "Simulated: the mock pins open" in done.stdout
     assert "To mend: libraries, model" in done.stdout
 
 

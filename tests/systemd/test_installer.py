@@ -165,6 +165,26 @@ def test_lines_that_the_owner_added_to_the_boot_config_survive(installed):
     assert "dtoverlay=max98357a" in installed.read(CONFIG)
 
 
+@pytest.mark.parametrize(("before", "after"), [("", "6"), ("channel=11\n", "11")])
+def test_an_older_hotspot_gets_a_channel_that_every_phone_sees_unless_it_names_one(installed, before, after):
+    fresh, secret = installed.read(PROFILE), hotspot(installed)
+    assert "\nchannel=6\n" in fresh
+    installed.write(PROFILE, fresh.replace("channel=6\n", before))
+    installed.install()
+    profile = configparser.ConfigParser()
+    profile.read_string(installed.read(PROFILE))
+    assert (profile["wifi"]["channel"], hotspot(installed)) == (after, secret)
+    assert stat.S_IMODE((installed.root / PROFILE).stat().st_mode) == 0o600
+
+
+def test_the_journal_is_kept_and_capped_and_the_core_clock_steadied_on_each_model_that_needs_it(installed):
+    [journal] = (installed.root / "etc/systemd/journald.conf.d").iterdir()
+    assert journal.name > "40-rpi-volatile-storage.conf"  # The last name wins.
+    assert re.search(r"^Storage=persistent\nSystemMaxUse=\d+M$", journal.read_text(), re.MULTILINE)
+    steadied = re.findall(r"\[(\w+)\]\ncore_freq=(\d+)\ncore_freq_min=\2\n", installed.read(CONFIG))
+    assert dict(steadied) == {"pi3": "250", "pi02": "250", "pi4": "500"}
+
+
 def test_trixie_is_accepted(pi):
     pi.write("etc/os-release", "VERSION_CODENAME=trixie\n")
     assert pi.install().returncode == 0

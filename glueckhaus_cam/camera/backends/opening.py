@@ -2,11 +2,11 @@
 
 from contextlib import ExitStack
 
+from glueckhaus_cam.camera.backends import webcam
 from glueckhaus_cam.camera.backends.base import Camera
 from glueckhaus_cam.camera.backends.film import Film
 from glueckhaus_cam.camera.backends.picamera import NoPiCameraError, PiCamera, PiCameraImportError
 from glueckhaus_cam.camera.backends.video import VideoFile
-from glueckhaus_cam.camera.backends.webcam import Webcam, webcams
 from glueckhaus_cam.camera.source import Source, SourceKind
 from glueckhaus_cam.errors import DeviceError
 
@@ -31,15 +31,15 @@ def open_camera(source: Source, focus: float | None = None) -> Camera:
 
 def _open_live(source: Source) -> Camera:
     if source.kind is SourceKind.USB:
-        return Webcam(source.webcam)
+        return webcam.Webcam(source.webcam)
     if source.kind is SourceKind.PICAMERA:
         return PiCamera(source.profile, source.mains_hertz)
     if source.profile == "usb":
-        return Webcam(0)
+        return webcam.Webcam(0)
     try:
         return PiCamera(source.profile, source.mains_hertz)
     except PiCameraImportError:
-        if not webcams():  # With a webcam there, a broken picamera2 does not matter.
+        if not webcam.webcams():  # With a webcam there, a broken picamera2 does not matter.
             raise
     except NoPiCameraError:
         pass
@@ -48,9 +48,9 @@ def _open_live(source: Source) -> Camera:
 
 def _any_webcam() -> Camera:
     try:
-        return Webcam(0)
+        return webcam.Webcam(0)
     except DeviceError as error:
-        if webcams():
+        if webcam.webcams() or webcam.PLATFORM != "linux":  # Only Linux can have a ribbon camera.
             raise
         raise DeviceError(
             "No camera found. Plug in a webcam, or power off and reseat the ribbon cable; "

@@ -86,11 +86,12 @@ def _open() -> tuple[Any, str]:
     """The first ribbon camera, and its sensor's name."""
     picamera = _import_picamera()
     # libcamera lists webcams too, but gives them the wrong colours and no controls.
-    found = [info for info in picamera.global_camera_info() if "usb" not in info["Id"].lower()]
+    listed = picamera.global_camera_info()
+    found = [info for info in listed if "usb" not in info["Id"].lower()]
     if not found:
         raise NoPiCameraError(f"No camera found. {RESEAT}")
     try:
-        return picamera(found[0]["Num"]), found[0]["Model"]
+        return picamera(listed.index(found[0])), found[0]["Model"]  # It wants the place in its list, not "Num".
     except RuntimeError as error:
         raise CameraBusyError from error
 

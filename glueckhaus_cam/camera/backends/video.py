@@ -1,5 +1,6 @@
 """A video file, read whole and timed by frame number."""
 
+import struct
 from pathlib import Path
 
 import cv2
@@ -21,6 +22,20 @@ def _opened(path: Path) -> cv2.VideoCapture:
         if video.isOpened():
             return video
     return cv2.VideoCapture(str(path))
+
+
+def _is_whole_mp4(path: Path) -> bool:
+    """Whether an MP4's boxes fill the file exactly. One trimmed without re-encoding counts frames that it hides."""
+    length, place = path.stat().st_size, 0
+    with path.open("rb") as file:
+        while place < length:
+            file.seek(place)
+            size, _kind, long_size = struct.unpack(">I4sQ", file.read(16).ljust(16, b"\0"))
+            size = long_size if size == 1 else size
+            if size < 8:  # Not even room for its own header.
+                return False
+            place += size
+    return place == length
 
 
 class VideoFile(Camera):
@@ -45,7 +60,7 @@ class VideoFile(Camera):
             return Shot(frame, (self._frames_read - 1) / self._fps)
         if self._frames_read <= 1:  # FFmpeg opens a photo as a film of one frame.
             raise self._not_a_video()
-        if self._reached < LEAST_SHARE * self._frames_promised:
+        if self._reached < LEAST_SHARE * self._frames_promised and not _is_whole_mp4(self._path):
             raise BadInputError(f"{self._path} breaks off after {self._frames_read} frames. Copy or record it again.")
         return None
 

@@ -38,13 +38,13 @@ class Picamera2:
     def global_camera_info(cls):
         webcam = {"Id": "/base/axi/pcie@120000/rp1/usb@200000-1:1.0-046d:0825", "Model": "C270", "Num": 0}
         ribbon = {"Id": "/base/axi/pcie@120000/rp1/i2c@88000/imx708@1a", "Model": cls.model, "Num": 1}
-        return [webcam] if is_set("unplugged") else [webcam, ribbon]
+        return [webcam] if is_set("unplugged") else [ribbon, webcam]  # Webcams come last, whatever their Num.
 
     def __init__(self, camera_num=0):
         if is_set("busy"):
             raise RuntimeError("Camera __init__ sequence did not complete.")
         Picamera2.latest = self
-        self.number = camera_num
+        self.number = self.global_camera_info()[camera_num]["Num"]
         self.camera_controls = dict.fromkeys(EXPOSURE | (MOTOR if self.model.startswith("imx708") else set()))
         self.controls = {}
         self.closed = False

@@ -27,7 +27,7 @@ def test_each_sensor_is_asked_for_its_whole_view_in_opencv_colours(monkeypatch, 
     assert configuration["main"]["format"] == "RGB888"
 
 
-def test_the_ribbon_camera_is_chosen_when_a_webcam_is_listed_first():
+def test_the_ribbon_camera_is_chosen_when_libcamera_numbers_a_webcam_first():
     assert probe(Source.parse("auto")) == "Camera Module 3, 1280×720"
     assert (Picamera2.latest.number, Picamera2.latest.closed) == (1, True)
 

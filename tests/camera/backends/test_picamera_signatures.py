@@ -75,3 +75,10 @@ def test_the_fake_has_no_method_that_the_real_one_lacks(real_package):
     assert [
         name for name in [*methods, "sensor_modes", "camera_controls"] if not hasattr(real_package.Picamera2, name)
     ] == []
+
+
+def test_the_fake_lists_cameras_in_the_real_order(real_package, picamera_folder, monkeypatch):
+    faked = [(info["Id"], info["Num"]) for info in fake_picamera2.Picamera2.global_camera_info()]
+    by_libcamera = [MagicMock(id=name, properties={}) for name, _ in sorted(faked, key=lambda camera: camera[1])]
+    monkeypatch.setattr(real_package.Picamera2, "_cm", MagicMock(cms=MagicMock(cameras=by_libcamera)))
+    assert [(info["Id"], info["Num"]) for info in real_package.Picamera2.global_camera_info()] == faked

@@ -1,3 +1,6 @@
+import shutil
+import subprocess
+
 import cv2
 import numpy as np
 import pytest
@@ -43,6 +46,20 @@ def test_a_photo_is_not_a_video(tmp_path):
 def test_a_file_that_breaks_off_says_so(tmp_path):
     path = write_video(tmp_path / "cut.avi", [np.random.default_rng(0).integers(0, 255, (96, 128, 3), np.uint8)] * 40)
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 4])
+    with pytest.raises(BadInputError, match="breaks off"):
+        list(frames(str(path)))
+
+
+@pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg")
+def test_an_mp4_that_was_trimmed_without_encoding_is_whole_until_it_is_cut_short(tmp_path):
+    def ffmpeg(line):
+        subprocess.run(["ffmpeg", "-nostdin", "-v", "error", *line.split()], cwd=tmp_path, check=True)
+
+    ffmpeg("-f lavfi -i testsrc=duration=4:size=64x48:rate=20 -vf noise=alls=60:allf=t -c:v mpeg4 -g 300 whole.mp4")
+    ffmpeg("-ss 3 -i whole.mp4 -c copy -movflags faststart trimmed.mp4")
+    path = tmp_path / "trimmed.mp4"
+    assert len(list(frames(str(path)))) == 20
+    path.write_bytes(path.read_bytes()[: path.stat().st_size * 9 // 10])
     with pytest.raises(BadInputError, match="breaks off"):
         list(frames(str(path)))
 

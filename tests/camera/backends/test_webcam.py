@@ -10,7 +10,12 @@ from glueckhaus_cam.camera.backends.base import CameraBusyError
 from glueckhaus_cam.camera.backends.opening import open_camera
 from glueckhaus_cam.camera.source import Source
 from glueckhaus_cam.errors import DeviceError
+from glueckhaus_cam.processes import start_module
 from tests.camera.helpers import wait_until
+
+PICTURE = np.random.default_rng(0).integers(0, 255, (96, 128, 3), np.uint8)
+JPEG = cv2.imencode(".jpg", PICTURE)[1].tobytes()
+DECODED = cv2.imdecode(np.frombuffer(JPEG, np.uint8), cv2.IMREAD_COLOR)
 
 
 class FakeDriver:
@@ -23,6 +28,9 @@ class FakeDriver:
         self.grabbed = self.decoded = 0
         self.released = False
         self.properties = {}
+        self.format = 0
+        self.buffers = []  # What `retrieve` gives or raises first.
+        self.asleep_for = 0  # Grabs.
 
     def __call__(self, device, backend):
         self.device = device
@@ -35,14 +43,21 @@ class FakeDriver:
         self.properties[name] = value
         return True
 
+    def get(self, name):
+        return self.format
+
     def grab(self):
         self.flowing.wait()
         time.sleep(0.002)
         self.grabbed += 1
-        return self.plugged_in
+        return self.plugged_in and self.grabbed > self.asleep_for
 
     def retrieve(self):
         self.decoded += 1
+        if self.buffers:
+            if isinstance(buffer := self.buffers.pop(0), Exception):
+                raise buffer
+            return True, np.frombuffer(buffer, np.uint8)
         return True, np.full((2, 2, 3), self.grabbed)
 
     def release(self):
@@ -52,6 +67,7 @@ class FakeDriver:
 @pytest.fixture
 def driver(monkeypatch):
     driver = FakeDriver()
+    monkeypatch.setattr(webcam, "PLATFORM", "linux")
     monkeypatch.setattr(cv2, "VideoCapture", driver)
     yield driver
     driver.plugged_in = False
@@ -124,3 +140,40 @@ def test_with_no_camera_at_all_both_kinds_are_named(driver, picamera_folder):
     driver.opens = False
     with pytest.raises(DeviceError, match=r"No camera found.*webcam.*ribbon"):
         open_camera(Source.parse("auto"))
+
+
+def test_torn_and_empty_frames_are_passed_over(driver):
+    half = len(JPEG) // 2
+    driver.format = webcam.MJPEG
+    driver.buffers = [JPEG[:half], cv2.error("empty"), b"", JPEG[:half] + bytes(half), JPEG[:half] + JPEG[-2:], JPEG]
+    np.testing.assert_array_equal(webcam.Webcam(0).read().frame, DECODED)
+    assert driver.properties[cv2.CAP_PROP_CONVERT_RGB] == 0
+
+
+@pytest.mark.parametrize("jpeg", [JPEG + bytes(500), JPEG + b"junk", JPEG[:-2]], ids=["zeros", "junk", "no end mark"])
+def test_a_whole_frame_with_an_odd_ending_is_taken(jpeg):
+    np.testing.assert_array_equal(webcam.whole_frame(jpeg), DECODED)
+
+
+def test_on_a_mac_a_slow_first_frame_is_waited_for(driver, monkeypatch):
+    monkeypatch.setattr(webcam, "PLATFORM", "darwin")
+    driver.asleep_for = 2
+    assert webcam.Webcam(0).read().frame[0, 0, 0] > 2
+
+
+@pytest.mark.parametrize("fault", ["opens", "plugged_in"])
+def test_on_a_mac_a_camera_that_gives_nothing_points_to_the_permission(driver, picamera_folder, monkeypatch, fault):
+    (picamera_folder / "unplugged").touch()
+    monkeypatch.setattr(webcam, "PLATFORM", "darwin")
+    monkeypatch.setattr(webcam, "FRAME_SECONDS", webcam.FIRST_FRAME_SECONDS)  # No wait for it to wake.
+    setattr(driver, fault, False)
+    with pytest.raises(DeviceError, match="Privacy & Security"):
+        open_camera(Source.parse("auto"))
+
+
+def test_the_camera_s_process_is_spared_windows_slow_hardware_transforms(tmp_path, monkeypatch):
+    name = "OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS"
+    (tmp_path / "show_variable.py").write_text(f"import os; print(os.environ['{name}'])")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delenv(name, raising=False)
+    assert start_module("show_variable").communicate()[0].strip() == b"0"
