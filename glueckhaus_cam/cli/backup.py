@@ -23,14 +23,17 @@ def command(file: Path, data: Path, as_json: bool) -> None:
     file is named by the date.
     """
     archive = open_archive(data)
+    repaired: list[int] = []
     try:
         if file.is_dir():
             file /= f"glueckhaus-backup-{archive.today()}.zip"
         if file.exists():
             raise BadInputError(f"{file} exists already, and was left as it is. Give the backup another name.")
-        _write_whole(file, archive.backup())
+        _write_whole(file, archive.backup(on_repair=repaired.append))
     except OSError as error:
         raise BadInputError(f"Cannot write {file}: {error.strerror}. Choose another place.") from error
+    for rolls in repaired:
+        click.echo(f"The log is damaged. The backup holds a repaired copy, with {rolls:,} rolls.", err=True)
     size = file.stat().st_size
     if as_json:
         print_json({"file": str(file), "bytes": size})

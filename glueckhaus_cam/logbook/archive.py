@@ -1,25 +1,32 @@
 """Reading and reviewing the log."""
 
-from collections.abc import Iterator
+import weakref
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
+from typing import TypeVar
 
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.logbook import database as db
-from glueckhaus_cam.logbook import events, players, rolls, timestamps
+from glueckhaus_cam.logbook import events, games, incidents, players, reviews, rolls, timestamps
 from glueckhaus_cam.logbook.database import LAST_ID, DamagedLogError, Database, StorageError
 from glueckhaus_cam.logbook.events import Event
+from glueckhaus_cam.logbook.games import GameResult
+from glueckhaus_cam.logbook.incidents import Incident
 from glueckhaus_cam.logbook.picture_store import PictureStore
-from glueckhaus_cam.logbook.recovery import repair
+from glueckhaus_cam.logbook.recovery import rebuild, repair
 from glueckhaus_cam.logbook.recovery.backup import backup_chunks
 from glueckhaus_cam.logbook.recovery.restore import is_unfinished, locate
 from glueckhaus_cam.logbook.rolls import Faces, LoggedRoll, Selection
 from glueckhaus_cam.logbook.statistics import Statistics, gather
 from glueckhaus_cam.logbook.timestamps import Clock, system_clock
 
-BATCH_ROLLS = 500  # Read at a time, so that a slow download holds neither memory nor the database.
+BATCH_ROWS = 500  # Read at a time, so that a slow download holds neither memory nor the database.
 MAX_CHOICES = 100  # Days, games or players offered in one list.
+
+Listed = TypeVar("Listed", LoggedRoll, Incident, GameResult)
 
 
 @dataclass(frozen=True)
@@ -38,6 +45,15 @@ class LogSummary:
     latest: float | None  # Seconds since 1970.
 
 
+@dataclass(frozen=True)
+class Misread:
+    """A picture whose true faces staff have given: a lesson for the reader."""
+
+    roll: int
+    faces: Faces
+    jpeg: bytes
+
+
 class Archive:
     """The log as staff read and mark it. Each call opens its own connection, so any thread or process may use it."""
 
@@ -45,6 +61,7 @@ class Archive:
         self._data = data
         self._pictures = PictureStore(data)
         self._clock = clock or system_clock()
+        self._upgraded: tuple[int, Database] | None = None  # An old log's next id, and its copy in today's format.
 
     def exists(self) -> bool:
         try:
@@ -54,10 +71,27 @@ class Archive:
 
     def rolls(self, selection: Selection) -> Iterator[LoggedRoll]:
         """Every selected roll, in order."""
-        after = 0
-        while batch := self.page(selection, BATCH_ROLLS, after=after):
-            yield from batch
-            after = batch[-1].id
+        return self._in_batches(lambda database, after: rolls.find(database, selection, BATCH_ROWS, after))
+
+    def incidents(self, event: int) -> Iterator[Incident]:
+        return self._in_batches(lambda database, after: incidents.following(database, event, after, BATCH_ROWS))
+
+    def games(self, event: int) -> Iterator[GameResult]:
+        return self._in_batches(lambda database, after: games.following(database, event, after, BATCH_ROWS))
+
+    def latest_stops(self, event: int | None, day: str | None, limit: int) -> list[Incident]:
+        with self._reading() as database:
+            return incidents.latest_stops(database, event, day, limit)
+
+    def latest_games(self, event: int | None, day: str | None, limit: int) -> list[GameResult]:
+        with self._reading() as database:
+            return games.latest(database, event, day, limit)
+
+    def misreads(self) -> Iterator[Misread]:
+        """Every roll that is marked misread, with true faces and a picture, oldest first."""
+        for roll in self.rolls(Selection(show="misread")):
+            if roll.true_faces and (jpeg := self.jpeg(roll.picture)):
+                yield Misread(roll.id, roll.true_faces, jpeg)
 
     def page(
         self, selection: Selection, limit: int, after: int = 0, before: int = LAST_ID, *, newest: bool = False
@@ -66,7 +100,9 @@ class Archive:
             return rolls.find(database, selection, limit, after, before, newest=newest)
 
     def roll(self, roll: int) -> LoggedRoll | None:
-        found = self.page(Selection(show="everything"), 1, after=roll - 1)
+        with self._reading() as database:
+            roll = reviews.current_id(database, roll)
+            found = rolls.find(database, Selection(show="everything"), 1, after=roll - 1)
         return found[0] if found and found[0].id == roll else None
 
     def picture(self, entry: int | None) -> Path | None:
@@ -82,17 +118,18 @@ class Archive:
     def choices(self, selection: Selection) -> Choices:
         scope = Selection(selection.event, selection.day, show="everything")
         with self._reading() as database:
-            event = events.find(database, selection.event) if selection.event else None
-            games = [roll.game for newest in (True, False) for roll in rolls.find(database, scope, 1, newest=newest)]
+            if selection.event:
+                events.find(database, selection.event)
+            ends = [roll.game for newest in (True, False) for roll in rolls.find(database, scope, 1, newest=newest)]
             return Choices(
                 events.newest_first(database),
                 events.days(database, selection.event, MAX_CHOICES),
-                list(range(max(games), min(games) - 1, -1)[:MAX_CHOICES]) if games else [],
-                players.of_event(database, event, MAX_CHOICES),
+                list(range(max(ends), min(ends) - 1, -1)[:MAX_CHOICES]) if ends else [],
+                players.throwers(database, selection.event, MAX_CHOICES),
             )
 
     def next_to_review(self, event: Event, after: int | None = None) -> LoggedRoll | None:
-        """The least sure reading that has a picture and no verdict. `after` skips that roll and all before it."""
+        """The least sure standing roll that has a picture and no verdict. `after` skips that roll and all before it."""
         with self._reading() as database:
             oldest = self._pictures.oldest(event.first_entry, event.last_entry)
             while oldest and (roll := rolls.least_sure(database, event.id, oldest, after)):
@@ -103,7 +140,7 @@ class Archive:
 
     def review(self, roll: int, verdict: str | None, true_faces: Faces = (), note: str = "") -> None:
         with self._writing() as database:
-            rolls.review(database, roll, verdict, true_faces, note)
+            reviews.mark(database, roll, verdict, true_faces, note)
 
     def statistics(self, event: int | None = None, day: str | None = None) -> Statistics:
         with self._reading() as database:
@@ -118,9 +155,23 @@ class Archive:
             return timestamps.today(database, self._clock)
 
     def set_time(self, epoch_seconds: float, utc_offset_minutes: int) -> None:
-        """Take a phone's time, and date this boot's rolls by it."""
+        """Take a phone's time, for the rolls to come and for those that have no confirmed time."""
         with self._writing() as database:
             timestamps.set_time(database, self._clock, epoch_seconds, utc_offset_minutes)
+
+    def now(self) -> datetime:
+        with self._reading() as database:
+            return timestamps.now(database, self._clock)
+
+    def time_is_disputed(self, event: Event) -> bool:
+        with self._reading() as database:
+            return timestamps.is_disputed(database, self._clock, event.first_entry, event.last_entry)
+
+    def redate_event(self, event_id: int) -> None:
+        """Date the event's rolls of this boot by the latest phone."""
+        with self._writing() as database:
+            event = events.find(database, event_id)
+            timestamps.redate(database, self._clock, event.first_entry, event.last_entry)
 
     def time_is_set(self) -> bool:
         with self._reading() as database:
@@ -138,13 +189,27 @@ class Archive:
     def current_event(self) -> Event:
         return self.events()[0]
 
+    def is_new_day(self) -> bool:
+        """Whether the open event began on another day than today."""
+        return self.current_event().first_day not in (None, self.today())
+
     def rename_event(self, event: int, name: str) -> None:
         with self._writing() as database:
             events.rename(database, event, name)
 
-    def start_event(self, name: str) -> int:
+    def start_event(self, name: str, after: int | None = None) -> int:
+        """`after` is the event that the sender saw as open, so that a second tap or phone begins no further one."""
         with self._writing() as database:
-            return events.start(database, name, timestamps.today(database, self._clock))
+            current = events.newest_first(database)[0]
+            if after in (None, current.id):
+                return events.start(database, name, timestamps.today(database, self._clock))
+            if not current.name.startswith(" ".join(name.split())):
+                raise BadInputError(f"{current.title} was begun meanwhile, so nothing was changed. Look again.")
+            return current.id
+
+    def remove_event(self, event: int) -> None:
+        with self._writing() as database:
+            events.remove(database, event)
 
     def erase_event(self, event_id: int) -> None:
         """Delete an event's names and pictures for good. Its rolls stay."""
@@ -152,7 +217,7 @@ class Archive:
         with self._explained(), closing(db.open_to_write(self._path)) as database:
             self._pictures.erase(event.first_entry, event.last_entry)  # First: it makes room on a full disk.
             with db.transaction(database):
-                players.erase_names(database, event)
+                events.erase_names(database, event)
             # The write-ahead file still holds the names. Emptying it blocks the table, so readers get only a moment.
             database.execute("PRAGMA busy_timeout = 500")
             database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
@@ -165,17 +230,18 @@ class Archive:
             for path in self._data.glob(pattern)
         )
 
-    def backup(self) -> Iterator[bytes]:
-        """A zip file of the whole data folder, piece by piece."""
+    def backup(self, on_repair: Callable[[int], None] = lambda rolls: None) -> Iterator[bytes]:
+        """A zip file of the whole data folder, piece by piece. A damaged log is repaired on its way in."""
         if is_unfinished(self._data):
             raise BadInputError(f"A restore in {self._data} was interrupted. Start the table once to complete it.")
-        with self._reading() as database:
-            yield from backup_chunks(self._data, database)
+        with self._reading_as_stored() as database:
+            yield from backup_chunks(self._data, database, on_repair)
 
     def check(self) -> LogSummary:
         """Read the whole log."""
-        with self._reading() as database:
+        with self._reading_as_stored() as database:
             db.verify(database, self._path)
+        with self._reading() as database:
             latest = db.scalar(database, "SELECT time FROM rolls ORDER BY id DESC LIMIT 1")
             return LogSummary(gather(database, None, None).rolls, latest)
 
@@ -183,8 +249,31 @@ class Archive:
     def _path(self) -> Path:
         return locate(self._data, db.LOG_NAME)
 
+    def _in_batches(self, following: Callable[[Database, int], list[Listed]]) -> Iterator[Listed]:
+        after = 0
+        while True:
+            with self._reading() as database:
+                batch = following(database, after)
+            if not batch:
+                return
+            yield from batch
+            after = batch[-1].id
+
     @contextmanager
     def _reading(self) -> Iterator[Database]:
+        """An old log is read through an upgraded temporary copy, since an older table may still be writing it."""
+        with self._reading_as_stored() as database:
+            if not db.is_old(database):
+                yield database
+                return
+            if self._upgraded is None or self._upgraded[0] != db.next_id(database):
+                rebuild.upgrade(database, copy := db.connect(""))
+                weakref.finalize(self, copy.close)
+                self._upgraded = db.next_id(database), copy
+            yield self._upgraded[1]
+
+    @contextmanager
+    def _reading_as_stored(self) -> Iterator[Database]:
         with self._explained(), closing(db.open_to_read(self._path) if self.exists() else db.blank()) as database:
             yield database
 

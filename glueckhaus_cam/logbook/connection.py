@@ -3,12 +3,14 @@
 import errno
 import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
 from glueckhaus_cam.errors import BadInputError
+from glueckhaus_cam.files import set_aside
 from glueckhaus_cam.logbook import database as db
-from glueckhaus_cam.logbook.database import DamagedLogError, Database, DiskFullError, StorageError
+from glueckhaus_cam.logbook.database import DamagedLogError, Database, DiskFullError, OldFormatError, StorageError
 from glueckhaus_cam.logbook.picture_store import PictureStore
 from glueckhaus_cam.logbook.recovery import repair
 from glueckhaus_cam.logbook.recovery.backup import drop_snapshots
@@ -20,6 +22,7 @@ GIVE_UP_BYTES = 2_000_000  # Pictures deleted at a time: few enough not to delay
 PICTURES_GIVEN_UP = "The disk is nearly full, so the oldest pictures are being deleted. Rolls are still stored."
 NO_ROOM_FOR_PICTURES = "The disk is nearly full, so no pictures are stored. Free some room soon, or change the card."
 PICTURE_FAILED = "A picture could not be stored. Rolls are still stored. Check the card with: glueckhaus-cam doctor"
+PUT_BACK = "The log was moved or deleted during play, so the table wrote it again, whole. To copy it, make a backup."
 
 Result = TypeVar("Result")
 
@@ -31,6 +34,7 @@ class WriteConnection:
         self._path = data / db.LOG_NAME
         self._pictures = PictureStore(data)
         self._database: Database | None = None
+        self._files: list[int | None] = []  # Which files the connection holds.
         self._repair_warning: str | None = None
         self._disk_warning: str | None = None
         try:
@@ -46,8 +50,9 @@ class WriteConnection:
 
     def close(self) -> None:
         if self._database is not None:
-            self._database.close()
-            self._database = None
+            with suppress(StorageError):
+                self._plainly(self._open)  # The last chance to put back a log that was moved away.
+        self._disconnect()
 
     def warnings(self) -> list[str]:
         return [warning for warning in (self._repair_warning, self._disk_warning) if warning]
@@ -57,7 +62,7 @@ class WriteConnection:
         try:
             return self._with_room(lambda: work(self._open()))
         except DamagedLogError:
-            self.close()
+            self._disconnect()
             self._with_room(self._repair)
             return self._with_room(lambda: work(self._open()))
 
@@ -66,7 +71,10 @@ class WriteConnection:
             with db.transaction(database):
                 return work(database)
 
-        return self.read(in_transaction)
+        result = self.read(in_transaction)
+        with suppress(StorageError):  # If the log was moved away just now. A failure shows at the next call.
+            self._plainly(self._open)
+        return result
 
     def add_picture(self, entry: int, jpeg: bytes | None) -> None:
         """Follows every entry, with or without a picture, so that the disk is watched in either case."""
@@ -118,12 +126,20 @@ class WriteConnection:
             ) from error
 
     def _open(self) -> Database:
+        if self._database is not None and self._files != self._files_in_place():
+            self._put_back(self._database)
         if self._database is None:
             repair.finish_repair(self._path)
             is_new = not self._path.exists()
             if is_new:
                 db.create(self._path)
-            self._database = db.open_to_write(self._path)
+            try:
+                self._database = db.open_to_write(self._path)
+            except OldFormatError:
+                repair.upgrade(self._path)
+                self._database = db.open_to_write(self._path)
+            db.next_id(self._database)  # SQLite makes its write-ahead file at the first read.
+            self._files = self._files_in_place()
             if is_new:  # Pictures that outlived their log must not appear beside new rolls.
                 with db.transaction(self._database):
                     db.skip_ids(self._database, "entries", self._pictures.newest())
@@ -132,9 +148,34 @@ class WriteConnection:
                 repair.clear_suspicion(self._path)
         return self._database
 
+    def _files_in_place(self) -> list[int | None]:
+        return [_inode(db.companion(self._path, suffix)) for suffix in ("", "-wal", "-shm")]
+
+    def _put_back(self, database: Database) -> None:
+        """SQLite writes on into a file that has lost its name. The open connection can still read all of it."""
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        with repair.replacing(self._path) as copy:
+            database.backup(copy)
+            if _inode(self._path) not in (None, self._files[0]):
+                set_aside(self._path)
+            self._disconnect()
+        self._repair_warning = PUT_BACK
+
+    def _disconnect(self) -> None:
+        if self._database is not None:
+            self._database.close()
+            self._database = None
+
     def _repair(self) -> None:
         done = repair.repair(self._path)
         self._repair_warning = (
             f"The log was damaged, and has been repaired. Rolls saved: {done.rolls:,}. "
             f"Check the coins against the wooden board. The damaged file is kept as {done.aside.name}."
         )
+
+
+def _inode(path: Path) -> int | None:
+    try:
+        return path.stat().st_ino
+    except FileNotFoundError:
+        return None

@@ -13,7 +13,7 @@ from typing import Any
 from glueckhaus_cam.errors import BadInputError, GlueckhausError
 from glueckhaus_cam.files import write_safely
 
-VERSION = 1
+VERSION = 2
 LOG_NAME = "log.sqlite"
 PAGE_BYTES = 4096
 COMPANION_BYTES = 64_000
@@ -29,6 +29,10 @@ class StorageError(GlueckhausError):
 
 class DiskFullError(StorageError):
     """There may be no room left."""
+
+
+class OldFormatError(StorageError):
+    """The log must be upgraded before it is written."""
 
 
 class DamagedLogError(StorageError):
@@ -49,7 +53,7 @@ def lay_out(database: Database) -> None:
 
 def blank() -> Database:
     """An empty log in memory."""
-    database = _connect(":memory:")
+    database = connect(":memory:")
     lay_out(database)
     return database
 
@@ -63,8 +67,8 @@ def create(path: Path) -> None:
 
 
 def open_to_read(path: Path) -> Database:
-    """Open a log of our version, and leave every byte of the folder as it is."""
-    database = _connect(f"{path.absolute().as_uri()}?{_reading_mode(path)}")
+    """Open a log of our format or an older one, and leave every byte of the folder as it is."""
+    database = connect(f"{path.absolute().as_uri()}?{_reading_mode(path)}")
     try:
         _check_version(database, path)
     except BaseException:
@@ -74,8 +78,10 @@ def open_to_read(path: Path) -> Database:
 
 
 def open_to_write(path: Path) -> Database:
-    open_to_read(path).close()
-    database = _connect(f"{path.absolute().as_uri()}?mode=rw")
+    with closing(open_to_read(path)) as database:
+        if is_old(database):
+            raise OldFormatError(f"The log {path} has an older format. Restart the table, which upgrades it.")
+    database = connect(f"{path.absolute().as_uri()}?mode=rw")
     try:
         database.execute("PRAGMA journal_mode = WAL")
         database.execute("PRAGMA synchronous = FULL")  # NORMAL can lose announced rolls in a power cut.
@@ -126,8 +132,12 @@ def scalar(database: Database, query: str, *values: object) -> Any:
     return rows[0][0] if rows else None
 
 
-def next_entry(database: Database) -> int:
-    return int(scalar(database, "SELECT seq FROM sqlite_sequence WHERE name = 'entries'") or 0) + 1
+def is_old(database: Database) -> bool:
+    return bool(scalar(database, "PRAGMA user_version") < VERSION)
+
+
+def next_id(database: Database, table: str = "entries") -> int:
+    return int(scalar(database, "SELECT seq FROM sqlite_sequence WHERE name = ?", table) or 0) + 1
 
 
 def skip_ids(database: Database, table: str, used: int) -> None:
@@ -137,7 +147,7 @@ def skip_ids(database: Database, table: str, used: int) -> None:
     database.execute("INSERT INTO sqlite_sequence VALUES (?, ?)", (table, highest))
 
 
-def _connect(address: str) -> Database:
+def connect(address: str | Path) -> Database:
     database = sqlite3.connect(
         address, timeout=LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True
     )
@@ -161,7 +171,7 @@ def _check_version(database: Database, path: Path) -> None:
             f"The log {path} is from a newer version of Glückhaus Cam (format {version}), and was left untouched. "
             "Upgrade the program, or choose another folder with --data."
         )
-    if version < VERSION:
+    if version < 1:
         raise damaged(path)
 
 

@@ -1,4 +1,4 @@
-"""Keeps the derived tables true: `rolls`, one row a throw as it stands now, and `tallies`, their running counts."""
+"""Keeps the derived tables true: `rolls` as they stand now, `incidents`, and `tallies`, their running counts."""
 
 from collections import Counter
 
@@ -8,7 +8,7 @@ EVERY_EVENT = 0
 EVERY_DAY = ""
 
 # An unsure or ignored throw that a roll has answered lives on in that roll, as `seen`.
-DERIVE = """
+DERIVE_ROLLS = """
 INSERT OR IGNORE INTO rolls
 SELECT
     entry.id,
@@ -17,13 +17,13 @@ SELECT
         WHEN EXISTS (SELECT 1 FROM entries WHERE target = entry.id AND kind = 'undo') THEN 'undone'
         ELSE 'stands'
     END,
-    (SELECT id FROM events WHERE first_entry <= entry.id ORDER BY id DESC LIMIT 1),
+    entry.event,
     entry.game,
     ruled.player,
-    coalesce(boots.started + entry.uptime, entry.wall),
-    coalesce(boots.utc_offset, 0),
-    boots.started IS NOT NULL,
-    date(coalesce(boots.started + entry.uptime, entry.wall) + coalesce(boots.utc_offset, 0) * 60, 'unixepoch'),
+    entry.time,
+    entry.utc_offset,
+    entry.dated,
+    entry.day,
     ruled.faces,
     iif(length(seen.faces) = 2, seen.faces, entry.faces),
     ruled.id,
@@ -40,18 +40,39 @@ SELECT
     CASE WHEN entry.pictured THEN entry.id WHEN seen.pictured THEN seen.id END,
     reviews.verdict,
     reviews.faces
-FROM entries AS entry
+FROM dated_entries AS entry
 JOIN entries AS ruled ON ruled.id = coalesce(
     (SELECT max(id) FROM entries WHERE target = entry.id AND kind = 'correction'), entry.id
 )
 LEFT JOIN entries AS seen ON seen.id = entry.target
-LEFT JOIN boots ON boots.id = entry.boot
 LEFT JOIN reviews ON reviews.roll = entry.id
 WHERE entry.id BETWEEN :first AND :last AND (
     entry.kind = 'roll'
     OR entry.kind IN ('unsure', 'ignored')
     AND NOT EXISTS (SELECT 1 FROM entries WHERE target = entry.id AND kind = 'roll')
 )
+"""
+
+DERIVE_INCIDENTS = """
+INSERT OR IGNORE INTO incidents
+SELECT
+    entry.id,
+    CASE
+        WHEN entry.kind = 'change' THEN 'pause'
+        WHEN entry.kind = 'startup' THEN coalesce(entry.detail, 'startup')
+        WHEN entry.kind = 'slip' AND ending.id IS NOT NULL THEN 'undone slip'
+        ELSE entry.kind
+    END,
+    event, entry.game, time, utc_offset, dated, day,
+    iif(entry.kind = 'fault', entry.detail, NULL),
+    json_extract(entry.ruling, '$.text'),
+    iif(entry.kind != 'slip' AND ending.boot = entry.boot, CAST(round(ending.uptime - entry.uptime) AS INTEGER), NULL),
+    entry.player,
+    json_extract(entry.ruling, '$.coins')
+FROM dated_entries AS entry
+LEFT JOIN entries AS ending ON ending.target = entry.id
+WHERE entry.id BETWEEN :first AND :last
+AND (entry.kind IN ('slip', 'startup', 'shutdown', 'fault') OR entry.kind = 'change' AND entry.detail = 'pause')
 """
 
 STANDS = "status = 'stands'"
@@ -61,12 +82,13 @@ COUNTED_FACES = "iif(verdict = 'misread', true_faces, faces)"
 # Each measure: the value that is counted, and the rolls that count.
 MEASURES = {
     "status": ("status", "1"),
-    "doubt": ("doubt", "1"),
-    "verdict": ("verdict", "1"),
+    "doubt": ("doubt", STANDS),
+    "verdict": ("verdict", STANDS),
     "source": ("source", STANDS),
     "faces": (COUNTED_FACES, STANDS),
     "corrected": ("source", f"{STANDS} AND corrected"),
-    "opens": ("iif(player IS NULL, 'sitting', 'game')", f"{STANDS} AND opens"),
+    "game": ("game", f"{STANDS} AND player IS NOT NULL"),
+    "sittings": ("1", f"{STANDS} AND player IS NULL AND opens"),
     "hour": ("CAST(strftime('%H', time + utc_offset * 60, 'unixepoch') AS INTEGER)", STANDS),
     "dated": ("dated", STANDS),
     "delay": ("round(delay, 2)", f"{STANDS} AND source = 'camera'"),
@@ -75,6 +97,9 @@ COUNT = " UNION ALL ".join(
     f"SELECT event, day, '{measure}', {value} AS value, count(*) FROM rolls NOT INDEXED "
     f"WHERE id BETWEEN :first AND :last AND {condition} AND value IS NOT NULL GROUP BY event, day, value"
     for measure, (value, condition) in MEASURES.items()
+) + (
+    " UNION ALL SELECT event, day, 'incident', kind, count(*) FROM incidents NOT INDEXED "
+    "WHERE id BETWEEN :first AND :last GROUP BY event, day, kind"
 )
 ADD = """
 INSERT INTO tallies VALUES (?, ?, ?, ?, ?)
@@ -85,11 +110,12 @@ Tally = Counter[tuple[int, str, str, object]]
 
 
 def refresh(database: Database, first: int, last: int = LAST_ID) -> None:
-    """Derive the rolls with these ids afresh, after anything about them has changed."""
+    """Derive the rows with these ids afresh, after anything about them has changed."""
     span = {"first": first, "last": last}
     before = _count(database, span)
-    database.execute("DELETE FROM rolls WHERE id BETWEEN :first AND :last", span)
-    database.execute(DERIVE, span)
+    for table, derive in (("rolls", DERIVE_ROLLS), ("incidents", DERIVE_INCIDENTS)):
+        database.execute(f"DELETE FROM {table} WHERE id BETWEEN :first AND :last", span)
+        database.execute(derive, span)
     change = _count(database, span)
     change.subtract(before)
     database.executemany(ADD, [(*key, count) for key, count in change.items() if count])

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime, timedelta, timezone
+from sqlite3 import Row
 from typing import Any
 
 GameJson = Mapping[str, Any]  # The game as JSON. It names players by id only, so that names can be erased.
@@ -25,7 +27,7 @@ class Announcement:
     player: int | None
     action: str
     coins: int
-    lit: Sequence[int]
+    lit: tuple[int, ...]
     say: str
 
 
@@ -37,6 +39,10 @@ class LastRoll:
     faces: tuple[int, ...]
     announcement: Announcement
     before: dict[str, Any] | None
+
+
+def local_time(row: Row) -> datetime:
+    return datetime.fromtimestamp(int(row["time"]), timezone(timedelta(minutes=row["utc_offset"])))
 
 
 def to_digits(faces: Sequence[int]) -> str:

@@ -1,12 +1,13 @@
-"""Events: a fair or a lesson, as one stretch of the log."""
+"""Events: a fair or a lesson, as one stretch of the log. All but the newest are closed."""
 
+import itertools
 import unicodedata
 from dataclasses import dataclass
 
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.limits import MAX_NAME_CHARACTERS
-from glueckhaus_cam.logbook import derived_tables
-from glueckhaus_cam.logbook.database import LAST_ID, Database, next_entry, scalar
+from glueckhaus_cam.logbook import derived_tables, games, players
+from glueckhaus_cam.logbook.database import LAST_ID, Database, next_id, scalar
 
 LIST = """
 SELECT id, name, first_entry,
@@ -58,17 +59,39 @@ def rename(database: Database, event: int, name: str) -> None:
 
 def start(database: Database, name: str, today: str) -> int:
     """Staff often name a fair after its first rolls, so today's come along unless the last event began today too."""
-    current = newest_first(database)[0]
-    first = next_entry(database)
-    if current.first_day is None or current.name == _clean(name):  # Nothing to close, or a second tap.
-        rename(database, current.id, name)
+    current, *earlier = newest_first(database)
+    if current.first_day is None:  # Nothing to close.
+        rename(database, current.id, _free_name(name, earlier))
         return current.id
-    if current.last_day == today != current.first_day:
-        earlier = "SELECT id FROM rolls WHERE day != ? ORDER BY id DESC LIMIT 1"
-        first = scalar(database, earlier, today) + 1
-    event = scalar(database, "INSERT INTO events (first_entry, name) VALUES (?, ?) RETURNING id", first, _clean(name))
+    first = _first_of_today(database, today) if current.last_day == today != current.first_day else next_id(database)
+    insert = "INSERT INTO events (first_entry, name) VALUES (?, ?) RETURNING id"
+    event = int(scalar(database, insert, first, _free_name(name, [current, *earlier])))
     derived_tables.refresh(database, first)
-    return int(event)
+    moved = {*games.players_in(database, event), *games.players_waiting(database, event)}
+    players.carry_into(database, event, moved)
+    only_here = moved - set(games.players_in(database, current.id))
+    database.executemany("DELETE FROM names WHERE event = ? AND player = ?", [(current.id, one) for one in only_here])
+    return event
+
+
+def remove(database: Database, event: int) -> None:
+    """Take back the beginning of the newest event. Its rolls return to the one before, which is open again."""
+    current, *earlier = newest_first(database)
+    if event != current.id or not earlier:
+        raise BadInputError("Only the newest event can be removed, and only if there is one before it.")
+    database.execute("UPDATE OR IGNORE names SET event = ? WHERE event = ?", (earlier[0].id, event))
+    database.execute("DELETE FROM names WHERE event = ?", (event,))
+    database.execute("DELETE FROM events WHERE id = ?", (event,))
+    derived_tables.refresh(database, current.first_entry)
+
+
+def erase_names(database: Database, event: Event) -> None:
+    """Spoken words and notes go too, since they may hold names. The rolls stay."""
+    span = (event.first_entry, event.last_entry)
+    database.execute("UPDATE names SET name = '' WHERE event = ?", (event.id,))
+    said = "SELECT id FROM entries WHERE iif(kind = 'correction', target, id) BETWEEN ? AND ? AND id >= ?"
+    database.execute(f"DELETE FROM words WHERE entry IN ({said})", (*span, event.first_entry))
+    database.execute("UPDATE reviews SET note = '' WHERE roll BETWEEN ? AND ?", span)
 
 
 def days(database: Database, event: int | None, limit: int) -> list[str]:
@@ -78,6 +101,25 @@ def days(database: Database, event: int | None, limit: int) -> list[str]:
         ORDER BY day DESC LIMIT ?
     """
     return [day for (day,) in database.execute(query, (event or derived_tables.EVERY_EVENT, limit)).fetchall()]
+
+
+def _first_of_today(database: Database, today: str) -> int:
+    """The first of today's entries that can begin an event without parting a roll from its correction or undo."""
+    first = int(scalar(database, "SELECT id FROM dated_entries WHERE day != ? ORDER BY id DESC LIMIT 1", today)) + 1
+    reaching_back = """
+        SELECT max(id) FROM entries NOT INDEXED WHERE id >= ? AND target < ? AND kind IN ('roll', 'undo', 'correction')
+    """
+    while last := scalar(database, reaching_back, first, first):
+        first = last + 1
+    return first
+
+
+def _free_name(name: str, others: list[Event]) -> str:
+    """Exports know an event by its name, so a second "Fair" becomes "Fair (2)"."""
+    name, taken = _clean(name), {other.name for other in others}
+    endings = itertools.chain([""], (f" ({number})" for number in itertools.count(2)))
+    names = (name[: MAX_NAME_CHARACTERS - len(ending)] + ending for ending in endings)
+    return next(free for free in names if free not in taken)
 
 
 def _clean(name: str) -> str:

@@ -1,18 +1,22 @@
 """Rolls as CSV, JSON and a table for the terminal. Each is made line by line, however long the log is."""
 
 import csv
+import heapq
 import io
 import json
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from glueckhaus_cam.logbook.games import GameResult
+from glueckhaus_cam.logbook.incidents import Incident
 from glueckhaus_cam.logbook.rolls import Faces, LoggedRoll
 
 BYTE_ORDER_MARK = "\ufeff"  # Tells Excel that this is UTF-8.
 CSV_HEADINGS = (
     "id", "time", "time_certain", "event", "game", "rules", "player", "die1", "die2", "total", "action", "coins",
     "status", "source", "confidence", "delay", "doubt", "corrected_from", "review", "true_faces", "note", "say",
+    "counted_die1", "counted_die2", "counted_total", "new_sitting", "purse", "won", "what", "part", "seconds", "detail",
 )  # fmt: skip
 FORMULA_STARTS = ("=", "+", "-", "@")
 TABLE_LINE = "{:>7}  {:<20}  {:>4}  {}  {:<5}  {:>5}  {:<6}  {:>5}  {:<9}  {}"
@@ -32,8 +36,20 @@ def json_array(rolls: Iterable[LoggedRoll]) -> Iterator[str]:
 
 def csv_lines(rolls: Iterable[LoggedRoll]) -> Iterator[str]:
     yield BYTE_ORDER_MARK + _csv_line(CSV_HEADINGS)
-    for roll in rolls:
-        yield _csv_line([_as_text(cell) if isinstance(cell, str) else cell for cell in _cells(roll)])
+    yield from (_csv_row(_roll_cells(roll)) for roll in rolls)
+
+
+def event_csv_lines(
+    event: str, rolls: Iterable[LoggedRoll], incidents: Iterable[Incident], games: Iterable[GameResult]
+) -> Iterator[str]:
+    """All that an event's report counts: throws, stops and slips in their order, then each game's result."""
+    yield BYTE_ORDER_MARK + _csv_line(CSV_HEADINGS)
+    rows = heapq.merge(map(_roll_cells, rolls), map(_incident_cells, incidents), key=lambda cells: cells["id"])
+    yield from (_csv_row(cells | {"event": event}) for cells in rows)
+    for game in games:
+        cells = _time_cells(game) | {"event": event, "game": game.id, "rules": game.rules, "status": "result"}
+        for player in game.players:
+            yield _csv_row(cells | {"player": player.name, "purse": player.purse, "won": _yes(player.won)})
 
 
 def table_lines(rolls: Iterable[LoggedRoll]) -> Iterator[str]:
@@ -73,21 +89,53 @@ def _record(roll: LoggedRoll) -> dict[str, Any]:
         "true_faces": roll.true_faces or None,
         "note": roll.note or None,
         "say": roll.say,
+        "counted_faces": roll.counted_faces or None,
+        "counted_total": sum(roll.counted_faces) or None,
+        "new_sitting": roll.opens_sitting,
     }
 
 
-def _cells(roll: LoggedRoll) -> list[object]:
+def _roll_cells(roll: LoggedRoll) -> dict[str, Any]:
     die1, die2 = roll.faces if len(roll.faces) == 2 else (None, None)
-    cells = _record(roll) | {
-        "time": f"{roll.time:%Y-%m-%d %H:%M:%S}",
-        "time_certain": "yes" if roll.time_certain else "no",
+    counted_die1, counted_die2 = roll.counted_faces or (None, None)
+    return {
+        **_record(roll),
+        **_time_cells(roll),
         "die1": die1,
         "die2": die2,
         "total": roll.total if die1 else None,
         "corrected_from": " then ".join(map(_sum, roll.earlier_faces)),
         "true_faces": _sum(roll.true_faces),
+        "counted_die1": counted_die1,
+        "counted_die2": counted_die2,
+        "new_sitting": _yes(roll.opens_sitting),
     }
-    return [cells[heading] for heading in CSV_HEADINGS]
+
+
+def _incident_cells(incident: Incident) -> dict[str, Any]:
+    return _time_cells(incident) | {
+        "id": incident.id,
+        "game": incident.game or None,
+        "status": "stop" if incident.is_stop else "slip",
+        "what": incident.kind,
+        "player": incident.player,
+        "purse": incident.coins,
+        "part": incident.part,
+        "seconds": incident.seconds,
+        "detail": incident.text,
+    }
+
+
+def _time_cells(row: LoggedRoll | Incident | GameResult) -> dict[str, Any]:
+    return {"time": f"{row.time:%Y-%m-%d %H:%M:%S}", "time_certain": _yes(row.time_certain)}
+
+
+def _yes(true: bool) -> str:
+    return "yes" if true else "no"
+
+
+def _csv_row(cells: dict[str, Any]) -> str:
+    return _csv_line([_as_text(cell) if isinstance(cell, str) else cell for cell in map(cells.get, CSV_HEADINGS)])
 
 
 def _csv_line(cells: Sequence[object]) -> str:
@@ -109,6 +157,7 @@ def _table_line(roll: LoggedRoll) -> str:
         "" if roll.status == "stands" else roll.status,
         f"corrected from {_sum(roll.first_faces)}" if roll.earlier_faces else "",
         "misread" if roll.verdict == "misread" else "",
+        f"really {_sum(roll.true_faces)}" if roll.true_faces else "",
     ]
     line = TABLE_LINE.format(
         roll.id,

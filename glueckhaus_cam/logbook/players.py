@@ -1,44 +1,49 @@
-"""Players' names, kept apart from the entries that name them by id."""
+"""Players' names. Entries name a player by id, and each event has its own copy of the name, to be erased alone."""
 
-from glueckhaus_cam.logbook.database import LAST_ID, Database, next_entry, scalar
-from glueckhaus_cam.logbook.events import Event
+from collections.abc import Iterable
 
-TOOK_PART = """(
-    first_entry BETWEEN :first AND :last
-    OR EXISTS (SELECT 1 FROM rolls WHERE player = players.id AND id BETWEEN :first AND :last)
+from glueckhaus_cam.logbook.database import Database, next_id, scalar
+
+CURRENT_EVENT = "(SELECT max(id) FROM events)"
+HAS_ROLLS = """EXISTS (
+    SELECT 1 FROM rolls INDEXED BY rolls_by_player WHERE rolls.player = names.player AND rolls.event = names.event
+    AND rolls.id >= (SELECT first_entry FROM events WHERE id = names.event)
 )"""
 
 
 def player_id(database: Database, name: str) -> int:
     """One id a name and event, so that a player's rolls can be followed from game to game."""
-    known = scalar(
-        database,
-        "SELECT id FROM players WHERE name = ? AND first_entry >= (SELECT max(first_entry) FROM events)",
-        name,
-    )
-    insert = "INSERT INTO players (name, first_entry) VALUES (?, ?) RETURNING id"
-    return int(known or scalar(database, insert, name, next_entry(database)))
+    known = scalar(database, f"SELECT player FROM names WHERE name = ? AND event = {CURRENT_EVENT}", name)
+    insert = f"INSERT INTO names VALUES (?, {CURRENT_EVENT}, ?, ?) RETURNING player"
+    return int(known or scalar(database, insert, new := next_id(database, "names"), new, name))
 
 
-def name_of(database: Database, player: int) -> str:
-    return shown_name(player, scalar(database, "SELECT name FROM players WHERE id = ?", player))
+def latest_name(database: Database, player: int) -> str:
+    return shown_name(player, scalar(database, "SELECT name FROM names WHERE player = ? ORDER BY event DESC", player))
 
 
-def of_event(database: Database, event: Event | None, limit: int) -> dict[int, str]:
-    """The latest players to join or throw in an event, by name."""
-    first, last = (event.first_entry, event.last_entry) if event else (0, LAST_ID)
-    query = f"SELECT id, name FROM players WHERE {TOOK_PART} ORDER BY id DESC LIMIT :limit"
-    rows = database.execute(query, {"first": first, "last": last, "limit": limit}).fetchall()
-    return dict(sorted(((player, shown_name(player, name)) for player, name in rows), key=lambda pair: pair[1].lower()))
-
-
-def erase_names(database: Database, event: Event) -> None:
-    """Spoken words and notes go too, since they may hold names. The rolls stay."""
-    span = {"first": event.first_entry, "last": event.last_entry}
-    database.execute(f"UPDATE players SET name = '' WHERE {TOOK_PART}", span)
-    database.execute("DELETE FROM words WHERE entry BETWEEN :first AND :last", span)
-    database.execute("UPDATE reviews SET note = '' WHERE roll BETWEEN :first AND :last", span)
+def name_in(database: Database, event: int, player: int) -> str:
+    return shown_name(player, scalar(database, "SELECT name FROM names WHERE player = ? AND event = ?", player, event))
 
 
 def shown_name(player: int, name: str | None) -> str:
     return name or f"Player {player}"
+
+
+def carry_into(database: Database, event: int, players: Iterable[int]) -> None:
+    """Give an event its own copy of the names of players who came from an earlier one."""
+    copy = """
+        INSERT INTO names (event, player, name)
+        SELECT :event, player, name FROM (SELECT * FROM names WHERE player = :player ORDER BY event DESC LIMIT 1)
+        WHERE event < :event
+    """
+    database.executemany(copy, [{"event": event, "player": player} for player in players])
+
+
+def throwers(database: Database, event: int | None, limit: int) -> dict[int, str]:
+    """The latest players who threw in an event, or in any. Each name is listed once, with its newest id."""
+    scope = "event = :event" if event else "1"
+    query = f"SELECT player, name FROM names WHERE {scope} AND {HAS_ROLLS} ORDER BY event DESC, id DESC LIMIT :limit"
+    rows = database.execute(query, {"event": event, "limit": limit}).fetchall()
+    by_name = {shown_name(player, name): player for player, name in reversed(rows)}
+    return {by_name[name]: name for name in sorted(by_name, key=str.lower)}

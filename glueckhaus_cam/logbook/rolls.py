@@ -2,13 +2,10 @@
 
 import sqlite3
 from dataclasses import dataclass
-from datetime import datetime, timedelta, timezone
+from datetime import datetime
 
-from glueckhaus_cam.errors import BadInputError
-from glueckhaus_cam.limits import MAX_NOTE_CHARACTERS
-from glueckhaus_cam.logbook import derived_tables
 from glueckhaus_cam.logbook.database import LAST_ID, Database, scalar
-from glueckhaus_cam.logbook.entries import from_digits, to_digits
+from glueckhaus_cam.logbook.entries import from_digits, local_time
 from glueckhaus_cam.logbook.events import event_title
 from glueckhaus_cam.logbook.players import shown_name
 
@@ -23,16 +20,15 @@ SHOWS = {
     "ignored": ("status = 'ignored'", "ignored_rolls"),
     "misread": ("rolls.verdict = 'misread'", "misread_rolls"),
 }
-VERDICTS = ("right", "misread")
 
 SELECT = """
-SELECT rolls.*, players.name AS player_name, events.name AS event_name, words.say, reviews.note,
+SELECT rolls.*, names.name AS player_name, events.name AS event_name, words.say, reviews.note,
     (SELECT detail FROM entries WHERE kind = 'start' AND game = rolls.game) AS rules,
     iif(corrected, (
         SELECT group_concat(faces) FROM entries WHERE id = rolls.id OR target = rolls.id AND kind = 'correction'
     ), NULL) AS announced
 FROM rolls {index}
-LEFT JOIN players ON players.id = rolls.player
+LEFT JOIN names ON names.player = rolls.player AND names.event = rolls.event
 LEFT JOIN events ON events.id = rolls.event
 LEFT JOIN words ON words.entry = rolls.ruled_by
 LEFT JOIN reviews ON reviews.roll = rolls.id
@@ -77,10 +73,18 @@ class LoggedRoll:
     verdict: str | None
     true_faces: Faces
     note: str
+    opens_sitting: bool
 
     @property
     def total(self) -> int:
         return sum(self.faces)
+
+    @property
+    def counted_faces(self) -> Faces:
+        """What the statistics count: the true faces of a misread, and none if they are unknown."""
+        if self.status != "stands":
+            return ()
+        return self.true_faces if self.verdict == "misread" else self.faces
 
     @property
     def first_faces(self) -> Faces:
@@ -91,44 +95,41 @@ def find(
     database: Database, selection: Selection, limit: int, after: int = 0, before: int = LAST_ID, *, newest: bool = False
 ) -> list[LoggedRoll]:
     """The oldest, or the newest, of the selected rolls that lie between two ids."""
-    wanted = {"event": selection.event, "day": selection.day, "game": selection.game, "player": selection.player}
+    wanted = {"event": selection.event, "day": selection.day, "game": selection.game}
     given = {column: value for column, value in wanted.items() if value is not None}
     conditions = [SHOWS[selection.show][0], *(f"rolls.{column} = ?" for column in given)]
+    values = list(given.values())
+    if selection.player is not None:
+        name, namesakes = _namesakes(database, selection.player, selection.event)
+        conditions.append(f"rolls.player IN ({', '.join(map(str, namesakes))}) AND coalesce(names.name, '') = ?")
+        values.append(name)
     query = (
         f"{SELECT.format(index=_index(selection))} WHERE {' AND '.join(conditions)} AND rolls.id > ? AND rolls.id < ? "
         f"ORDER BY rolls.id {'DESC' if newest else 'ASC'} LIMIT ?"
     )
-    return [_roll(row) for row in database.execute(query, (*given.values(), after, before, limit)).fetchall()]
+    return [_roll(row) for row in database.execute(query, (*values, after, before, limit)).fetchall()]
 
 
 def least_sure(database: Database, event: int, oldest_picture: int, after: int | None) -> LoggedRoll | None:
-    """The first of an event's readings that nobody has reviewed, or the one that follows `after` in that queue."""
+    """The least sure of an event's unmarked rolls that stand, or the one that follows `after` in that order."""
     confidence = scalar(database, "SELECT confidence FROM rolls WHERE id = ?", after)
     query = f"""
         {SELECT.format(index="INDEXED BY rolls_to_review")}
-        WHERE rolls.verdict IS NULL AND picture IS NOT NULL AND confidence IS NOT NULL AND length(first_faces) = 2
-        AND event = ? AND picture >= ? AND (confidence, rolls.id) > (?, ?) ORDER BY confidence, rolls.id LIMIT 1
+        WHERE rolls.verdict IS NULL AND picture IS NOT NULL AND confidence IS NOT NULL AND status = 'stands'
+        AND rolls.event = ? AND picture >= ?
+        AND (confidence, rolls.id) > (?, ?) ORDER BY confidence, rolls.id LIMIT 1
     """
     place = (-1, 0) if confidence is None else (confidence, after)
     row = database.execute(query, (event, oldest_picture, *place)).fetchone()
     return _roll(row) if row else None
 
 
-def review(database: Database, roll: int, verdict: str | None, true_faces: Faces, note: str) -> None:
-    """Mark a reading as right or misread; no verdict takes the mark away. The game is not changed."""
-    if verdict is not None and verdict not in VERDICTS:
-        raise BadInputError("A reading is either right or misread. Choose one.")
-    if true_faces and not (len(true_faces) == 2 and all(1 <= face <= 6 for face in true_faces)):
-        raise BadInputError("The true faces are two numbers from 1 to 6. Choose both, or neither.")
-    if len(note) > MAX_NOTE_CHARACTERS:
-        raise BadInputError(f"A note has at most {MAX_NOTE_CHARACTERS} characters. Shorten it.")
-    if scalar(database, "SELECT 1 FROM rolls WHERE id = ?", roll) is None:
-        raise BadInputError(f"The log has no roll {roll}. Reload the page.")
-    database.execute("DELETE FROM reviews WHERE roll = ?", (roll,))
-    if verdict is not None:
-        faces = to_digits(true_faces) if verdict == "misread" and true_faces else None
-        database.execute("INSERT INTO reviews VALUES (?, ?, ?, ?)", (roll, verdict, faces, note.strip()))
-    derived_tables.refresh(database, roll, roll)
+def _namesakes(database: Database, player: int, event: int | None) -> tuple[str, list[int]]:
+    """A team that comes to two events has an id in each, so a player is selected by name."""
+    query = "SELECT name FROM names WHERE player = ? ORDER BY event IS ? DESC, name != '' DESC, event DESC"
+    name = scalar(database, query, player, event) or ""
+    rows = database.execute("SELECT DISTINCT player FROM names WHERE name = ?", (name,)).fetchall() if name else []
+    return name, [namesake for (namesake,) in rows] or [player]
 
 
 def _index(selection: Selection) -> str:
@@ -147,7 +148,7 @@ def _roll(row: sqlite3.Row) -> LoggedRoll:
     return LoggedRoll(
         id=row["id"],
         status=row["status"],
-        time=datetime.fromtimestamp(int(row["time"]), timezone(timedelta(minutes=row["utc_offset"]))),
+        time=local_time(row),
         time_certain=bool(row["dated"]),
         event_id=row["event"],
         event=event_title(row["event"], row["event_name"]),
@@ -168,6 +169,7 @@ def _roll(row: sqlite3.Row) -> LoggedRoll:
         verdict=row["verdict"],
         true_faces=from_digits(row["true_faces"]),
         note=row["note"] or "",
+        opens_sitting=row["status"] == "stands" and row["player"] is None and bool(row["opens"]),
     )
 
 

@@ -1,41 +1,46 @@
-"""The figures of an event or a day, from the running tallies. Undone and ignored rolls are left out."""
+"""The figures of an event or a day, from the running tallies. Only rolls that stand are counted."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from glueckhaus_cam.logbook.database import Database
-from glueckhaus_cam.logbook.derived_tables import EVERY_DAY, EVERY_EVENT
+from glueckhaus_cam.logbook.database import Database, scalar
+from glueckhaus_cam.logbook.derived_tables import EVERY_DAY, EVERY_EVENT, MEASURES
 from glueckhaus_cam.logbook.entries import from_digits
+
+# All but "game", which has a row for each game.
+SHORT_MEASURES = ", ".join(f"'{measure}'" for measure in (*MEASURES, "incident") if measure != "game")
 
 
 @dataclass(frozen=True)
 class Statistics:
     rolls: int
-    games: int  # With a roster, counted on the day of their first roll.
+    games: int  # With a roster.
     sittings: int  # Of walk-up play.
     kings: int
     pigs: int
     undone: int
     ignored: int
+    unanswered: int  # Questions of the reader that led to no roll.
     undated: int  # Rolls whose time is uncertain.
     sources: Counter[str]
     corrected: Counter[str]  # By source.
     doubts: Counter[str]  # Why the reader asked.
     verdicts: Counter[str]
     hours: Counter[int]
+    incidents: Counter[str]
     delays: Counter[float]
     faces: dict[int, int]
     totals: dict[int, int]
 
     @property
     def asked(self) -> int:
+        """Rolls that stand after a question."""
         return self.doubts.total()
 
     @property
-    def readings(self) -> int:
-        """The times that the reader either called a roll that stands, or asked."""
-        return self.sources["camera"] + self.asked
+    def stops(self) -> int:
+        return sum(count for kind, count in self.incidents.items() if not kind.endswith("slip"))
 
     def delay(self, share: float) -> float | None:
         """The seconds within which that share of the camera's rolls was decided."""
@@ -49,24 +54,27 @@ class Statistics:
 
 def gather(database: Database, event: int | None, day: str | None) -> Statistics:
     tallies: defaultdict[str, Counter[Any]] = defaultdict(Counter)
-    query = "SELECT measure, value, count FROM tallies WHERE event = ? AND day = ? AND count > 0"
-    for measure, value, count in database.execute(query, (event or EVERY_EVENT, day or EVERY_DAY)).fetchall():
+    scope, key = "FROM tallies WHERE event = ? AND day = ? AND count > 0", (event or EVERY_EVENT, day or EVERY_DAY)
+    query = f"SELECT measure, value, count {scope} AND measure IN ({SHORT_MEASURES})"
+    for measure, value, count in database.execute(query, key).fetchall():
         tallies[measure][value] = count
     faces, totals = _count_dice(tallies["faces"])
     return Statistics(
         rolls=tallies["status"]["stands"],
-        games=tallies["opens"]["game"],
-        sittings=tallies["opens"]["sitting"],
+        games=scalar(database, f"SELECT count(*) {scope} AND measure = 'game'", *key),
+        sittings=tallies["sittings"].total(),
         kings=totals[12],
         pigs=totals[2],
         undone=tallies["status"]["undone"],
         ignored=tallies["status"]["ignored"],
+        unanswered=tallies["status"]["unsure"],
         undated=tallies["dated"][0],
         sources=tallies["source"],
         corrected=tallies["corrected"],
         doubts=tallies["doubt"],
         verdicts=tallies["verdict"],
         hours=tallies["hour"],
+        incidents=tallies["incident"],
         delays=tallies["delay"],
         faces=faces,
         totals=totals,

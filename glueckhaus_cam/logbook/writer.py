@@ -1,17 +1,21 @@
 """Writing the log."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
-from glueckhaus_cam.logbook import derived_tables, players, timestamps
+from glueckhaus_cam.errors import BadInputError
+from glueckhaus_cam.logbook import derived_tables, games, players, reviews, timestamps
 from glueckhaus_cam.logbook.connection import WriteConnection
-from glueckhaus_cam.logbook.database import LAST_ID, Database, scalar
+from glueckhaus_cam.logbook.database import LAST_ID, Database, StorageError, scalar
 from glueckhaus_cam.logbook.entries import Announcement, GameJson, GivenDice, LastRoll, from_digits, to_digits
 from glueckhaus_cam.logbook.timestamps import Clock, system_clock
 
 SITTING_GAP_SECONDS = 180  # A visitor stays about two minutes, so a longer silence means new visitors.
+
+TABLE_KINDS = ("startup", "shutdown", "fault", "mended")  # They may come before the first game.
 
 Columns = dict[str, Any]
 
@@ -22,6 +26,7 @@ class Logbook:
     def __init__(self, data: Path, clock: Clock | None = None) -> None:
         self._clock = clock or system_clock()
         self._connection = WriteConnection(data)
+        self._faults: dict[str, int] = {}  # The entry of each part that is failing now.
 
     def __enter__(self) -> Self:
         return self
@@ -41,13 +46,20 @@ class Logbook:
 
     def names(self, ids: Iterable[int]) -> dict[int, str]:
         wanted = list(ids)
-        return self._connection.read(lambda database: {player: players.name_of(database, player) for player in wanted})
+        return self._connection.read(
+            lambda database: {player: players.latest_name(database, player) for player in wanted}
+        )
 
     def state(self) -> dict[str, Any] | None:
         """The game as it was last stored."""
         return self._connection.read(lambda database: _state_before(database, LAST_ID))
 
+    def event_id(self) -> int:
+        """The open event. Nothing that was stored under an earlier one can be undone or corrected."""
+        return self._connection.read(_open_event)[0]
+
     def last_roll(self) -> LastRoll | None:
+        """Of the open event."""
         return self._connection.read(_last_roll)
 
     def has_command(self, command: str) -> bool:
@@ -58,7 +70,39 @@ class Logbook:
         return self._append("start", command, {"detail": rules, "state": _json(state)})
 
     def record_change(self, what: str, state: GameJson, *, command: str | None = None) -> int:
-        return self._append("change", command, {"detail": what, "state": _json(state)})
+        """The log itself knows four changes: "pause", "resume", "undo-start" and "slip-undone"."""
+        kind = "undo" if what == "slip-undone" else "change"
+        return self._append(kind, command, {"detail": what, "state": _json(state)})
+
+    def record_slip(
+        self,
+        state: GameJson,
+        squares: Mapping[int, tuple[int, int]],
+        player: int | None,
+        coins: int,
+        command: str | None = None,
+    ) -> int:
+        """The board overruled the count. `squares` holds the coins counted and seen; the purse gained `coins`."""
+        text = ", ".join(f"{square} held {seen}, not {had}" for square, (had, seen) in sorted(squares.items()))
+        columns = {"player": player, "ruling": _json({"text": text, "coins": coins}), "state": _json(state)}
+        return self._append("slip", command, columns)
+
+    def record_startup(self) -> None:
+        """Like a shutdown or a fault, it is only for the report, and is dropped if the disk does not take it."""
+        with suppress(StorageError):
+            self._append("startup", None, {})
+
+    def record_shutdown(self) -> None:
+        with suppress(StorageError):
+            self._append("shutdown", None, {})
+
+    def record_fault(self, part: str, problem: str | None) -> None:
+        """A part fails, or with no problem, works again."""
+        with suppress(StorageError):
+            if problem and part not in self._faults:
+                self._faults[part] = self._append("fault", None, {"detail": part, "ruling": _json({"text": problem})})
+            elif not problem and part in self._faults:
+                self._append("mended", None, {"target": self._faults.pop(part)})
 
     def record_roll(
         self,
@@ -104,14 +148,24 @@ class Logbook:
 
     def _insert(self, database: Database, row: Columns, say: str | None) -> int:
         row["boot"] = timestamps.boot_id(database, self._clock)
+        event, first_open = _open_event(database)
+        row["target"] = _target(database, row, first_open)
         row["game"] = _game_of(database, row)
+        if row["kind"] == "startup" and _last_entry(database, "kind") not in (None, "shutdown"):
+            row["detail"] = "restart"
         if row["kind"] == "roll":
             row["opens"] = _opens(database, row)
+        if row["kind"] in ("roll", "slip"):
+            players.carry_into(database, event, {row["player"], *games.roster(json.loads(row["state"]))} - {None})
         insert = f"INSERT INTO entries ({', '.join(row)}) VALUES ({', '.join('?' * len(row))}) RETURNING id"
         entry = int(scalar(database, insert, *row.values()))
         if say is not None:
             database.execute("INSERT OR REPLACE INTO words VALUES (?, ?)", (entry, say))
-        for changed in (row.get("target"), entry):
+        if row["kind"] == "roll" and row["target"]:
+            reviews.follow_answer(database, row["target"], entry, row["faces"])
+        if row["kind"] == "correction":
+            reviews.follow_correction(database, row["target"], row["faces"])
+        for changed in (row["target"], entry):
             if changed is not None:
                 derived_tables.refresh(database, changed, changed)
         return entry
@@ -136,19 +190,48 @@ def _json(value: GameJson) -> str:
     return json.dumps(dict(value), separators=(",", ":"))
 
 
+def _open_event(database: Database) -> tuple[int, int]:
+    """Its id, and its first entry."""
+    event, first_entry = database.execute("SELECT id, first_entry FROM events ORDER BY id DESC LIMIT 1").fetchone()
+    return event, first_entry
+
+
+def _last_entry(database: Database, column: str) -> Any:
+    return scalar(database, f"SELECT {column} FROM entries ORDER BY id DESC LIMIT 1")
+
+
+def _target(database: Database, row: Columns, first_open: int) -> int | None:
+    """The entry that a row changes or ends. It is never one of a closed event, which only staff may change."""
+    target: int | None = row.get("target")
+    newest = "SELECT id FROM incidents WHERE kind = ? ORDER BY id DESC LIMIT 1"
+    if row["kind"] == "undo" and target is None:
+        target = scalar(database, newest, "slip")
+    elif row["kind"] == "start" or row.get("detail") == "resume":
+        pause = scalar(database, newest, "pause")
+        target = None if scalar(database, "SELECT 1 FROM entries WHERE target = ?", pause) else pause
+    if target is not None and target >= first_open:
+        return target
+    if row["kind"] in ("undo", "correction"):
+        raise BadInputError("That belongs to an earlier event, so nothing was changed. Mark it in the log instead.")
+    return None
+
+
 def _game_of(database: Database, row: Columns) -> int:
-    current = int(scalar(database, "SELECT game FROM entries ORDER BY id DESC LIMIT 1") or 0)
+    current = int(_last_entry(database, "game") or 0)
+    if row.get("detail") == "undo-start":
+        before = "SELECT game FROM entries WHERE id < (SELECT id FROM entries WHERE kind = 'start' AND game = ?)"
+        current = scalar(database, f"{before} ORDER BY id DESC LIMIT 1", current) or current
     if row["kind"] == "start":
         return max(current, int(scalar(database, "SELECT max(game) FROM entries WHERE kind = 'start'") or 0)) + 1
     if row["kind"] in ("undo", "correction"):  # Taking back a game's last roll reopens that game.
         current = scalar(database, "SELECT game FROM entries WHERE id = ?", row["target"]) or current
-    return max(current, 1)
+    return current if row["kind"] in TABLE_KINDS else max(current, 1)
 
 
 def _newest_standing(database: Database) -> Any:
     query = """
         SELECT rolls.*, boot, uptime FROM rolls JOIN entries USING (id)
-        WHERE status = 'stands' ORDER BY rolls.id DESC LIMIT 1
+        WHERE status = 'stands' AND event = (SELECT max(id) FROM events) ORDER BY rolls.id DESC LIMIT 1
     """
     return database.execute(query).fetchone()
 

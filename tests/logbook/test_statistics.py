@@ -47,7 +47,7 @@ def test_the_reader_is_judged_by_its_asks_corrections_and_delay(log, archive):
     log.record_unsure(GivenDice((), "camera"), "cocked")
     roll(log, (6, 6), source="confirmed", answers=log.record_unsure(GivenDice((6, 6), "camera"), "uncertain"))
     found = archive.statistics()
-    assert (found.asked, found.readings, found.corrected["camera"]) == (2, 5, 1)
+    assert (found.asked, found.unanswered, found.corrected["camera"]) == (1, 1, 1)
     assert (found.delay(0.5), found.delay(1)) == (0.3, 0.9)
 
 
@@ -82,7 +82,7 @@ def test_the_running_tallies_always_equal_a_plain_count(steps):
 
 def take_step(step, faces, number, log, archive, time, standing):
     """`standing` holds each roll's total as announced, and as reviewed."""
-    last = max(standing, default=None)
+    last = log.last_roll() and log.last_roll().id
     if step == "roll":
         standing[roll(log, faces)] = (sum(faces), None)
     elif step == "undo" and last:
@@ -90,7 +90,7 @@ def take_step(step, faces, number, log, archive, time, standing):
         del standing[last]
     elif step == "correct" and last:
         correct(log, last, faces)
-        standing[last] = (sum(faces), standing[last][1])
+        standing[last] = (sum(faces), None)
     elif step == "misread" and last:
         archive.review(last, "misread", faces)
         standing[last] = (standing[last][0], sum(faces))

@@ -55,12 +55,35 @@ def test_a_clock_that_jumps_back_does_not_reorder_the_log(data, log, time, archi
     assert [moment for moment, _ in times_in(data)] == ["2026-06-06T12:00:00+00:00", "2026-06-06T12:00:10+00:00"]
 
 
-def test_a_second_phone_puts_a_wrong_one_right(data, log, archive):
+def test_only_staff_can_move_a_confirmed_time(data, log, archive):
     roll(log)
     archive.set_time(SATURDAY_NOON - 30 * DAY, 0)
     archive.set_time(SATURDAY_NOON, 0)
+    assert times_in(data) == [("2026-05-07T12:00:00+00:00", True)]
+    assert archive.time_is_disputed(archive.event(1))
+    archive.redate_event(1)
     archive.set_time(SATURDAY_NOON + 5, 0)  # Near enough to change nothing.
     assert times_in(data) == [("2026-06-06T12:00:00+00:00", True)]
+    assert not archive.time_is_disputed(archive.event(1))
+
+
+def test_a_phone_from_another_zone_dates_only_what_follows(data, log, archive):
+    archive.set_time(SATURDAY_NOON, 0)
+    roll(log)
+    archive.start_event("Next")
+    archive.set_time(SATURDAY_NOON, 540)
+    roll(log)
+    assert times_in(data) == [("2026-06-06T12:00:00+00:00", True), ("2026-06-06T21:00:00+09:00", True)]
+
+
+def test_a_phone_with_a_wrong_date_is_not_believed_and_the_next_puts_it_right(data, log, archive):
+    archive.set_time(SATURDAY_NOON, 0)
+    roll(log)
+    archive.set_time(SATURDAY_NOON + 365 * DAY, 0)
+    roll(log)
+    assert times_in(data) == [("2026-06-06T12:00:00+00:00", True), ("2027-06-06T12:00:00+00:00", False)]
+    archive.set_time(SATURDAY_NOON, 0)
+    assert times_in(data) == [("2026-06-06T12:00:00+00:00", True)] * 2
 
 
 @pytest.mark.parametrize("told", [(0, 0), (1e18, 0), (math.nan, 0), (SATURDAY_NOON, 2000)])

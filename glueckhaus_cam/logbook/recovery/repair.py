@@ -1,24 +1,25 @@
 """Finding damage, setting the damaged log aside, and saving what can be read."""
 
-import contextlib
 import io
 import itertools
 import os
 import shutil
 import sqlite3
-from contextlib import ExitStack, closing
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from glueckhaus_cam.files import sync_folder
-from glueckhaus_cam.logbook import derived_tables
-from glueckhaus_cam.logbook.database import Database, blank, companion, lay_out, scalar, skip_ids
+from glueckhaus_cam.logbook import database as db
+from glueckhaus_cam.logbook.database import Database, companion, scalar
 from glueckhaus_cam.logbook.picture_store import PictureStore
+from glueckhaus_cam.logbook.recovery import rebuild
 from glueckhaus_cam.logbook.recovery.salvage import DamagedFile, Value
 
 # A smaller log is checked whole at every start. A larger one would slow the start, so it waits for a sign of damage.
 ALWAYS_CHECKED_BYTES = 8_000_000
-SAVED_TABLES = ("entries", "words", "players", "boots", "events", "reviews")
+SAVED_TABLES = ("entries", "words", "names", "players", "boots", "datings", "events", "reviews")
 PYTHON_TYPES = {"INTEGER": int, "REAL": int | float, "TEXT": str}
 
 
@@ -30,7 +31,7 @@ class Repair:
 
 def suspect(path: Path) -> None:
     """Have the next start read the whole file."""
-    with contextlib.suppress(OSError):
+    with suppress(OSError):
         _suspicion(path).touch()
 
 
@@ -45,22 +46,41 @@ def clear_suspicion(path: Path) -> None:
 def repair(path: Path) -> Repair:
     """Replace the log with all that can be read of it. A power cut at any step loses nothing more."""
     suspect(path)  # If the watchdog cuts a long repair short, the next start does it before any roll.
+    with replacing(path) as database:
+        rolls = salvage_into(database, path, PictureStore(path.parent).newest())
+        aside = _keep_aside(path)
+    return Repair(aside, rolls)
+
+
+def upgrade(path: Path) -> None:
+    """Replace a log of an older format. A power cut leaves the old log or the new."""
+    with replacing(path) as database, closing(db.open_to_read(path)) as old:
+        db.verify(old, path)
+        rebuild.upgrade(old, database)
+
+
+def salvage_into(database: Database, path: Path, ids_used: int) -> int:
+    """Fill an empty database from a damaged file of any format. Returns the number of rolls that stand."""
+    rebuild.prepare(database)
+    tables = {name: database.execute(f"PRAGMA table_info({name})").fetchall() for name in SAVED_TABLES}
+    tables["listed"] = database.execute("PRAGMA table_info(rolls)").fetchall()
+    rebuild.rebuild(database, _readable_rows(path, tables), ids_used)
+    return int(scalar(database, "SELECT count(*) FROM rolls WHERE status = 'stands'"))
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Database]:
+    """An empty database, which takes the log's place once it is filled."""
     draft = path.with_name(f".{path.name}.repairing")
     draft.unlink(missing_ok=True)
-    with closing(sqlite3.connect(draft, isolation_level=None)) as database:
-        database.executescript("PRAGMA journal_mode = MEMORY; PRAGMA secure_delete = ON")
-        lay_out(database)
-        database.execute("BEGIN")
-        _save_rows(path, database)
-        _reserve_ids(database, PictureStore(path.parent))
-        derived_tables.refresh(database, 1)
-        database.commit()
-        rolls = scalar(database, "SELECT count(*) FROM rolls WHERE status = 'stands'")
-    aside = _keep_aside(path)
-    draft.replace(_repaired(path))
+    try:
+        with closing(db.connect(draft)) as database:
+            yield database
+        draft.replace(_repaired(path))
+    finally:
+        draft.unlink(missing_ok=True)
     sync_folder(path.parent)
     finish_repair(path)
-    return Repair(aside, rolls)
 
 
 def finish_repair(path: Path) -> None:
@@ -73,19 +93,13 @@ def finish_repair(path: Path) -> None:
         sync_folder(path.parent)
 
 
-def _save_rows(path: Path, database: Database) -> None:
-    with closing(blank()) as model:
-        tables = {name: model.execute(f"PRAGMA table_info({name})").fetchall() for name in SAVED_TABLES}
+def _readable_rows(path: Path, tables: dict[str, list[sqlite3.Row]]) -> Iterator[rebuild.Row]:
     with ExitStack() as files:
         wal = companion(path, "-wal")
         newer = files.enter_context(wal.open("rb")) if wal.exists() else io.BytesIO()
         for rowid, values in DamagedFile(files.enter_context(path.open("rb")), newer).rows():
-            table = next((name for name, columns in tables.items() if _fits(values, columns)), None)
-            if table:
-                insert = f"INSERT OR REPLACE INTO {table} VALUES ({', '.join('?' * len(values))})"
-                with contextlib.suppress(sqlite3.IntegrityError):  # The table's own checks find it garbled.
-                    database.execute(insert, (rowid, *values[1:]))
-    database.execute("UPDATE events SET first_entry = 1 WHERE id = 1")
+            if table := next((name for name, columns in tables.items() if _fits(values, columns)), None):
+                yield table, (rowid, *values[1:])
 
 
 def _fits(values: list[Value], columns: list[sqlite3.Row]) -> bool:
@@ -96,14 +110,6 @@ def _fits(values: list[Value], columns: list[sqlite3.Row]) -> bool:
         not column["notnull"] if value is None else isinstance(value, PYTHON_TYPES[column["type"]])
         for value, column in zip(values[1:], columns[1:], strict=True)
     )
-
-
-def _reserve_ids(database: Database, pictures: PictureStore) -> None:
-    """What survives may still point at a lost row, so a lost id is never given out again."""
-    used = scalar(database, "SELECT max(entry) FROM words"), scalar(database, "SELECT max(roll) FROM reviews")
-    skip_ids(database, "entries", max(pictures.newest(), *(highest or 0 for highest in used)))
-    skip_ids(database, "boots", scalar(database, "SELECT max(boot) FROM entries") or 0)
-    skip_ids(database, "players", scalar(database, "SELECT max(player) FROM entries") or 0)
 
 
 def _keep_aside(path: Path) -> Path:

@@ -4,27 +4,28 @@ The backup is unpacked and checked in a hidden folder. One rename of that folder
 move in steps that can be repeated, and whoever opens the log next completes them.
 """
 
+import hashlib
 import itertools
 import json
 import os
 import shutil
 import zipfile
 import zlib
-from contextlib import closing
 from pathlib import Path, PurePosixPath
 
 from glueckhaus_cam.errors import BadInputError
-from glueckhaus_cam.files import sync_folder
+from glueckhaus_cam.files import sync_folder, write_safely
 from glueckhaus_cam.limits import MAX_SETTINGS_BYTES
 from glueckhaus_cam.logbook import database as db
 from glueckhaus_cam.logbook.database import DamagedLogError
 from glueckhaus_cam.logbook.picture_store import FOLDER_NAME
-from glueckhaus_cam.logbook.recovery.backup import MANIFEST_NAME, VERSION, belongs_in_backup
+from glueckhaus_cam.logbook.recovery.backup import MANIFEST_NAME, VERSION, belongs_in_backup, make_sound
 
 UNPACKING = ".restore-unpacking"  # Not decided: the old data stands.
 CLEARING = ".restore-clearing"  # Decided: the old files are moving out.
 PLACING = ".restore-placing"  # The new files are moving in.
 OLD = ".restore-old"
+ORIGIN = ".from-backup"  # The fingerprint of the backup that the folder was filled from.
 # These belong to the old log. Any other file stays, unless the backup holds one of its name.
 ALWAYS_REPLACED = (FOLDER_NAME, f"{db.LOG_NAME}-wal", f"{db.LOG_NAME}-shm", f".{db.LOG_NAME}.repaired")
 OWNER_ONLY = 0o600
@@ -41,6 +42,7 @@ def restore(backup: Path, data: Path) -> Path | None:
         finish_restore(data)
         try:
             _unpack(backup, draft)
+            write_safely(draft / ORIGIN, _fingerprint(backup).encode())
         except BaseException:
             shutil.rmtree(draft, ignore_errors=True)
             raise
@@ -79,6 +81,17 @@ def locate(data: Path, name: str) -> Path:
 
 def is_unfinished(data: Path) -> bool:
     return (data / CLEARING).exists() or (data / PLACING).exists()
+
+
+def was_restored(backup: Path, data: Path) -> bool:
+    """Whether the folder's log came from this very backup."""
+    origin = locate(data, ORIGIN)
+    return origin.is_file() and origin.read_bytes() == _fingerprint(backup).encode()
+
+
+def _fingerprint(backup: Path) -> str:
+    with backup.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _unpack(backup: Path, draft: Path) -> None:
@@ -137,11 +150,10 @@ def _extract(archive: zipfile.ZipFile, member: zipfile.ZipInfo, path: Path) -> N
 
 
 def _check_log(path: Path, backup: Path) -> None:
-    if not path.is_file():
-        raise db.damaged(path)
+    """An old backup may hold a damaged log, which is repaired. With no roll to save, it is refused."""
     try:
-        with db.plain_errors(path), closing(db.open_to_read(path)) as database:
-            db.verify(database, path)
+        if not path.is_file() or make_sound(path) == 0:
+            raise db.damaged(path)
     except BadInputError as error:
         raise _newer(backup) from error
 

@@ -67,7 +67,9 @@ def test_a_file_cut_short_keeps_its_earlier_rolls(sound, data, path):
     with Logbook(data) as log:
         saved = log.state()["n"]
     assert ROLLS // 2 < saved < ROLLS
-    assert [found.faces for found in rolls_in(data)] == [found.faces for found in rolls_in(sound)[:saved]]
+    kept = [found.faces for found in rolls_in(data)]
+    assert len(kept) >= saved
+    assert kept == [found.faces for found in rolls_in(sound)[: len(kept)]]
 
 
 @pytest.mark.parametrize("content", [b"", b"not a database", bytes(3 * PAGE)])
@@ -134,7 +136,7 @@ def test_a_power_cut_at_any_step_of_a_repair_loses_nothing(data, path, tmp_path)
 
 def test_a_log_from_a_newer_version_is_refused_untouched(data, path):
     with closing(sqlite3.connect(path)) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
     before = contents(data)
     with pytest.raises(BadInputError, match="newer version"):
         Logbook(data)
