@@ -1,4 +1,4 @@
-"""`card`: this table's one-page card for the volunteer, as a PDF."""
+"""`card`: this table's card for the volunteer and its sign for visitors, as PDFs."""
 
 import re
 from pathlib import Path
@@ -9,12 +9,15 @@ from glueckhaus_cam.app.card_text import card_text
 from glueckhaus_cam.cli.options import data_option, json_option, print_json
 from glueckhaus_cam.cli.pdf_file import paper_option, pdf_path, save_pdf
 from glueckhaus_cam.errors import BadInputError
-from glueckhaus_cam.printing.card import Access, Wifi, card_pdf
+from glueckhaus_cam.printing.access import Wifi
+from glueckhaus_cam.printing.card import Access, card_pdf
+from glueckhaus_cam.printing.sign import sign_pdf
 from glueckhaus_cam.settings import load_settings
 from glueckhaus_cam.web.address import page_address
 from glueckhaus_cam.web.pin import staff_pin
 
 DEFAULT_NAME = "glueckhaus-card.pdf"
+SIGN_NAME = "glueckhaus-card-sign.pdf"
 STANDARD_OUTPUT = "-"
 ADDRESS = re.compile(r"https?://[!-~]{1,100}")  # A longer one makes a QR code too fine to print.
 WIFI_NAME_BYTES = range(1, 33)  # Both as the Wi-Fi standard allows.
@@ -22,35 +25,51 @@ WIFI_PASSWORD = re.compile(r"[ -~]{8,63}")
 
 
 @click.command("card")
-@click.argument("file", type=click.Path(path_type=Path, allow_dash=True), default=DEFAULT_NAME)
+@click.argument("file", type=click.Path(path_type=Path, allow_dash=True), required=False)
 @paper_option
 @click.option("--address", envvar="GLUECKHAUS_ADDRESS", metavar="URL", help="Of the pages. Default: this computer's.")
 @click.option("--wifi", envvar="GLUECKHAUS_WIFI", metavar="NAME", help="The Wi-Fi that phones should join.")
 @click.option("--wifi-password", envvar="GLUECKHAUS_WIFI_PASSWORD", metavar="TEXT", help="Its password.")
+@click.option("--sign", "only_sign", is_flag=True, help="Write only the sign for visitors, to FILE.")
 @data_option
 @json_option
 def command(
-    file: Path, paper: str, address: str | None, wifi: str | None, wifi_password: str | None, data: Path, as_json: bool
+    file: Path | None,
+    paper: str,
+    address: str | None,
+    wifi: str | None,
+    wifi_password: str | None,
+    only_sign: bool,
+    data: Path,
+    as_json: bool,
 ) -> None:
-    """Make the volunteer's card, as a PDF.
+    """Make the volunteer's card and a sign for visitors, as two PDFs.
 
-    It holds this table's address and staff PIN. FILE is glueckhaus-card.pdf unless you name another; - is standard
-    output. On an installed Pi, the address and the Wi-Fi are filled in for you.
+    The card holds the staff PIN, and the sign does not. FILE is glueckhaus-card.pdf unless you name another, and the
+    sign goes beside it, with -sign added to the name. - sends only the card to standard output. On an installed Pi,
+    the address and the Wi-Fi are filled in for you.
     """
     to_output = str(file) == STANDARD_OUTPUT
     if to_output and as_json:
         raise BadInputError("Standard output cannot take both the PDF and --json. Name a file for the PDF.")
-    file = file if to_output else pdf_path(file, DEFAULT_NAME)
+    name = SIGN_NAME if only_sign else DEFAULT_NAME
+    file = Path(name) if to_output else pdf_path(file or Path(name), name)
     address, network = _checked_address(address, data), _checked_wifi(wifi, wifi_password)
-    pdf = card_pdf(card_text(), Access(address, staff_pin(data), network), paper)
+    sign = sign_pdf(address, network, paper)
+    pdf = sign if only_sign else card_pdf(card_text(), Access(address, staff_pin(data), network), paper)
     if to_output:
         click.echo(pdf, nl=False)
         return
-    save_pdf(file, pdf)
+    sign_file = file if only_sign else file.with_stem(f"{file.stem}-sign")
+    if not only_sign:
+        save_pdf(file, pdf)
+    save_pdf(sign_file, sign)
     if as_json:
-        print_json({"file": str(file), "paper": paper, "address": address})
-    else:
+        print_json({"file": str(file), "sign": str(sign_file), "paper": paper, "address": address})
+        return
+    if not only_sign:
         click.echo(f"Wrote {file}. It holds the staff PIN, so keep it from visitors.")
+    click.echo(f"Wrote {sign_file}. It has no PIN: put it where visitors can see it.")
 
 
 def _checked_address(address: str | None, data: Path) -> str:

@@ -3,17 +3,17 @@
 import io
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 from xml.sax.saxutils import escape
 
-import segno
-from reportlab.graphics.shapes import Drawing, Path, Rect
-from reportlab.lib.colors import black, white
+from reportlab.graphics.shapes import Drawing, Rect
+from reportlab.lib.colors import white
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable, Frame, KeepInFrame, Paragraph, Table
-from segno.helpers import make_wifi_data
 
+from glueckhaus_cam.printing.access import Wifi, qr_code, typed
 from glueckhaus_cam.printing.paper import MM, PAPERS
 from glueckhaus_cam.printing.sheet import CREAM, INK, MARGIN, RED, TIMBER, Box, title_font
 
@@ -23,11 +23,7 @@ STEP = ParagraphStyle(
 )
 STRONG = ParagraphStyle("strong", BODY, fontName="Times-Bold")
 SPOKEN = ParagraphStyle("spoken", BODY, fontName="Times-Italic")
-TYPED = ParagraphStyle("typed", BODY, fontName="Courier-Bold", fontSize=11, leading=13)
-TYPED_CHARACTERS = 25  # As many as fit beside a QR code.
-SMALLEST_TYPE = 7  # Points.
 QR_SIDE = 28 * MM
-QR_BORDER = 4  # Blank modules on each side, which a phone needs to find the code.
 BEAT_WIDTH = 5  # Points, in the picture of a light's rhythm.
 BEATS_SHOWN = 10
 
@@ -36,11 +32,6 @@ class LightRow(NamedTuple):
     rhythm: str  # One character a beat: "#" is lit.
     look: str
     meaning: str
-
-
-class Wifi(NamedTuple):
-    name: str
-    password: str
 
 
 @dataclass(frozen=True)
@@ -86,12 +77,6 @@ def card_pdf(text: CardText, access: Access, paper: str) -> bytes:
 
 def _text(words: str, style: ParagraphStyle = BODY) -> Paragraph:
     return Paragraph(escape(words), style)
-
-
-def _typed(words: str) -> Paragraph:
-    """What must be copied letter by letter. It shrinks before it breaks."""
-    size = TYPED.fontSize * min(1, TYPED_CHARACTERS / len(words))
-    return _text(words, ParagraphStyle("fitted", TYPED, fontSize=max(size, SMALLEST_TYPE)))
 
 
 def _heading(words: str, size: float = 15) -> Paragraph:
@@ -149,28 +134,15 @@ def _messages(messages: Sequence[tuple[Sequence[str], str]], width: float) -> Ta
 
 
 def _access(access: Access, width: float) -> Table:
+    beside_code = width / 2 - QR_SIDE - 2
+    copied = partial(typed, size=11, width=beside_code - 6)
     joining: list[object] = ["", _text("Join the same network as the table.")]
     if access.wifi:
         name, password = access.wifi
-        words = [_text("Join the Wi-Fi", STRONG), _typed(name), _text("Password"), _typed(password)]
+        words = [_text("Join the Wi-Fi", STRONG), copied(name), _text("Password"), copied(password)]
         note = _text("“No internet” is fine: stay connected.")
-        joining = [_qr_code(make_wifi_data(name, password, "WPA")), [*words, note]]
+        joining = [qr_code(access.wifi.code, QR_SIDE), [*words, note]]
     staff_page = f"{access.address.rstrip('/')}/staff"
-    words = [_text("Open the staff page", STRONG), _typed(staff_page), _text("PIN"), _typed(access.pin)]
-    opening = [_qr_code(staff_page), [*words, _text("Keep this card from visitors.")]]
-    return _table([joining + opening], [QR_SIDE + 2, width / 2 - QR_SIDE - 2] * 2)
-
-
-def _qr_code(content: str) -> Drawing:
-    rows = [list(row) for row in segno.make_qr(content, error="m").matrix_iter(border=QR_BORDER)]
-    size = QR_SIDE / len(rows)
-    # One path, since a viewer leaves hairlines between separate squares.
-    modules = Path(fillColor=black, strokeColor=None)
-    for row, darks in enumerate(rows):
-        for column in (column for column, dark in enumerate(darks) if dark):
-            x, y = column * size, QR_SIDE - row * size
-            modules.moveTo(x, y)
-            for corner in ((x + size, y), (x + size, y - size), (x, y - size)):
-                modules.lineTo(*corner)
-            modules.closePath()
-    return Drawing(QR_SIDE, QR_SIDE, modules)
+    words = [_text("Open the staff page", STRONG), copied(staff_page), _text("PIN"), copied(access.pin)]
+    opening = [qr_code(staff_page, QR_SIDE), [*words, _text("Keep this card from visitors.")]]
+    return _table([joining + opening], [QR_SIDE + 2, beside_code] * 2)

@@ -11,6 +11,8 @@ from reportlab.pdfgen.canvas import Canvas
 
 from glueckhaus_cam.printing.paper import MM
 
+FONTS = Path(__file__).parent / "fonts"
+
 INK = HexColor("#24160b")
 RED = HexColor("#9c2116")
 CREAM = HexColor("#fbf3dd")
@@ -53,7 +55,7 @@ class Box(NamedTuple):
 
 @cache
 def title_font() -> str:
-    registerFont(TTFont("Grenze Gotisch", str(Path(__file__).parent / "fonts" / "grenze-gotisch-latin.ttf")))
+    registerFont(TTFont("Grenze Gotisch", str(FONTS / "grenze-gotisch-latin.ttf")))
     return "Grenze Gotisch"
 
 

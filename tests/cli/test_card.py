@@ -62,17 +62,39 @@ def test_the_card_explains_every_button_light_question_and_fault(card):
 
 @pytest.mark.skipif(not shutil.which("pdftoppm"), reason="needs poppler's pdftoppm")
 @pytest.mark.skipif(not hasattr(cv2, "QRCodeDetectorAruco"), reason="needs OpenCV 4.8")
-def test_the_printed_codes_join_the_wifi_and_open_the_staff_page(card, tmp_path):
+@pytest.mark.parametrize(("file", "dpi", "opens"), [("card.pdf", "200", "staff"), ("card-sign.pdf", "90", "games/")])
+def test_the_printed_codes_join_the_wifi_and_open_the_right_page(card, tmp_path, file, dpi, opens):
     card(tmp_path / "card.pdf")
-    subprocess.run(["pdftoppm", "-r", "200", "-gray", "-singlefile", "card.pdf", "card"], cwd=tmp_path, check=True)
+    subprocess.run(["pdftoppm", "-r", dpi, "-gray", "-singlefile", file, "card"], cwd=tmp_path, check=True)
     page = cv2.imread(str(tmp_path / "card.pgm"), cv2.IMREAD_GRAYSCALE)
     codes = cv2.QRCodeDetectorAruco().detectAndDecodeMulti(page)[1]  # The older detector is misled by nearby text.
-    assert sorted(codes) == ["WIFI:T:WPA;S:Glueckhaus-482;P:k7mq2xw9hd4p;;", "http://10.42.0.1/staff"]
+    assert sorted(codes) == ["WIFI:T:WPA;S:Glueckhaus-482;P:k7mq2xw9hd4p;;", f"http://10.42.0.1/{opens}"]
 
 
-def test_the_longest_names_and_markup_stay_text_on_one_page(card):
+@pytest.mark.parametrize("paper", PAPERS)
+def test_the_sign_has_the_wifi_and_the_games_but_no_pin(card, tmp_path, paper):
+    line = json.loads(card(tmp_path, "--paper", paper, "--json"))
+    sign = (tmp_path / "glueckhaus-card-sign.pdf").read_bytes()
+    assert line["sign"] == str(tmp_path / "glueckhaus-card-sign.pdf")
+    assert sign == card("-", "--sign", "--paper", paper)
+    for fact in ("Glueckhaus-482", "k7mq2xw9hd4p", "http://10.42.0.1/games/"):
+        assert fact in words(sign)
+    assert staff_pin(tmp_path / "data") not in words(sign)
+    assert "staff" not in words(sign)
+
+
+@pytest.mark.parametrize("name", ["Łódź Dvořák İğne Țară", "Đà Nẵng Þórshöfn", "Ярмарка Γιορτή"])
+def test_a_wifi_name_is_printed_in_its_own_letters(card, name):
+    assert name in words(card("-", "--wifi", name))
+    assert name in words(card("-", "--sign", "--wifi", name))
+
+
+@pytest.mark.parametrize("only_sign", [[], ["--sign"]])
+def test_the_longest_names_and_markup_stay_text_on_one_page(card, only_sign):
     name, password, address = "<b>Café & Söhne</b>", "<i>" + "W" * 60, "http://" + "w" * 100
-    text = words(card("-", "--wifi", name, "--wifi-password", password, "--address", address, "--paper", "letter"))
+    text = words(
+        card("-", *only_sign, "--wifi", name, "--wifi-password", password, "--address", address, "--paper", "letter")
+    )
     assert name in text
     assert password in text.replace(" ", "")
 
@@ -91,6 +113,7 @@ def test_without_a_hotspot_the_address_comes_from_the_settings(card, tmp_path):
     ("arguments", "cure"),
     [
         (["-", "--wifi", "x" * 33], "--wifi"),
+        (["-", "--wifi", "骰子"], "Latin, Greek or Cyrillic"),
         (["-", "--wifi-password", "short"], "--wifi-password"),
         (["-", "--address", "10.42.0.1"], "http://"),
         (["-", "--json"], "Name a file"),
