@@ -7,6 +7,7 @@ from random import Random
 from glueckhaus_cam.boardgames.game import Move
 from glueckhaus_cam.boardgames.position import Position
 from glueckhaus_cam.boardgames.search import Budget, BudgetSpentError, Search
+from glueckhaus_cam.errors import BadInputError
 
 THINKING_SECONDS = 1.0
 UNGUARDED_SHARE = 0.15  # Of the easy level's moves, these are pure chance, so that it captures now and then.
@@ -28,9 +29,12 @@ def thinking_time(clock: Callable[[], float]) -> Budget:
     return lambda positions: clock() < deadline
 
 
-def choose(position: Position, level: Level, budget: Budget, chance: Random) -> Move:
-    """A move or a huff, in a game that is not over. After a huff, ask again."""
-    moves = position.moves() + position.huffs()
+def choose(position: Position, level: Level, budget: Budget, chance: Random, begun: tuple[str, ...] = ()) -> Move:
+    """A move or a huff, in a game that is not over. After a huff, ask again. `begun` are the move's first points."""
+    moves = [move for move in position.moves() if move.points[: len(begun)] == begun]
+    moves += [] if begun else position.huffs()
+    if not moves:
+        raise BadInputError("No move begins with those points. Undo, and try again.")
     if len(moves) == 1:
         return moves[0]
     chance.shuffle(moves)  # So that no two games are alike.

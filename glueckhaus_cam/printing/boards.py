@@ -6,7 +6,7 @@ from io import BytesIO
 from reportlab.pdfgen.canvas import Canvas
 
 from glueckhaus_cam.boardgames import GAMES, start
-from glueckhaus_cam.boardgames.guides import GUIDES, Guide
+from glueckhaus_cam.boardgames.guides import GUIDES, Guide, rules_in_words
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.printing.art import draw_art
 from glueckhaus_cam.printing.guide_page import draw_guide
@@ -54,13 +54,14 @@ def _draw_glueckshaus(canvas: Canvas, page: Box, rules: HouseRules) -> None:
     guide = Guide(
         motto=f"The House of Fortune, by the {rules.name} rules",
         needs=f"{'Any number of' if rules.walk_up else 'Two or more'} players, two dice, and coins or counters.",
-        rules=tuple(summary(rules)),
         variation="Short of time? Agree on a number of minutes or Kings before you start. Then the richest wins.",
         history=HISTORY,
     )
     draw_house(canvas, draw_heading(canvas, page, "Glückshaus", guide.motto), rules)
     canvas.showPage()
-    room = _picture_box(draw_guide(canvas, draw_heading(canvas, page, "Glückshaus", guide.motto), guide))
+    room = _picture_box(
+        draw_guide(canvas, draw_heading(canvas, page, "Glückshaus", guide.motto), guide, summary(rules))
+    )
     for index, picture in enumerate(("pig", "wedding", "king")):
         third = room._replace(left=room.left + index * room.width / 3, width=room.width / 3)
         draw_art(canvas, picture, third.inset(6 * MM))
@@ -71,7 +72,8 @@ def _draw_board_game(canvas: Canvas, page: Box, name: str) -> None:
     opening, guide = start(name), GUIDES[name]
     draw_board(canvas, draw_heading(canvas, page, opening.game.title, guide.motto), opening.game.board)
     canvas.showPage()
-    room = _picture_box(draw_guide(canvas, draw_heading(canvas, page, opening.game.title, guide.motto), guide))
+    area = draw_heading(canvas, page, opening.game.title, guide.motto)
+    room = _picture_box(draw_guide(canvas, area, guide, rules_in_words(opening.game)))
     draw_position(canvas, room, opening.play(guide.pictured))
     _draw_caption(canvas, room, guide.caption)
     canvas.showPage()

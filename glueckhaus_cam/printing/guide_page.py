@@ -1,5 +1,6 @@
 """A page of rules and history."""
 
+from collections.abc import Sequence
 from xml.sax.saxutils import escape
 
 from reportlab.lib.styles import ParagraphStyle
@@ -16,9 +17,9 @@ SMALL = ParagraphStyle("small", BODY, fontName="Times-Italic", fontSize=9.5, lea
 SIDE_MARGIN = 8 * MM  # Shorter lines are easier to read.
 
 
-def draw_guide(canvas: Canvas, area: Box, guide: Guide) -> Box:
+def draw_guide(canvas: Canvas, area: Box, guide: Guide, rules: Sequence[str]) -> Box:
     """Returns the room that is left under the text."""
-    paragraphs = _paragraphs(guide)
+    paragraphs = _paragraphs(guide, rules)
     frame = Frame(*area, leftPadding=SIDE_MARGIN, rightPadding=SIDE_MARGIN, topPadding=0, bottomPadding=0)
     width = area.width - 2 * SIDE_MARGIN
     used = sum(text.wrap(width, area.height)[1] + max(text.getSpaceBefore(), BODY.spaceAfter) for text in paragraphs)
@@ -28,12 +29,12 @@ def draw_guide(canvas: Canvas, area: Box, guide: Guide) -> Box:
     return area.below(used)
 
 
-def _paragraphs(guide: Guide) -> list[Flowable]:
+def _paragraphs(guide: Guide, rules: Sequence[str]) -> list[Flowable]:
     heading = ParagraphStyle("heading", fontName=title_font(), fontSize=19, leading=24, textColor=RED, spaceBefore=6)
     return [
         Paragraph("How to play", heading),
         Paragraph(escape(guide.needs), BODY),
-        *(Paragraph(escape(rule), RULE, bulletText=f"{number}.") for number, rule in enumerate(guide.rules, start=1)),
+        *(Paragraph(escape(rule), RULE, bulletText=f"{number}.") for number, rule in enumerate(rules, start=1)),
         Paragraph("Another way", heading),
         Paragraph(escape(guide.variation), BODY),
         Paragraph("History", heading),

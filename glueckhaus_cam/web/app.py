@@ -36,7 +36,7 @@ def create_app(table: Table, data: Path, runner: SetupRunner, live_view: LiveVie
     app.register_blueprint(staff_blueprint(table, archive))
     app.register_blueprint(camera_blueprint(runner, live_view))
     app.register_blueprint(review_blueprint(archive), url_prefix=LOG)
-    app.register_blueprint(games_blueprint(search_process, lambda: table.state.game.rules))
+    app.register_blueprint(games_blueprint(search_process, table.settings.rules))
     app.jinja_env.globals["wants_clock"] = functools.partial(_wants_clock, archive)
     app.extensions["tag"] = state_cache.tag
     app.extensions["closers"].append(search_process.close)

@@ -1,7 +1,6 @@
 """The pages and requests under /games. They are open to all, and change nothing."""
 
 import threading
-from collections.abc import Callable
 from functools import lru_cache
 
 from flask import Blueprint, Response, abort, render_template, request
@@ -13,6 +12,7 @@ from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.limits import MAX_BOARD_GAME_STEPS
 from glueckhaus_cam.printing.paper import PAPERS
 from glueckhaus_cam.rules.house import PRESETS, HouseRules, house_rules
+from glueckhaus_cam.settings import RuleSettings
 from glueckhaus_cam.web.bodies import Body, json_body
 from glueckhaus_cam.web.games.search_process import SearchProcess, SearchRequest
 from glueckhaus_cam.web.games.view import GameView, view_after
@@ -23,7 +23,7 @@ KEPT_PDFS = 10  # Each rule set on each paper.
 PRINTING = threading.Lock()  # ReportLab's fonts cannot serve two documents at once.
 
 
-def games_blueprint(search_process: SearchProcess, rules_in_force: Callable[[], HouseRules]) -> Blueprint:
+def games_blueprint(search_process: SearchProcess, settings: RuleSettings) -> Blueprint:
     games = Blueprint("games", __name__, url_prefix="/games", template_folder="templates", static_folder="static")
 
     @games.get("/")
@@ -49,13 +49,14 @@ def games_blueprint(search_process: SearchProcess, rules_in_force: Callable[[], 
         options = _options(body)
         start(_known(name), **options)  # Wrong options are refused here, before they take a place in the queue.
         moves, seed = _steps(body, "moves"), body.whole("seed", 0, LARGEST_SEED)
-        return {"move": search_process.ask(SearchRequest(name, tuple(options.items()), moves, _level(body), seed))}
+        asked = SearchRequest(name, tuple(options.items()), moves, _level(body), seed, _steps(body, "touched"))
+        return {"move": search_process.ask(asked)}
 
     @games.get("/boards.pdf")
     def boards() -> Response:
-        rule_set = request.args.get("rules")
+        rules = house_rules(request.args.get("rules") or settings.set, settings.changes)  # As `print` chooses them.
         with PRINTING:
-            pdf = _pdf(house_rules(rule_set) if rule_set else rules_in_force(), request.args.get("paper", "a4"))
+            pdf = _pdf(rules, request.args.get("paper", "a4"))
         headers = {"Content-Disposition": 'inline; filename="glueckhaus-boards.pdf"'}
         return Response(pdf, mimetype="application/pdf", headers=headers)
 

@@ -31,6 +31,7 @@ class SearchRequest:
     moves: tuple[str, ...]
     level: str
     seed: int
+    touched: tuple[str, ...] = ()  # For a hint in mid-move.
 
 
 class SearchProcess:
@@ -127,4 +128,5 @@ def _search(request: SearchRequest) -> str:
     position = start(request.game, **dict(request.options)).play(request.moves)
     if position.outcome():
         raise BadInputError("The game is over. Start a new one.")
-    return choose(position, Level(request.level), thinking_time(time.monotonic), Random(request.seed)).name
+    budget = thinking_time(time.monotonic)
+    return choose(position, Level(request.level), budget, Random(request.seed), request.touched).name

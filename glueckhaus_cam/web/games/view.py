@@ -6,6 +6,7 @@ from typing import Any
 from glueckhaus_cam.boardgames import wording
 from glueckhaus_cam.boardgames.board import Board
 from glueckhaus_cam.boardgames.game import Move
+from glueckhaus_cam.boardgames.guides import rules_in_words
 from glueckhaus_cam.boardgames.position import Position
 from glueckhaus_cam.boardgames.touches import Draft
 from glueckhaus_cam.errors import BadInputError
@@ -38,6 +39,7 @@ def _view(draft: Draft, last: Move | None) -> GameView:
     placed = int(draft.under_way and position.unplaced(position.side) > 0)
     return {
         "board": _geometry(board),
+        "rules": rules_in_words(position.game),
         "sides": [
             {
                 "name": name,

@@ -1,4 +1,6 @@
+import json
 import re
+import time
 from pathlib import Path
 
 import pytest
@@ -21,6 +23,7 @@ WHOLE_GAMES = {
         "The fox wins! Too few geese are left to trap it.",
     ),
 }
+SMALL_PHONE = {"width": 320, "height": 568}
 
 
 @pytest.fixture
@@ -57,6 +60,24 @@ def points(page, selector):
 
 def men(page, side):
     return points(page, f":has(.{side})")
+
+
+def double_tap(page, selector):
+    """Two taps on one spot, whatever lies there by the second. Their times are given, in case the machine is busy."""
+    box, touches = page.locator(selector).bounding_box(), page.context.new_cdp_session(page)
+    spot, began = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}, time.time()
+    for second in (began, began + 0.2):
+        for kind, touched in (("touchStart", [spot]), ("touchEnd", [])):
+            touches.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touched, "timestamp": second})
+        settle(page)
+
+
+def saved_game(name, moves, computer=None):
+    position, listed = start(name), []
+    for move in moves.split():
+        listed.append({"name": move, "side": position.side})
+        position = position.play([move])
+    return json.dumps({"computer": computer, "level": "medium", "options": {}, "moves": listed, "touched": []})
 
 
 def reopen_with(page, name, saved):
@@ -175,3 +196,80 @@ def test_the_list_draws_each_board_and_leads_to_its_game(visit, url):
     settle(page)
     press(page, "New game")
     assert_accessible(page)
+
+
+def test_an_older_tab_follows_the_game_and_never_overwrites_it(visit, url):
+    page = visit(f"{url}/morris")
+    new_game(page, "Two people")
+    following, asleep = page.context.new_page(), page.context.new_page()
+    asleep.add_init_script("addEventListener('storage', (event) => event.stopImmediatePropagation())")
+    for tab in (following, asleep):
+        tab.goto(page.url)
+        settle(tab)
+    tap(page, "a1 a7 d1")
+    expect(following.locator(".point .white")).to_have_count(2)
+    tap(asleep, "g4")
+    expect(asleep.locator("#prompt")).to_contain_text("another tab")
+    page.reload()
+    settle(page)
+    for tab in (page, asleep):
+        assert (men(tab, "white"), men(tab, "black")) == (["a1", "d1"], ["a7"])
+
+
+def test_a_busy_server_at_load_does_not_cost_the_saved_game(visit, url):
+    page = visit(f"{url}/morris", expected=("503",))
+    settle(page)
+    page.route("**/touch", lambda route: route.fulfill(status=503, json={"error": "The table is busy."}), times=1)
+    reopen_with(page, "morris", SAMPLE.read_text())
+    expect(page.locator("#prompt")).to_have_text("The table is busy.")
+    press(page, "Try again")
+    assert (men(page, "white"), men(page, "black")) == (["a1"], ["d7"])
+
+
+def test_only_the_button_ends_a_chain_of_jumps(visit, url):
+    page = visit(f"{url}/fox-and-geese")
+    reopen_with(
+        page, "fox-and-geese", saved_game("fox-and-geese", " ".join(WHOLE_GAMES["fox-and-geese"][0].split()[:9]))
+    )
+    tap(page, "e5")
+    double_tap(page, "[data-point=g3]")
+    page.locator("[data-point=g3]").press("Enter")
+    settle(page)
+    expect(page.locator("#prompt")).to_have_text("Fox: jump again, or stop here.")
+
+
+def test_a_double_tap_does_not_fall_into_or_through_the_dialog(visit, url):
+    page = visit(f"{url}/morris")
+    settle(page)
+    page.evaluate("document.addEventListener('click', ({target}) => (window.heard ??= []).push(target.textContent))")
+    double_tap(page, "#new")
+    page.wait_for_timeout(250)
+    double_tap(page, "#choices .primary")
+    assert page.evaluate("heard") == ["New game", "Start"]
+    assert points(page, ":has(.man)") == []
+
+
+def test_the_computer_says_that_it_huffed_and_marks_where(visit, url):
+    page = visit(f"{url}/alquerque")
+    reopen_with(page, "alquerque", saved_game("alquerque", "c2-c3 c4-c2 d3-c3 xc1", computer=1))
+    expect(page.locator("#prompt")).to_have_text(re.compile(r"huffed .* missed a jump\. (Your turn|Now huff)"))
+    assert "c1" in points(page, ".captured")
+
+
+def test_a_hint_leaves_a_closed_mill_standing_and_names_a_man_to_take(visit, url):
+    page = visit(f"{url}/morris")
+    reopen_with(page, "morris", saved_game("morris", "a1 a7 d1 d7"))
+    tap(page, "g1")
+    press(page, "Hint")
+    expect(page.locator(".hint.takeable")).to_have_count(1)
+    assert men(page, "white") == ["a1", "d1", "g1"]
+
+
+def test_the_first_screen_gives_the_goal_and_leads_to_the_rules_as_chosen(visit, url):
+    page = visit(f"{url}/alquerque", SMALL_PHONE)
+    expect(page.get_by_text("Take all to win")).to_be_in_viewport()
+    expect(page.locator("#rules")).to_contain_text("Huffing")
+    new_game(page, "Jumps must be made")
+    page.get_by_role("link", name="How to play").tap()
+    expect(page.get_by_text("If you can jump, you must")).to_be_in_viewport()
+    expect(page.locator("#rules")).not_to_contain_text("Huffing")

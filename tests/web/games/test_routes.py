@@ -2,10 +2,12 @@ import time
 from io import BytesIO
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from pypdf import PdfReader
 
+from glueckhaus_cam.cli.print import command as print_command
 from glueckhaus_cam.limits import MAX_BOARD_GAME_STEPS
 
 JSON = st.recursive(
@@ -77,11 +79,14 @@ def test_no_body_breaks_the_server(app, path, body):
     assert app.test_client().post(f"/games/api/{path}", json=body).status_code in (200, 400)
 
 
-@pytest.mark.parametrize(("query", "coins"), [("", "7 coins"), ("?paper=letter&rules=handout", "10 coins")])
-def test_the_pdf_follows_this_table_unless_a_rule_set_is_named(app, query, coins):
-    answer = app.test_client().get(f"/games/boards.pdf{query}")
-    assert answer.mimetype == "application/pdf"
-    assert coins in PdfReader(BytesIO(answer.data)).pages[1].extract_text()
+@pytest.mark.parametrize("choices", [{}, {"paper": "letter", "rules": "handout"}])
+def test_the_pdf_is_the_one_that_print_makes(app, tmp_path, choices):
+    (tmp_path / "settings.toml").write_text('[rules]\nset = "open-table"\ncoins = 7\n')
+    flags = [f"--{name}={value}" for name, value in choices.items()]
+    CliRunner().invoke(print_command, [str(tmp_path / "boards.pdf"), "--data", str(tmp_path), *flags])
+    answer = app.test_client().get("/games/boards.pdf", query_string=choices)
+    assert (answer.mimetype, answer.data) == ("application/pdf", (tmp_path / "boards.pdf").read_bytes())
+    assert "starts with 7 coins" in PdfReader(BytesIO(answer.data)).pages[1].extract_text()
 
 
 @pytest.mark.parametrize("query", ["paper=a0", "rules=poker"])
