@@ -40,7 +40,8 @@ class FakeSpeaker:
     said: list[tuple[str, ...]] = field(default_factory=list)
     played: list[Sound] = field(default_factory=list)
 
-    def say(self, phrases: Sequence[str]) -> None:
+    def say(self, phrases: Sequence[str], first: Sound | None = None) -> None:
+        self.played += [first] if first else []
         self.said.append(tuple(phrases))
 
     def play(self, sound: Sound) -> None:

@@ -32,7 +32,7 @@ class Day:
         self._rule_sets = itertools.cycle(("classroom", "walk-up", "open-table"))
 
     def open(self) -> None:
-        """Setup, as by the held button, and the first players."""
+        """Setup, as from the menu, and the first players."""
         runner = self._fair_table.runner
         self._wake_camera()
         runner.start(guided=False)
@@ -92,6 +92,7 @@ class Day:
 
     def _pick_up(self, shake: bool = True) -> Faces:
         """The dice are shaken above an empty tray, which needs few frames."""
+        self.volunteer.start_next_game()
         self._quietly(self._stage.reach(take=list(self._stage.dice)))
         for _ in range(SHAKE_FRAMES * shake):
             self._quietly(self._stage.hold(0))

@@ -21,6 +21,7 @@ from glueckhaus_cam.app.wiring import TURN_SECONDS
 from glueckhaus_cam.camera import messages
 from glueckhaus_cam.camera.source import Source
 from glueckhaus_cam.devices.audio_output import Playback, SilentCard
+from glueckhaus_cam.devices.buttons import SHORTEST_PRESS_SECONDS
 from glueckhaus_cam.devices.devices import Machine, open_devices_on
 from glueckhaus_cam.errors import DeviceError
 from glueckhaus_cam.logbook import Clock, Logbook
@@ -132,6 +133,7 @@ class FairTable:
     def press(self, button: int) -> None:
         pin = self.plugs.header.pin(self.settings.pins.buttons[button - 1])
         pin.drive_low()
+        time.sleep(2 * SHORTEST_PRESS_SECONDS)
         pin.drive_high()
 
     def _work(self) -> None:

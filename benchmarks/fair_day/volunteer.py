@@ -49,6 +49,11 @@ class Volunteer:
         self._type(faces)
         self._note_down(faces)
 
+    def start_next_game(self) -> None:
+        """A finished game waits for the volunteer."""
+        if self._fair_table.table.state.game.over:
+            self._fair_table.phone.post("/staff/api/play-again")
+
     def expect_no_roll(self, answer: Json | None) -> None:
         if answer and answer["event"] == "roll":
             self._step_in(PHANTOM, answer)

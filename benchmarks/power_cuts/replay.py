@@ -32,7 +32,7 @@ class Replay:
         """Compare what a run of `play` said and stored with what it was given. Returns the rolls that it stored."""
         require(not [line for line in run.lines("health") if line["problem"]], f"It complains: {run.lines('health')}")
         for opening in run.lines("start", "resume")[:1]:
-            self._check_coins(opening, self._open_game())
+            self._check_coins(opening, self._game if opening["event"] == "resume" else self._open_game())
             self.resumes += opening["event"] == "resume"
         check_log(self.data)
         log, said = logged(self.data), run.lines("roll")

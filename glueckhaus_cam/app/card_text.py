@@ -55,6 +55,8 @@ CURES: dict[tuple[str, ...], str] = {
     (Line.THROW,): "One die may not have moved. Pick up both, and throw.",
     (Line.UNREADABLE,): "Throw again. If it goes on, shade the tray and wipe the lens.",
     ("(Only a soft sound.)",): f"That throw came too soon after the last. To count it, press {AGAIN}.",
+    (Line.NOT_PIPS,): "Use two ordinary dice, with spots.",
+    (Line.RESTLESS,): "Steady the stand, and keep wind and flicker off the tray.",
     (Line.CAMERA_MOVED,): f"Straighten the stand, then hold {AGAIN} for {LONG}.",
     (Line.CAMERA_LOST,): "Enter rolls by phone. To reseat a ribbon cable, shut down first.",
     (Line.SPEAKER_LOST, Line.LIGHTS_LOST): "Play on. Check the plug: it works again by itself once that is in.",

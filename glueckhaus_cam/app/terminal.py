@@ -25,7 +25,9 @@ CLEAR_SCREEN = "\x1b[H\x1b[J"
 class Terminal:
     """Prints the table's events in the form that suits standard output."""
 
-    def __init__(self, as_json: bool, redraw: bool) -> None:
+    def __init__(self, as_json: bool, redraw: bool, nameless: bool = False) -> None:
+        """`nameless` is for the journal, where a player's name would outlast its erasure from the log."""
+        self._nameless = nameless
         self.gone = False  # Whoever read our output has closed it.
         self._as_json = as_json
         self._draws = not as_json and sys.stdout.isatty()
@@ -49,6 +51,8 @@ class Terminal:
     def report(self, event: TableEvent, state: TableState) -> None:
         if self._as_json:
             self._print(event, "")
+        elif self._nameless:
+            self._print(event, _without_names(event, state))
         elif self._redraws:
             self._print(event, CLEAR_SCREEN + "\n".join(self._screen(event, state)))
         elif isinstance(event, events.GameEvent) and self._draws:
@@ -85,7 +89,7 @@ def sentence(event: TableEvent) -> str:
             thrower = f"{roll.player} threw" if roll.player else "Thrown:"
             return f"{thrower} {_sum(roll.faces)}. {event.say}"
         case events.IgnoredEvent(_, faces):
-            return f"{_sum(faces)} came too soon after the last throw, and is ignored. Again counts it."
+            return f"{_sum(faces)} came too soon, and is ignored. Throw again, or count it on the staff page."
         case events.HealthEvent(part, problem):
             return problem or f"Working again: {part}."
         case events.RefusedEvent(say, problem):
@@ -93,10 +97,22 @@ def sentence(event: TableEvent) -> str:
     return str(event.as_json()["say"])
 
 
+def _without_names(event: TableEvent, state: TableState) -> str:
+    if isinstance(event, events.RollEvent):
+        return f"{event.name}: {_sum(event.roll.faces)}. {_board_line(state)}"
+    if isinstance(event, events.GameEvent | events.EndEvent):
+        return f"{event.name}. {_board_line(state)}"
+    return sentence(event)
+
+
+def _board_line(state: TableState) -> str:
+    board = ", ".join(f"{coins} on {square}" for square, coins in state.game.board.items())
+    return f"Board: {board or 'empty'}."
+
+
 def one_line(state: TableState) -> str:
-    board = ", ".join(f"{coins} on {square}" for square, coins in state.game.board.items()) or "empty"
     purses = ", ".join(f"{name} {purse}" for name, purse, _ in _purses(state))
-    return f"Board: {board}." + (f" Purses: {purses}." if purses else "")
+    return _board_line(state) + (f" Purses: {purses}." if purses else "")
 
 
 def drawing(state: TableState) -> list[str]:

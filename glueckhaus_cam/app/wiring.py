@@ -61,7 +61,7 @@ def run_table(plan: Plan) -> None:
     """All that can be refused is checked before the game is touched."""
     if plan.no_web and plan.port is not None:
         raise BadInputError("--port is for the pages, and --no-web turns them off. Leave out one of the two.")
-    terminal = Terminal(plan.as_json, redraw=plan.rolls is None)
+    terminal = Terminal(plan.as_json, redraw=plan.rolls is None, nameless=is_service())
     roll_input = None if plan.rolls is None else RollInput(plan.rolls, terminal)
     # The logbook opens before any other file is read, because it completes an interrupted restore.
     with (
@@ -71,8 +71,8 @@ def run_table(plan: Plan) -> None:
         ExitStack() as stack,
     ):
         parts = _assemble(plan, logbook, terminal, stack)
-        _work(parts, plan.start, terminal, roll_input)
-        runs_out = roll_input or (parts.link and not parts.link.camera.source.live)
+        runs_out = roll_input is not None or (parts.link is not None and not parts.link.camera.source.live)
+        _work(parts, plan.start, terminal, roll_input, runs_out)
         if runs_out and not plan.simulate:
             parts.devices.speaker.wait(LAST_WORDS_SECONDS)
         for rolls_from in (parts.link, roll_input):
@@ -110,13 +110,15 @@ def _assemble(plan: Plan, logbook: Logbook, terminal: Terminal, stack: ExitStack
     return Parts(table, devices, link, pages)
 
 
-def _work(parts: Parts, start: StartGame | None, terminal: Terminal, roll_input: RollInput | None) -> None:
+def _work(
+    parts: Parts, start: StartGame | None, terminal: Terminal, roll_input: RollInput | None, runs_out: bool
+) -> None:
     """The working loop. It alone feeds the watchdog, so systemd restarts a table that no longer answers."""
     table, pages, notifier = parts.table, parts.pages, Notifier()
     with _stopping_on_signals(table):
         if pages:
             pages.tend(terminal)
-        table.open(start)
+        table.open(start, keep_pause=not runs_out)  # Typed rolls and a video have nobody to end a stored pause.
         if roll_input:
             roll_input.start(table)
         notifier.ready()
@@ -126,6 +128,7 @@ def _work(parts: Parts, start: StartGame | None, terminal: Terminal, roll_input:
             if pages:
                 pages.tend(terminal)
         notifier.stopping()
+        table.close()
 
 
 @contextmanager

@@ -1,1 +1,1 @@
-"""Lights, buttons and speaker: one small interface each, real and fake. Devices know no rules."""
+"""Lights, buttons and speaker: one small interface each. Devices know no rules."""

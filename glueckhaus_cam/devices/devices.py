@@ -17,7 +17,6 @@ from glueckhaus_cam.devices.speaker import Loudspeaker, Speaker
 from glueckhaus_cam.devices.strip import MockBus, open_bus, strip_panel
 from glueckhaus_cam.errors import DeviceError
 from glueckhaus_cam.settings import Settings
-from glueckhaus_cam.speech.sounds import Sound
 from glueckhaus_cam.speech.voice import Voice
 
 
@@ -92,7 +91,7 @@ def open_devices_on(machine: Machine, settings: Settings) -> Iterator[Devices]:
         panels = light_panels(machine, gpio, settings) if machine.has_pins else (None, None)
         lights = stack.enter_context(closing(BoardLights(*panels)))
         button_pins = settings.pins.buttons if machine.has_pins else ()
-        buttons = PinButtons(gpio, button_pins, on_held=lambda: speaker.play(Sound.TICK))
+        buttons = PinButtons(gpio, button_pins)
         stack.callback(buttons.close)
 
         devices = Devices(lights, speaker, buttons, machine.power_off, notes=machine.notes)

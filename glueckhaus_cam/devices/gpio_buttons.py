@@ -2,7 +2,7 @@
 
 import functools
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from typing import Any, NamedTuple
 
@@ -36,15 +36,12 @@ class _OpenButtons(NamedTuple):
 
 
 class PinButtons:
-    """`on_held` is called when a button has been down long enough to count as held."""
+    """Notes each edge as it comes, and turns the edges into presses on a thread of its own."""
 
-    def __init__(
-        self, gpio: Gpio, pins: Sequence[int], on_held: Callable[[], None], timing: Timing = REAL_TIME
-    ) -> None:
+    def __init__(self, gpio: Gpio, pins: Sequence[int], timing: Timing = REAL_TIME) -> None:
         self.count = len(pins)
         self._gpio = gpio
         self._pins = pins
-        self._on_held = on_held
         self._clock = timing.clock
         self._listener: Listener | None = None
         self._edges: deque[_Edge] = deque()
@@ -67,7 +64,7 @@ class PinButtons:
     @contextmanager
     def _open(self) -> Iterator[_OpenButtons]:
         self._edges.clear()
-        buttons = _OpenButtons({}, Gestures(self._tell, self._on_held), {})
+        buttons = _OpenButtons({}, Gestures(self._tell), {})
         with ExitStack() as stack:
             for button, pin in enumerate(self._pins, start=1):
                 device = stack.enter_context(claim_button(self._gpio, pin))
@@ -92,10 +89,11 @@ class PinButtons:
         while self._edges:
             button, down, seconds = self._edges.popleft()
             (gestures.down if down else gestures.up)(button, seconds)
+        gestures.release(now)
         if self._pins_agree(buttons, now):
             gestures.advance(now)
         self._stuck = gestures.stuck(now)
-        return HELD_POLL_SECONDS if gestures.buttons_down else IDLE_POLL_SECONDS
+        return HELD_POLL_SECONDS if gestures.busy else IDLE_POLL_SECONDS
 
     @staticmethod
     def _pins_agree(buttons: _OpenButtons, now: float) -> bool:

@@ -18,6 +18,7 @@ GREEN = (0, 255, 0)
 AMBER = (255, 110, 0)
 
 BEAT_SECONDS = 0.2  # So nothing flashes more than three times a second, which could bring on a seizure.
+LIGHT_SHOW_BEATS = 12
 
 SQUARE_ORDER = (2, 3, 5, 6, 7, 8, 9, 10, 11, 12, 4)  # As wired, until setup finds otherwise. Few boards have a 4.
 DEFAULT_MAP = {square: led for led, square in enumerate(SQUARE_ORDER)}
@@ -65,6 +66,7 @@ class Scene:
     squares: tuple[int, ...] = ()
     pattern: Pattern = Pattern.STEADY
     status: Status = Status.OFF
+    light_show: bool = False  # At first a light runs along the other squares, while these stay lit.
 
 
 class Lights(Protocol):
@@ -107,7 +109,11 @@ class Display:
         if self.single_led is not None:
             return [WHITE if led == self.single_led else DARK for led in range(led_count)]
         lit = {self.leds.get(square) for square in self.scene.squares} if now >= self.since else set()
-        colour = PATTERN_LOOKS[self.scene.pattern].colour_at(self._beat(now))
+        look, beat = PATTERN_LOOKS[self.scene.pattern], self._beat(now)
+        if self.scene.light_show and 0 <= beat < LIGHT_SHOW_BEATS:
+            running = {led for led in self.leds.values() if (led - beat) % 3 == 0}
+            return [look.colour if led in lit else WHITE if led in running else DARK for led in range(led_count)]
+        colour = look.colour_at(beat)
         return [colour if led in lit else DARK for led in range(led_count)]
 
     def status_at(self, now: float) -> list[Colour]:

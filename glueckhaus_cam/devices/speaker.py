@@ -3,21 +3,25 @@
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from glueckhaus_cam.devices.audio_output import Output, Playback, first_that_works
 from glueckhaus_cam.devices.worker import REAL_TIME, Timing, Worker
 from glueckhaus_cam.speech import sounds
+from glueckhaus_cam.speech.clips import phrase_seconds
 from glueckhaus_cam.speech.sounds import Sound
-from glueckhaus_cam.speech.voice import Voice
-from glueckhaus_cam.speech.wav import Samples, silence
+from glueckhaus_cam.speech.voice import SENTENCE_GAP_SECONDS, Voice
+from glueckhaus_cam.speech.wav import RATE, Samples, silence
 
 PLAYING_POLL_SECONDS = 0.05
 IDLE_POLL_SECONDS = 2.0  # How soon an unplugged speaker is missed while nothing is said.
 
-Utterance = tuple[str, ...] | Sound
+
+class Utterance(NamedTuple):
+    sound: Sound | None
+    phrases: tuple[str, ...]
 
 
 class Speaker(Protocol):
@@ -29,12 +33,19 @@ class Speaker(Protocol):
     @property
     def speaking(self) -> bool: ...
 
-    def say(self, phrases: Sequence[str]) -> None: ...
+    def say(self, phrases: Sequence[str], first: Sound | None = None) -> None:
+        """Cut off what is playing. The sound `first` leads into the words."""
 
     def play(self, sound: Sound) -> None: ...
 
     def wait(self, timeout: float) -> bool:
         """Block until all is said, or cannot be. False if `timeout` seconds pass first."""
+
+
+def speaking_seconds(phrases: Sequence[str], first: Sound | None = None) -> float:
+    """How long `say` takes to the end of the last word, from the lengths of the clips."""
+    tune = len(sounds.samples(first)) / RATE if first else 0.0
+    return tune + sum(map(phrase_seconds, phrases)) + SENTENCE_GAP_SECONDS * max(0, len(phrases) - 1)
 
 
 def for_speaker(sound: Samples, volume: int, lead_seconds: float) -> Samples:
@@ -73,11 +84,11 @@ class Loudspeaker:
     def speaking(self) -> bool:
         return not self._quiet.is_set() and self.problem is None
 
-    def say(self, phrases: Sequence[str]) -> None:
-        self._request(tuple(phrases))
+    def say(self, phrases: Sequence[str], first: Sound | None = None) -> None:
+        self._request(Utterance(first, tuple(phrases)))
 
     def play(self, sound: Sound) -> None:
-        self._request(sound)
+        self._request(Utterance(sound, ()))
 
     def wait(self, timeout: float) -> bool:
         return not self.speaking or self._quiet.wait(timeout)
@@ -109,7 +120,7 @@ class Loudspeaker:
             utterance, self._next = self._next, None
         if utterance is not None:
             channel.stop()
-            if utterance:
+            if any(utterance):
                 channel.start(self._render(utterance))
         if channel.playing():
             return PLAYING_POLL_SECONDS
@@ -120,7 +131,8 @@ class Loudspeaker:
         return IDLE_POLL_SECONDS
 
     def _render(self, utterance: Utterance) -> Samples:
-        sound = sounds.samples(utterance) if isinstance(utterance, Sound) else self._voice.samples(utterance)
+        tune = sounds.samples(utterance.sound) if utterance.sound else silence(0)
+        sound = np.concatenate([tune, self._voice.samples(utterance.phrases)])
         return for_speaker(sound, self.volume, self._lead_seconds)
 
 

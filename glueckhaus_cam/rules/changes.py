@@ -29,6 +29,7 @@ def leave(game: Game, player: int) -> Game:
     if player in game.next_players:
         return replace(game, next_players=tuple(other for other in game.next_players if other != player))
     _check_seated(game, player)
+    had_last_throw = game.turn == player and game.last_round and game.thrower_is_last
     if game.turn == player:
         game = game.pass_turn()
     game = replace(
@@ -38,7 +39,7 @@ def leave(game: Game, player: int) -> Game:
     )
     if game.over:
         return game
-    return game.end() if game.waiting and not game.rules.join_any_time else _with_thrower(game)
+    return game.end() if had_last_throw or (game.waiting and not game.rules.join_any_time) else _with_thrower(game)
 
 
 def reseat(game: Game, order: Sequence[int]) -> Game:
@@ -62,8 +63,8 @@ def lend(game: Game, lender: int, borrower: int, coins: int, gift: bool = False)
     """Move coins between purses. Lending to one's own lender pays the debt back."""
     game.check_open()
     _check_seated(game, lender, borrower)
-    if not (game.rules.loans or game.rules.when_broke == "sits-out") or not (game.rules.loans or gift):
-        raise BadInputError("These rules have no loans. Allow loans for the next game, or set the purses.")
+    if not (game.rules.loans or gift):
+        raise BadInputError("These rules have no loans. Allow loans for the next game, or give the coins.")
     if lender == borrower:
         raise BadInputError("Nobody can lend to themselves. Choose two different players.")
     if borrower not in game.playing and game.rules.when_broke != "sits-out":
@@ -87,7 +88,9 @@ def set_coins(game: Game, board: Mapping[int, int], purses: Mapping[int, int], h
     changed = game.with_squares(board).with_purses({player: _checked_coins(purse) for player, purse in purses.items()})
     if house is not None:
         changed = replace(changed, house=_checked_coins(house))
-    return _with_thrower(changed.without_broke()).judged(contenders=game.playing)
+    changed = changed.without_broke()
+    round_over = changed.turn not in changed.playing and changed.thrower_is_last
+    return _with_thrower(changed).judged(game.playing, round_over)
 
 
 def _with_loan(loans: tuple[Loan, ...], new: Loan) -> tuple[Loan, ...]:

@@ -55,6 +55,7 @@ class Game:
     rolls: int = 0
     kings: int = 0
     seconds: float = 0.0  # Played, from the first roll to the latest.
+    last_round: bool = False
     over: bool = False
     winners: tuple[int, ...] = ()
 
@@ -65,6 +66,7 @@ class Game:
         stake = stake_for(rules, len(players))
         seats = tuple(Seat(player, stake - rules.ante) for player in players)
         game = cls(rules, seats=seats, turn=players[0] if players else None, stake=stake)
+        game = replace(game, last_round=rules.equal_turns and game._one_round_left())
         return game.with_squares({WEDDING: rules.ante * len(players)})
 
     @property
@@ -89,6 +91,13 @@ class Game:
         """The others have left an open table."""
         return not self.rules.walk_up and not self.over and len(self.playing) < 2
 
+    @property
+    def thrower_is_last(self) -> bool:
+        """Whether the round is over once the dice are passed on."""
+        return self.turn in self.players and not any(
+            seat.playing for seat in self.seats[self.players.index(self.turn) + 1 :]
+        )
+
     def roll(self, faces: Sequence[int], seconds: float = 0.0) -> tuple["Game", Ruling]:
         """Play one roll, made `seconds` of play after the last."""
         self.check_open()
@@ -106,17 +115,18 @@ class Game:
             kings=self.kings + (ruling.action is Action.KING),
             seconds=self.seconds + seconds if self.rolls else 0.0,
         )
+        round_over = ruling.action is not Action.AGAIN and game.thrower_is_last
         if ruling.action is not Action.AGAIN:
             game = game.pass_turn()
         broke = tuple(player for player in self.playing if player not in game.playing)
-        return game.judged(contenders=self.playing), replace(ruling, broke=broke)
+        return game.judged(self.playing, round_over), replace(ruling, broke=broke)
 
     def end(self, contenders: Sequence[int] | None = None) -> "Game":
         """The richest wins, and ties share. Those still playing go before those who are out."""
         self.check_open()
         purses = {player: self.purses[player] for player in self.playing or contenders or ()}
         winners = tuple(player for player, purse in purses.items() if purse == max(purses.values()))
-        return replace(self, over=True, winners=winners, turn=None)
+        return replace(self, over=True, winners=winners, turn=None, last_round=False)
 
     def check_open(self) -> None:
         if self.over:
@@ -150,13 +160,21 @@ class Game:
         following = self.seats[after:] + self.seats[:after]
         return replace(self, turn=next((seat.player for seat in following if seat.playing), None))
 
-    def judged(self, contenders: Sequence[int]) -> "Game":
+    def judged(self, contenders: Sequence[int], round_over: bool) -> "Game":
         """End the game if its rules say so. `contenders` were playing a moment ago."""
         if self.rules.walk_up:
             return self
         someone_broke = any(player not in self.playing for player in contenders)
         decided = someone_broke and (self.rules.when_broke == "game-ends" or len(self.playing) < 2)
-        return self.end(contenders) if decided or self._limit_reached() else self
+        at_its_limit = self.last_round and round_over if self.rules.equal_turns else self._limit_reached()
+        if decided or at_its_limit:
+            return self.end(contenders)
+        if self.rules.equal_turns and (self._limit_reached() or (round_over and self._one_round_left())):
+            return replace(self, last_round=True)
+        return self
+
+    def _one_round_left(self) -> bool:
+        return 0 < self.rules.end_after_rolls <= self.rolls + len(self.playing)
 
     def _limit_reached(self) -> bool:
         limits = (

@@ -29,6 +29,7 @@ class HouseRules:
     end_after_rolls: int = option(0, "End after this many rolls (0: never)", high=10_000)
     end_after_kings: int = option(0, "End after this many Kings (0: never)", high=100)
     end_after_minutes: int = option(0, "End with the first roll after this many minutes (0: never)", high=1440)
+    equal_turns: bool = option(False, "At such a limit, play a last round, so that all throw equally often")
 
     @property
     def walk_up(self) -> bool:
@@ -56,7 +57,22 @@ PRESETS = {
         HouseRules(WALK_UP, ante=0),
     )
 }
-TEN_MINUTE_GAME = {"end_after_minutes": 10}
+TEN_MINUTE_GAME = {"end_after_minutes": 10, "equal_turns": True}
+SHORT_GAME_THROWS = 3
+
+
+def short_game(teams: int, from_settings: Mapping[str, object]) -> dict[str, object]:
+    """The house rules of a game for a queue. Five coins outlast three throws, so nobody is out before the end."""
+    return {
+        "coins": 5,
+        "pot": 0,
+        "ante": 1,
+        "ante_after_king": False,
+        "end_after_rolls": SHORT_GAME_THROWS * teams,
+        "end_after_kings": 0,
+        "end_after_minutes": 0,
+        "equal_turns": True,
+    } | ({"four": "nothing"} if from_settings.get("four") == "again" else {})
 
 
 def house_rules(name: str, changes: Mapping[str, object] | None = None) -> HouseRules:

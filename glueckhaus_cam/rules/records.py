@@ -21,6 +21,7 @@ def game_to_json(game: Game) -> dict[str, Any]:
         "rolls": game.rolls,
         "kings": game.kings,
         "seconds": game.seconds,
+        "last_round": game.last_round,
         "over": game.over,
         "winners": list(game.winners),
     }
@@ -41,6 +42,7 @@ def game_from_json(record: Mapping[str, Any]) -> Game:
             rolls=int(record["rolls"]),
             kings=int(record["kings"]),
             seconds=float(record["seconds"]),
+            last_round=bool(record.get("last_round")),
             over=bool(record["over"]),
             winners=tuple(record["winners"]),
         )

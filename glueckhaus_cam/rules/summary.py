@@ -47,7 +47,8 @@ def _end(rules: HouseRules) -> list[str]:
     sentences = [WHEN_BROKE[rules.when_broke].format(OUT_WHEN[rules.out_when])]
     limits = {"roll": rules.end_after_rolls, "King": rules.end_after_kings, "minute": rules.end_after_minutes}
     if reached := " or ".join(_count(limit, noun) for noun, limit in limits.items() if limit):
-        sentences.append(f"After {reached} the game ends, and the richest wins.")
+        ending = "the round is played out" if rules.equal_turns else "the game ends"
+        sentences.append(f"After {reached} {ending}, and the richest wins.")
     return sentences
 
 

@@ -1,13 +1,15 @@
 """The shipped recordings of the table's phrases, one file a phrase."""
 
+import functools
 import re
 import zlib
 from pathlib import Path
 
-from glueckhaus_cam.speech.wav import Samples, read_mu_law
+from glueckhaus_cam.speech.wav import RATE, Samples, read_mu_law
 
 FOLDER = Path(__file__).with_name("recordings")
 NAME_CHARACTERS = 40  # Enough to know a clip by its name; the checksum tells the rest apart.
+SECONDS_A_CHARACTER = 0.09  # A slow speaker's pace, for a phrase that has no clip.
 
 
 def clip_name(phrase: str) -> str:
@@ -23,6 +25,12 @@ def read_clip(phrase: str, folder: Path = FOLDER) -> Samples | None:
         return read_mu_law((folder / clip_name(phrase)).read_bytes())
     except (OSError, ValueError):
         return None
+
+
+@functools.lru_cache(maxsize=512)
+def phrase_seconds(phrase: str) -> float:
+    clip = read_clip(phrase)
+    return SECONDS_A_CHARACTER * len(phrase) if clip is None else len(clip) / RATE
 
 
 def damaged_clips(folder: Path = FOLDER) -> list[Path]:

@@ -11,7 +11,8 @@ class Sound(StrEnum):
     CHIME = "chime"  # A roll, when the voice is off.
     SOFT = "soft"  # A throw that was ignored.
     ASK = "ask"  # A question or a fault, when the voice is off.
-    TICK = "tick"  # A button has been held long enough.
+    TICK = "tick"  # A button was pressed, in setup.
+    FANFARE = "fanfare"  # The King or the Pig.
 
 
 # Pitches in hertz, the seconds that each note rings, and loudness. A small speaker gives little below 300 Hz.
@@ -20,6 +21,7 @@ TUNES = {
     Sound.SOFT: ((392,), 0.3, 0.3),
     Sound.ASK: ((659, 523, 659), 0.4, 0.7),
     Sound.TICK: ((1568,), 0.08, 0.5),
+    Sound.FANFARE: ((523, 659, 784, 1047), 0.25, 0.7),
 }
 NOTE_SECONDS = 0.14  # From one note to the next.
 ATTACK_SECONDS = 0.004  # A note that starts at once clicks.

@@ -1,9 +1,10 @@
-"""Gives cues to the speaker: at once when they matter now, otherwise when it has finished."""
+"""Gives cues to the speaker: an instruction is heard whole, and anything else gives way to the next cue."""
 
 from collections import deque
 from collections.abc import Callable
+from typing import NamedTuple
 
-from glueckhaus_cam.devices.speaker import Speaker
+from glueckhaus_cam.devices.speaker import Speaker, speaking_seconds
 from glueckhaus_cam.settings import VoiceSettings
 from glueckhaus_cam.speech.sounds import Sound
 from glueckhaus_cam.table.cues import Cue, CueKind, Glow
@@ -11,6 +12,15 @@ from glueckhaus_cam.table.cues import Cue, CueKind, Glow
 REMINDER_SECONDS = 20  # The same reminder more often than this is nagging.
 READING_SECONDS = 3  # A cue stays on the display this long before lesser news replaces it.
 LONGEST_CUE_SECONDS = 40  # A speaker that is busy for longer has hung, and is not waited for.
+JUST_SAID_SECONDS = 15  # Time to hear a question, look at the dice and reach the button.
+START_UP_SECONDS = 0.25  # An estimate of how long a sound card takes to start playing.
+LIT_SECONDS = 1.5  # With the voice off, the light is the instruction, and is given this long.
+MOST_UNSPOKEN = 2  # Typed rolls may come faster than any voice. It skips to the latest.
+
+
+class _Unspoken(NamedTuple):
+    cue: Cue
+    aloud: bool
 
 
 class Announcer:
@@ -25,6 +35,10 @@ class Announcer:
         self._speaker = speaker
         self._clock = clock
         self._given_at = -float("inf")
+        self._unspoken: deque[_Unspoken] = deque(maxlen=MOST_UNSPOKEN)
+        self._spoken: Cue | None = None  # None if the latest cue was given without words.
+        self._instruction_glow = Glow()
+        self._instruction_ends_at = -float("inf")
         self._worth_repeating: Cue | None = None
         self._news: deque[Cue] = deque()
         self._soft_sound_due = False
@@ -32,27 +46,46 @@ class Announcer:
 
     @property
     def silent(self) -> bool:
-        return not self._speaker.speaking or self._clock() - self._given_at > LONGEST_CUE_SECONDS
+        speaking = self._speaker.speaking and self._clock() - self._given_at <= LONGEST_CUE_SECONDS
+        return not (speaking or self._unspoken)
+
+    @property
+    def busy(self) -> bool:
+        """Whether a new cue would have to wait."""
+        return self._instructing or any(unspoken.cue.essential for unspoken in self._unspoken)
+
+    @property
+    def lit(self) -> Glow:
+        """What the lights show: they stay with an instruction for as long as it is spoken."""
+        return self._instruction_glow if self._instructing else self.glow
 
     def set_voice(self, voice: VoiceSettings) -> None:
         self.voice = voice
         self._speaker.volume = voice.volume
 
-    def announce(self, cue: Cue, aloud: bool = False) -> None:
-        """Cut off the old cue. `aloud` speaks even in chime or lights-only mode."""
+    def announce(self, cue: Cue, aloud: bool = False, spoken_as: Cue | None = None) -> None:
+        """Show it now, and speak it once no instruction is in the way. `aloud` speaks even with the voice off."""
         self.show(cue)
-        if aloud or self.voice.mode == "voice":
-            self._speaker.say(cue.phrases)
-        elif self.voice.mode == "chime" and cue.kind is not CueKind.INFO:
-            self._speaker.play(Sound.ASK if cue.kind in (CueKind.ASK, CueKind.WARN) else Sound.CHIME)
+        while self._unspoken and not self._unspoken[-1].cue.essential:
+            self._unspoken.pop()
+        self._unspoken.append(_Unspoken(spoken_as or cue, aloud))
+        if not self._instructing:
+            self._give(*self._unspoken.popleft())
+
+    def withdraw_instruction(self) -> None:
+        """It no longer holds, so the next cue may cut it off."""
+        self._unspoken.clear()
+        self._instruction_ends_at = -float("inf")
 
     def show(self, cue: Cue) -> None:
         self.cue, self.cues, self._given_at = cue, self.cues + 1, self._clock()
         self._soft_sound_due = False
-        if cue.glow is not None:
-            self.glow, self.glows = cue.glow, self.glows + 1
-        if cue.kind not in (CueKind.WARN, CueKind.INFO, CueKind.SETUP):
+        self.glow = self.glow if cue.glow is None else cue.glow
+        if cue.kind not in (CueKind.WARN, CueKind.INFO, CueKind.SETUP, CueKind.MENU):
             self._worth_repeating = cue
+
+    def has_just_said(self, cue: Cue) -> bool:
+        return self._spoken is cue and self.cue is cue and self._clock() - self._given_at <= JUST_SAID_SECONDS
 
     def remind(self, cue: Cue) -> None:
         """Words that were spoken a moment ago are only shown, with a soft sound, so that nobody meets silence."""
@@ -64,6 +97,7 @@ class Announcer:
             self.sound_softly()
 
     def repeat(self, otherwise: Cue) -> None:
+        self.withdraw_instruction()
         self.announce(self._worth_repeating or otherwise)
 
     def forget(self) -> None:
@@ -78,6 +112,17 @@ class Announcer:
     def sound_softly(self) -> None:
         self._soft_sound_due = self.voice.mode != "lights"
 
+    def speak_next(self) -> None:
+        """Give a cue that has been waiting for an instruction to end."""
+        if self._unspoken and not self._instructing:
+            self._give(*self._unspoken.popleft())
+
+    def speak_last(self) -> None:
+        """The table is stopping, so the latest cue cannot wait."""
+        if self._unspoken:
+            self._give(*self._unspoken[-1])
+            self._unspoken.clear()
+
     def catch_up(self) -> None:
         """Give whatever has been waiting for silence."""
         if not self.silent:
@@ -87,3 +132,24 @@ class Announcer:
             self._speaker.play(Sound.SOFT)
         elif self._news and self._clock() - self._given_at >= READING_SECONDS:
             self.announce(self._news.popleft())
+
+    @property
+    def _instructing(self) -> bool:
+        return self._clock() < self._instruction_ends_at and (self._speaker.speaking or self._spoken is None)
+
+    def _give(self, cue: Cue, aloud: bool) -> None:
+        in_words = aloud or self.voice.mode == "voice"
+        self._spoken, self._given_at = cue if in_words else None, self._clock()
+        self.glows += cue.glow is not None
+        if cue.essential:
+            seconds = START_UP_SECONDS + essential_seconds(cue, self.voice) if in_words else LIT_SECONDS
+            self._instruction_glow, self._instruction_ends_at = cue.glow or self.glow, self._clock() + seconds
+        if in_words:
+            self._speaker.say(cue.phrases, first=cue.fanfare)
+        elif self.voice.mode == "chime" and cue.kind is not CueKind.INFO:
+            self._speaker.play(cue.fanfare or (Sound.ASK if cue.kind in (CueKind.ASK, CueKind.WARN) else Sound.CHIME))
+
+
+def essential_seconds(cue: Cue, voice: VoiceSettings) -> float:
+    """From the start of the sound to the end of the last word that must be heard."""
+    return voice.lead_ms / 1000 + speaking_seconds(cue.phrases[: cue.essential], cue.fanfare)

@@ -25,6 +25,7 @@ class StartGame(Command):
     players: Sequence[str] = ()
     rules: str | None = None
     changes: Mapping[str, object] = field(default_factory=dict)
+    form_revision: int | None = None  # When its form was drawn. It does not replace a game that has moved on since.
 
 
 @dataclass(frozen=True)
@@ -89,9 +90,14 @@ class EnterRoll(Command):
 
 @dataclass(frozen=True)
 class Undo(Command):
-    """It names the roll that it means, so that two phones never undo two rolls."""
+    """It names the roll that it means, so that two phones never undo two rolls. To a question, it means no."""
 
     roll: int
+
+
+@dataclass(frozen=True)
+class UndoGame(Command):
+    """Bring back the game that was just ended or replaced."""
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,13 @@
 """Runs the game: each throw and each request becomes a stored change, then a cue."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from glueckhaus_cam.camera.messages import Sighting
 from glueckhaus_cam.errors import BadInputError
-from glueckhaus_cam.logbook import GivenDice
+from glueckhaus_cam.logbook import GivenDice, StorageError
 from glueckhaus_cam.rules import changes
 from glueckhaus_cam.rules.board import checked_faces
 from glueckhaus_cam.rules.game import Game
@@ -17,10 +19,13 @@ from glueckhaus_cam.table.camera_gate import CameraGate
 from glueckhaus_cam.table.commands import StaleCommandError, StartGame
 from glueckhaus_cam.table.cues import Cue, CueKind, Glow
 from glueckhaus_cam.table.doubts import IGNORED, Doubts, OpenQuestion
+from glueckhaus_cam.table.game_clock import GameClock, TimeLeft
 from glueckhaus_cam.table.stored_game import Roll, StoredGame
+from glueckhaus_cam.table.waiting_throws import WaitingThrows
 from glueckhaus_cam.vision.throws.events import Throw, Unsure
 
-WINNER_SECONDS = 15  # The winner stays on show this long, unless somebody throws.
+WINNER_SECONDS = 15  # Without a live camera, the winner stays on show this long, unless a roll comes.
+BRISK_SECONDS = 10  # Players who throw this soon after the last roll know the game, and get the short words.
 IDLE_SECONDS = 300  # After this long the visitors have gone, and may have left the board in any state.
 
 
@@ -32,19 +37,20 @@ class Controller:
         stored_game: StoredGame,
         announcer: Announcer,
         gate: CameraGate,
-        doubts: Doubts,
+        waiting: WaitingThrows,
         clock: Callable[[], float],
         report: Callable[[events.TableEvent], None],
         has_buttons: bool,
     ) -> None:
         self.paused = False
-        self._stored, self._announcer, self._gate, self._doubts = stored_game, announcer, gate, doubts
+        self._stored, self._announcer, self._gate, self._waiting = stored_game, announcer, gate, waiting
         self._clock, self._report = clock, report
         self._has_buttons = has_buttons  # A laptop has none, so its cues must not name them.
         self._told: set[int] = set()  # The totals whose story this game has heard.
         self._changed_at: float | None = None  # None once the quiet since then has been dealt with.
-        self._played = 0.0  # Seconds since the last roll, pauses left out.
-        self._played_until = clock()
+        self._rolled_at = -float("inf")
+        self._doubts = Doubts()
+        self._game_clock = GameClock(clock)
 
     @property
     def game(self) -> Game:
@@ -54,11 +60,28 @@ class Controller:
     def question(self) -> OpenQuestion | None:
         return self._doubts.question
 
-    def open(self, start: StartGame | None) -> None:
+    @property
+    def ready(self) -> bool:
+        """Whether a throw would be answered at once, as a roll."""
+        stopped = self.paused or self.game.waiting or self._awaits_new_game
+        return not (stopped or self._announcer.busy or self._waiting or self._waiting.too_soon)
+
+    @property
+    def time_left(self) -> TimeLeft | None:
+        return self._game_clock.time_left(self.game)
+
+    @property
+    def just_asked(self) -> OpenQuestion | None:
+        """The open question, if it was the last thing said aloud, and only a moment ago."""
+        question = self.question
+        return question if question and question.cue and self._announcer.has_just_said(question.cue) else None
+
+    def open(self, start: StartGame | None, keep_pause: bool) -> None:
         """Start the game that was asked for, or go on where the log stops."""
+        self._set_pause(keep_pause and self._stored.saved_game.paused)
         if start is not None:
             self.start(start)
-        elif self.game.over:
+        elif self.game.over and not self._gate.live:
             self.start_again(by_itself=True)
         else:
             if not self._stored.resumed:
@@ -68,16 +91,30 @@ class Controller:
         self._changed_at = None
 
     def see(self, seen: Sighting) -> None:
+        """A video is played as fast as it is read. A live camera's throws wait for `take_throws`."""
         if self.paused or not self._gate.is_current(seen):
             return
-        if self.game.waiting:
-            self._announcer.remind(Cue.of(CueKind.ASK, Line.WAITING))
-        elif isinstance(seen.event, Unsure):
-            self._ask(seen.event, seen.picture)
-        elif self._doubts.is_fiddling(seen.seconds) and self._gate.live:
-            self._ignore(_given_dice(seen.event, seen.picture))
+        if self._gate.live:
+            self._waiting.add(seen)
         else:
-            self._roll(_given_dice(seen.event, seen.picture))
+            self._answer(seen, ignored=False)
+
+    def take_throws(self) -> None:
+        """Answer the throws that wait, each once the instruction before it has been heard."""
+        while self._waiting and not self._announcer.busy:
+            self._answer(*self._waiting.take())
+
+    def ignore_dice(self) -> None:
+        """The dice now on the tray must not count. A throw that still waited is logged, and staff can accept it."""
+        self._doubts.close_question()
+        self._gate.ignore_dice()
+        self.set_waiting_throws_aside()
+
+    def set_waiting_throws_aside(self) -> None:
+        while self._waiting:
+            seen = self._waiting.take().sighting
+            if isinstance(seen.event, Throw):
+                self._ignore(_given_dice(seen.event, seen.picture))
 
     def enter(self, faces: Sequence[int]) -> None:
         self._enter(GivenDice(checked_faces(faces)))
@@ -92,25 +129,40 @@ class Controller:
 
     def dismiss(self, question: int) -> None:
         self._doubts.open_question(question)
-        self._ignore_dice()
+        self.ignore_dice()
         self._announcer.announce(Cue.of(CueKind.ASK, Line.THROW))
 
-    def undo(self, roll: int) -> None:
+    def undo(self, roll: int | None) -> None:
+        """Take back this roll, or with None, a game's start or ending. While a question is open, it means no."""
+        if self.question and self.question.cue:
+            self.dismiss(self.question.id)
+            return
         was = self.game
-        self._stored.undo(roll)
-        self._played += max(0.0, was.seconds - self.game.seconds)
-        self._ignore_dice()
-        self._tell(cues.for_undo(was, self.game, self._stored.names), partial(events.UndoEvent, roll))
+        if roll is None:
+            what = self._stored.undo_game_change()
+            cue = cues.for_game_back(self.game, self._stored.names)
+            event: Callable[..., events.GameEvent] = partial(events.ChangeEvent, what)
+        else:
+            self._stored.undo(roll)
+            self._game_clock.restart(self._game_clock.since_roll + max(0.0, was.seconds - self.game.seconds))
+            cue, event = cues.for_undo(was, self.game, self._stored.names), partial(events.UndoEvent, roll)
+        self._announcer.withdraw_instruction()
+        self._tell(cue, event)
+        self.ignore_dice()
 
     def correct(self, roll: int, faces: Sequence[int]) -> None:
-        was, before = self.game, self._stored.before(roll)
-        game, ruling = before.roll(faces, max(0.0, was.seconds - before.seconds))
-        if self._stored.latest and sorted(ruling.faces) == sorted(self._stored.latest.faces):
+        was, before, wrong = self.game, self._stored.before(roll).game, self._stored.latest
+        game, ruling = before.roll(faces, max(0.0, self._stored.saved_game.rolled_at - before.seconds))
+        if wrong is None or sorted(ruling.faces) == sorted(wrong.faces):
             raise StaleCommandError("The roll has those faces already, so nothing was changed.")
-        cue = cues.for_correction(before, was, game, ruling, self._stored.logbook.names(game.roster))
+        turn_was_given = was.rolls and was.turn != before.roll(wrong.faces)[0].turn
+        if turn_was_given and was.turn in game.playing and not game.over:
+            game = replace(game, turn=was.turn)
+        cue = self._with_scores(cues.for_correction(before, was, game, ruling, self._names_in(game)), game)
         corrected = self._stored.correct(roll, game, ruling, cue.text)
-        self._ignore_dice()
+        self._announcer.withdraw_instruction()
         self._tell_roll(events.CorrectionEvent, corrected, cue)
+        self.ignore_dice()
 
     def start(self, request: StartGame) -> None:
         self._stored.start(request)
@@ -147,30 +199,34 @@ class Controller:
         self._change("set-board", changes.set_coins(self.game, board, by_player, house), Line.COINS_SET, glow=Glow())
 
     def pause(self, paused: bool) -> None:
-        self.pause_silently(paused)
+        self._set_pause(paused)
         going_on = cues.for_change(self.game, self._stored.names, Line.RESUMED)
         self._tell(Cue.of(CueKind.INFO, Line.PAUSED) if paused else going_on, partial(events.PauseEvent, paused))
 
     def pause_silently(self, paused: bool) -> None:
-        self._count_time()
+        """Unlike `pause`, it does not outlast a restart."""
         if paused != self.paused:
             self.paused = paused
             (self._gate.pause if paused else self._gate.resume)()
+            self.set_waiting_throws_aside()
 
     def say_again(self) -> None:
-        self._announcer.repeat(otherwise=self._where_we_are())
+        if self.question and self.question.cue:  # Aloud even with the voice off, so that the next press can be a yes.
+            self._announcer.announce(self.question.cue, aloud=True)
+        else:
+            self._announcer.repeat(otherwise=self._where_we_are())
 
     def notice_erased_names(self) -> None:
         """Staff erase names through the log's pages, not through a command. The cue on show must lose them too."""
         names = self._stored.names
-        self._stored.read_names()
-        if self._stored.names != names:
+        self._stored.refresh()
+        if any(names.get(player, name) != name for player, name in self._stored.names.items()):
             self._announcer.show(self._where_we_are())
 
     def tick(self) -> None:
         now = self._clock()
         self._doubts.expire(now)
-        if self._changed_at is None or self.paused or not self._announcer.silent:
+        if self._changed_at is None or self.paused or self._awaits_new_game or not self._announcer.silent:
             return
         if self.game.over and now - self._changed_at >= WINNER_SECONDS:
             self._changed_at = None  # If it cannot be stored, the next throw tries again.
@@ -182,23 +238,44 @@ class Controller:
             if self.game.rules.walk_up:  # It never ends, but the next visitors have not heard the stories.
                 self._told.clear()
 
+    @property
+    def _awaits_new_game(self) -> bool:
+        """At a real table the teams leave after the end, so the next game waits for the volunteer."""
+        return self.game.over and self._gate.live
+
+    def _answer(self, seen: Sighting, ignored: bool) -> None:
+        if self._awaits_new_game:
+            if self._announcer.silent:  # The scores are not cut off.
+                self._announcer.remind(cues.for_finished(self.game, self._stored.names, self._has_buttons))
+        elif self.game.waiting:
+            self._announcer.remind(Cue.of(CueKind.ASK, Line.WAITING))
+        elif isinstance(seen.event, Unsure):
+            self._ask(seen.event, seen.picture)
+        else:
+            self._doubts.note_sure_throw()
+            (self._ignore if ignored else self._roll)(_given_dice(seen.event, seen.picture))
+
     def _roll(self, dice: GivenDice, answers: int | None = None) -> None:
         if self.game.over:
             self.start_again(by_itself=True)
-        self._count_time()
-        game, ruling = self.game.roll(dice.faces, self._played)
-        cue = cues.for_roll(ruling, game, self._stored.names, self._told, self._announcer.voice.teaching)
+        game, ruling = self.game.roll(dice.faces, self._game_clock.since_roll)
+        opens_last_round = game.last_round and not self.game.last_round
+        words = partial(cues.for_roll, ruling, game, self._stored.names, self._told, self._announcer.voice.teaching)
+        cue = self._with_scores(words(opens_last_round), game)
+        brisk = self._clock() - self._rolled_at < BRISK_SECONDS
+        spoken = self._with_scores(words(opens_last_round, brief=True), game) if brisk else cue
         roll = self._stored.roll(dice, game, ruling, cue.text, answers)  # Stored first: it survives a power cut.
-        self._played = 0.0
+        self._rolled_at = self._clock()
+        self._game_clock.restart()
         self._doubts.close_question()
         self._told.add(ruling.total)
-        self._tell_roll(events.RollEvent, roll, cue)
+        self._tell_roll(events.RollEvent, roll, cue, spoken)
 
     def _enter(self, dice: GivenDice, answers: int | None = None) -> None:
         if self.paused:
             raise BadInputError("The game is paused. Go on with it first, then enter the roll.")
         self._roll(dice, answers)
-        self._ignore_dice()
+        self.ignore_dice()
 
     def _ask(self, unsure: Unsure, picture: bytes | None) -> None:
         faces = tuple(sorted(die.face for die in unsure.dice))
@@ -207,23 +284,28 @@ class Controller:
         self._doubts.close_question()
         dice = GivenDice(faces, "camera", unsure.confidence, None, picture)
         row = self._stored.logbook.record_unsure(dice, unsure.reason)
-        self._doubts.ask(OpenQuestion(row, unsure.reason.value, guess, self._clock()))
+        self._doubts.ask(OpenQuestion(row, unsure.reason.value, guess, self._clock(), cue if guess else None))
         (self._announcer.announce if guess else self._announcer.remind)(cue)
         self._changed_at = self._clock()
         self._report(events.UnsureEvent(row, unsure.reason.value, guess, cue.text))
 
     def _ignore(self, dice: GivenDice) -> None:
         row = self._stored.logbook.record_ignored(dice)
+        if self.question and self.question.cue:
+            self._announcer.forget()
         self._doubts.ask(OpenQuestion(row, IGNORED, dice.faces, self._clock()))
         self._announcer.sound_softly()
         self._report(events.IgnoredEvent(row, dice.faces))
 
     def _change(self, what: str, game: Game, *words: str, glow: Glow | None = None) -> None:
         ends = game.over and not self.game.over
+        words += (Line.LAST_ROUND,) if game.last_round and not self.game.last_round else ()
         self._stored.change(what, game)
         self._announcer.forget()
-        self._tell(cues.for_change(game, self._stored.names, *words, glow=glow), partial(events.ChangeEvent, what))
+        cue = cues.for_change(game, self._stored.names, *words, glow=glow)
+        self._tell(self._with_scores(cue, game) if ends else cue, partial(events.ChangeEvent, what))
         if ends:
+            self._doubts.close_question()
             self._report_end()
 
     def _started(self, by_itself: bool) -> None:
@@ -231,30 +313,39 @@ class Controller:
         if not by_itself:
             self._doubts.close_question()
             self.pause_silently(False)
+            self._announcer.withdraw_instruction()
         self._tell(cues.for_start(self.game, self._stored.names), partial(events.StartEvent, self.game.rules.name))
+        if not by_itself:
+            self.set_waiting_throws_aside()
 
-    def _ignore_dice(self) -> None:
-        self._doubts.close_question()
-        self._gate.ignore_dice()
+    def _set_pause(self, paused: bool) -> None:
+        with suppress(StorageError):  # A full disk, which is announced anyway, must not keep the table from pausing.
+            self._stored.store_pause(paused)
+        self.pause_silently(paused)
 
-    def _count_time(self) -> None:
-        now = self._clock()
-        self._played += 0.0 if self.paused else now - self._played_until
-        self._played_until = now
+    def _with_scores(self, cue: Cue, game: Game) -> Cue:
+        if not (game.over and self._gate.live):
+            return cue
+        scores = cues.after_the_end(game, self._names_in(game), self._has_buttons)
+        return replace(cue, phrases=(*cue.phrases, *map(str, scores)))
+
+    def _names_in(self, game: Game) -> cues.Names:
+        return self._stored.logbook.names(game.roster)
 
     def _where_we_are(self) -> Cue:
-        return cues.for_return(self.game, self._stored.names, self._has_buttons)
+        return cues.for_return(self.game, self._stored.names, self._has_buttons, self.paused)
 
     def _spoken(self, player: int) -> str:
         return phrases.name(self._stored.names[player])
 
-    def _tell(self, cue: Cue, event: Callable[..., events.GameEvent]) -> None:
-        self._announcer.announce(cue)
+    def _tell(self, cue: Cue, event: Callable[..., events.GameEvent], spoken_as: Cue | None = None) -> None:
+        self._announcer.announce(cue, spoken_as=spoken_as)
+        self._game_clock.run(not (self.paused or self.game.over))
         self._changed_at = self._clock()
         self._report(event(say=cue.text, counts=events.CoinCounts.of(self.game, self._stored.names)))
 
-    def _tell_roll(self, event: type[events.RollEvent], roll: Roll, cue: Cue) -> None:
-        self._tell(cue, partial(event, events.RollFacts.of(roll, self._stored.names)))
+    def _tell_roll(self, event: type[events.RollEvent], roll: Roll, cue: Cue, spoken_as: Cue | None = None) -> None:
+        self._tell(cue, partial(event, events.RollFacts.of(roll, self._stored.names)), spoken_as)
         if self.game.over:
             self._report_end()
 

@@ -1,4 +1,4 @@
-"""Throws that are not counted as they come: unsure readings, and a child's fiddling."""
+"""Throws that are not counted as they come, and what the table says about them."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from glueckhaus_cam.vision.dice.reading import Reason
 
 IGNORED = "ignored"
 ASKS_BEFORE_CURE = 3  # One or two are bad luck; three in a row have a cause.
-ACCEPT_SECONDS = 30  # Later than this, the middle button means "say it again", not "count that ignored throw".
+ACCEPT_SECONDS = 30  # How long the staff page offers to count an ignored throw.
 
 WHY = {
     Reason.UNCERTAIN: (Line.UNREADABLE, Line.THROW),
@@ -19,6 +19,9 @@ WHY = {
     Reason.MISSING: (Line.MISSING,),
     Reason.EXTRA: (Line.EXTRA,),
     Reason.NOT_ALL_THROWN: (Line.THROW,),
+    Reason.NOT_PIPS: (Line.NOT_PIPS,),
+    Reason.RESTLESS: (Line.RESTLESS, Line.THROW),
+    Reason.MAYBE_PUSHED: (Line.THROW,),
 }
 CURES = {
     Reason.UNCERTAIN: Line.CURE_UNCERTAIN,
@@ -26,6 +29,9 @@ CURES = {
     Reason.MISSING: Line.CURE_MISSING,
     Reason.EXTRA: Line.CURE_EXTRA,
     Reason.NOT_ALL_THROWN: Line.CURE_NOT_ALL_THROWN,
+    Reason.NOT_PIPS: Line.CURE_NOT_PIPS,
+    Reason.RESTLESS: Line.CURE_RESTLESS,
+    Reason.MAYBE_PUSHED: Line.CURE_NOT_ALL_THROWN,
 }
 
 
@@ -37,15 +43,14 @@ class OpenQuestion:
     reason: str
     faces: tuple[int, ...] | None  # What a yes would count.
     asked_at: float
+    cue: Cue | None = None  # Only if it was put as a question, to which yes and no are answers.
 
 
 class Doubts:
-    """Holds the open question, and what earlier throws say about the next: how soon it came, and how many failed."""
+    """Holds the open question, and counts the unsure readings in a row."""
 
-    def __init__(self, fiddle_seconds: float) -> None:
+    def __init__(self) -> None:
         self.question: OpenQuestion | None = None
-        self._fiddle_seconds = fiddle_seconds
-        self._last_throw_at = -float("inf")
         self._in_a_row: list[Reason] = []
 
     def ask(self, question: OpenQuestion) -> None:
@@ -59,11 +64,8 @@ class Doubts:
             raise StaleCommandError("That throw has been settled, so nothing was changed. Look again.")
         return self.question
 
-    def is_fiddling(self, seconds: float) -> bool:
-        """Note a sure throw, at this time on the camera's clock. Ignored throws count too: fiddling goes on."""
-        gap, self._last_throw_at = seconds - self._last_throw_at, seconds
+    def note_sure_throw(self) -> None:
         self._in_a_row.clear()
-        return 0 <= gap < self._fiddle_seconds
 
     def cue_for(self, reason: Reason, guess: tuple[int, ...] | None, has_buttons: bool) -> Cue:
         """Note an unsure reading, and word it. Every third in a row adds the likely cause and its cure."""

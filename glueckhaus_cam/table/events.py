@@ -38,7 +38,7 @@ class RollFacts:
     def of(cls, roll: Roll, names: Names) -> "RollFacts":
         ruling = roll.announcement
         player = None if ruling.player is None else names[ruling.player]
-        return cls(roll.id, player, roll.faces, sum(roll.faces), ruling.action, ruling.coins, ruling.lit)
+        return cls(roll.id, player, roll.faces, sum(roll.faces), ruling.action, ruling.coins, tuple(ruling.lit))
 
 
 def flat_json(value: object) -> Json:

@@ -8,9 +8,10 @@ from glueckhaus_cam.rules.board import Action
 from glueckhaus_cam.rules.game import Game, Seat
 from glueckhaus_cam.rules.house import HouseRules
 from glueckhaus_cam.settings import VoiceSettings
-from glueckhaus_cam.table.cues import Cue, Glow, Names
+from glueckhaus_cam.table.cues import CELEBRATED, Cue, Glow, Names
 from glueckhaus_cam.table.doubts import IGNORED, OpenQuestion
 from glueckhaus_cam.table.events import CoinCounts, Json, RollFacts, flat_json
+from glueckhaus_cam.table.game_clock import TimeLeft
 from glueckhaus_cam.table.stored_game import Roll
 
 __all__ = ["Json", "TableState"]
@@ -33,11 +34,15 @@ class TableState:
     revision: int  # Changes only when the game does, and survives a restart.
     roll: Roll | None
     undo: int | None
+    undo_game: str | None  # "start" or "end", if an undo would take that back.
     question: OpenQuestion | None
     cue: Cue | None
     cue_id: int
     glow: Glow
     paused: bool
+    ready: bool  # A throw would be answered at once.
+    in_menu: bool
+    time_left: TimeLeft | None
     voice: VoiceSettings
     health: Mapping[str, str | None]
     simulated: bool
@@ -65,10 +70,14 @@ class TableState:
             "winners": [names[player] for player in game.winners],
             "waiting": game.waiting,
             "paused": self.paused,
+            "ready": self.ready,
+            "clock": self.time_left and {"seconds_left": self.time_left.seconds, "running": self.time_left.running},
+            "last_round": game.last_round,
             "lit": list(self.glow.squares),
             "action": self.glow.action and self.glow.action.value,
             "roll": self.roll and flat_json(RollFacts.of(self.roll, names)),
             "undo": self.undo,
+            "undo_game": self.undo_game,
             "question": question
             and {"id": question.id, "reason": question.reason, "faces": question.faces and list(question.faces)},
             "cue": self.cue
@@ -78,16 +87,17 @@ class TableState:
             "simulated": self.simulated,
         }
 
-    def scene(self, troubled: bool) -> Scene:
+    def scene(self, lit: Glow, troubled: bool) -> Scene:
         """The state as lights."""
-        return Scene(self.glow.squares, PATTERNS.get(self.glow.action, Pattern.STEADY), self._status_light(troubled))
+        pattern = PATTERNS.get(lit.action, Pattern.STEADY)
+        return Scene(lit.squares, pattern, self._status_light(troubled), light_show=lit.action in CELEBRATED)
 
     def _status_light(self, troubled: bool) -> Status:
         if self.paused:
             return Status.PAUSED
-        if self.question and self.question.reason != IGNORED:
+        if (self.question and self.question.reason != IGNORED) or self.in_menu or (self.game.over and not self.ready):
             return Status.ASKING
-        return Status.TROUBLE if troubled else Status.READY
+        return Status.TROUBLE if troubled else Status.READY if self.ready else Status.OFF
 
     def status_of(self, seat: Seat) -> str:
         if seat.playing:

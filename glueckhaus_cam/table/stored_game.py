@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import Any
 
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.logbook import Announcement, GivenDice, Logbook
@@ -12,7 +13,7 @@ from glueckhaus_cam.rules.options import checked_values
 from glueckhaus_cam.settings import RuleSettings
 from glueckhaus_cam.table.commands import StaleCommandError, StartGame
 from glueckhaus_cam.table.names import checked_names, name_key
-from glueckhaus_cam.table.saved_game import Choice, SavedGame
+from glueckhaus_cam.table.saved_game import Choice, Previous, SavedGame
 
 MOST_UNDOS = 10  # In a row. Real coins have moved since, and a child at the button must not unwind the day.
 
@@ -39,7 +40,8 @@ class StoredGame:
         self.resumed = stored is not None
         self.saved_game = stored or SavedGame(Game.start(Choice().rules(settings.changes)))
         self.latest = self._latest() if stored else None
-        self.read_names()
+        self._event = logbook.event_id()
+        self.refresh()
 
     @property
     def game(self) -> Game:
@@ -51,7 +53,13 @@ class StoredGame:
 
     @property
     def undoable(self) -> int | None:
-        return self.latest.id if self.latest and self.saved_game.undos_left else None
+        """The roll that an undo would take back."""
+        return self.latest.id if self.latest and self._undos_left and not self.saved_game.previous else None
+
+    @property
+    def undoable_change(self) -> str | None:
+        """Either "start" or "end", if an undo would take that back."""
+        return self.saved_game.previous.what if self.saved_game.previous and self._undos_left else None
 
     @contextmanager
     def for_command(self, command_id: str | None) -> Iterator[None]:
@@ -62,7 +70,10 @@ class StoredGame:
         finally:
             self._command_id = None
 
-    def read_names(self) -> None:
+    def refresh(self) -> None:
+        """Read what staff can change through the log's pages: the names, and which event is open."""
+        if (event := self.logbook.event_id()) != self._event:
+            self._event, self.latest = event, self._latest()
         thrower = self.latest.announcement.player if self.latest else None
         players = {*self.game.roster, *self.game.winners} | ({thrower} if thrower is not None else set())
         self.names = self.logbook.names(players) if players else {}
@@ -78,35 +89,49 @@ class StoredGame:
         return self.logbook.player_id(name)
 
     def start(self, request: StartGame) -> None:
-        self._start(checked_names(request.players), choice_for(request, self._settings), undos_left=0)
+        running = self.game.seats and not self.game.over
+        if running and request.form_revision not in (None, self.saved_game.revision):
+            raise StaleCommandError(
+                "A game has been played since this form was opened, so nothing was changed. To replace it, start again."
+            )
+        self._start(checked_names(request.players), choice_for(request, self._settings), by_itself=False)
 
     def start_again(self, by_itself: bool) -> None:
-        """When a game starts by itself, the roll that ended the last one can still be undone."""
         names = [self.names[player] for player in self.game.roster]
         choice = self.saved_game.choice
         try:
             stake_for(self.next_rules, len(names))
         except BadInputError:  # Too few are left, or the pot no longer goes round: the table must still play.
             names, choice = [], Choice(WALK_UP, choice.changes)
-        self._start(names, choice, self.saved_game.undos_left if by_itself else 0, by_itself)
+        self._start(names, choice, by_itself)
 
     def choose(self, name: str, changes: Mapping[str, object]) -> None:
         roster = [self.names[player] for player in self.game.roster]
-        choice = choice_for(StartGame(roster, name, changes), self._settings)
-        saved_game = self._next(self.game, self.saved_game.undos_left, choice)
+        saved_game = self._next(choice=choice_for(StartGame(roster, name, changes), self._settings))
         self.logbook.record_change("rules", saved_game.as_json(), command=self._command_id)
         self.saved_game = saved_game
 
+    def store_pause(self, paused: bool) -> None:
+        """The revision stays, since no form is out of date for it."""
+        if paused != self.saved_game.paused:
+            saved_game = replace(self.saved_game, paused=paused)
+            self.logbook.record_change("pause" if paused else "resume", saved_game.as_json(), command=self._command_id)
+            self.saved_game = saved_game
+
     def change(self, what: str, game: Game) -> None:
-        """An undo would take back the change along with the roll, so none is offered after one that matters."""
-        only_the_turn = replace(game, turn=self.game.turn) == self.game
-        saved_game = self._next(game, self.saved_game.undos_left if only_the_turn else 0)
+        """An undo of a roll would take back a later change along with it, so none is offered after one that matters."""
+        if game.over and not self.game.over:
+            saved_game = self._undoable(game, "end")
+        elif replace(game, turn=self.game.turn) == self.game:
+            saved_game = self._next(game=game)
+        else:
+            saved_game = self._next(game=game, undos_left=1 if self.undoable_change else 0)
         self.logbook.record_change(what, saved_game.as_json(), command=self._command_id)
         self.saved_game = saved_game
-        self.read_names()
+        self.refresh()
 
     def roll(self, dice: GivenDice, game: Game, ruling: Ruling, say: str, answers: int | None) -> Roll:
-        saved_game = self._next(game, min(self.saved_game.undos_left + 1, MOST_UNDOS))
+        saved_game = replace(self._undoable(game), rolled_at=game.seconds)
         announcement = _announcement(ruling, say)
         row = self.logbook.record_roll(
             dice, announcement, saved_game.as_json(), answers=answers, command=self._command_id
@@ -114,41 +139,76 @@ class StoredGame:
         self.saved_game, self.latest = saved_game, Roll(row, ruling.faces, announcement)
         return self.latest
 
-    def before(self, roll: int) -> Game:
-        """The game as it was before this roll, which must be the one that can be undone."""
+    def before(self, roll: int) -> SavedGame:
+        """As it was before this roll, which must be the one that can be undone."""
+        self.refresh()
         if self.latest is None or self.latest.id != roll:
             raise StaleCommandError("That is no longer the latest roll, so nothing was changed. Look again.")
         last = self.logbook.last_roll()
-        if not self.saved_game.undos_left or last is None or last.id != roll or last.before is None:
+        if self.undoable is None or last is None or last.id != roll or last.before is None:
             raise BadInputError("That roll can no longer be changed. Set the squares and purses to match the board.")
-        return SavedGame.from_json(last.before).game
+        return SavedGame.from_json(last.before)
 
     def undo(self, roll: int) -> None:
-        saved_game = self._next(self.before(roll), self.saved_game.undos_left - 1)
+        saved_game = self._back_to(replace(self.before(roll), choice=self.saved_game.choice))
         self.logbook.record_undo(roll, saved_game.as_json(), command=self._command_id)
         self.saved_game, self.latest = saved_game, self._latest()
-        self.read_names()
+        self.refresh()
+
+    def undo_game_change(self) -> str:
+        """Returns the name under which it is logged."""
+        self.refresh()
+        if not (previous := self.saved_game.previous) or not self._undos_left:
+            raise StaleCommandError("No game was just ended or replaced, so nothing was changed. Look again.")
+        what, saved_game = f"undo-{previous.what}", self._back_to(previous.saved)
+        self.logbook.record_change(what, saved_game.as_json(), command=self._command_id)
+        self.saved_game = saved_game
+        self.refresh()
+        return what
 
     def correct(self, roll: int, game: Game, ruling: Ruling, say: str) -> Roll:
-        saved_game = self._next(game, self.saved_game.undos_left)
+        saved_game = self._next(game=game)
         announcement = _announcement(ruling, say)
         self.logbook.record_correction(roll, ruling.faces, announcement, saved_game.as_json(), command=self._command_id)
         self.saved_game = saved_game
         self.latest = corrected = Roll(roll, ruling.faces, announcement)
-        self.read_names()
+        self.refresh()
         return corrected
 
-    def _start(self, names: Sequence[str], choice: Choice, undos_left: int, by_itself: bool = False) -> None:
+    @property
+    def _undos_left(self) -> int:
+        return self.saved_game.undos_left if self.saved_game.event in (None, self._event) else 0
+
+    def _start(self, names: Sequence[str], choice: Choice, by_itself: bool) -> None:
+        """A game that starts by itself is no step of its own: an undo goes straight to what ended the last one."""
         rules = choice.rules(self._settings.changes)
         game = Game.start(rules, [self.logbook.player_id(name) for name in names])
-        saved_game = self._next(game, undos_left, choice)
-        command = None if by_itself else self._command_id
-        self.logbook.record_start(saved_game.as_json(), rules.name, command=command)
+        if by_itself:
+            previous = self.saved_game.previous
+            saved_game = self._next(game=game, previous=previous and Previous("start", previous.saved))
+        elif self.game.seats or self.game.rolls or self.game.board or self.undoable_change:
+            saved_game = self._undoable(game, "start")
+        else:  # Nothing was replaced that is worth bringing back.
+            saved_game = self._next(game=game, undos_left=0, previous=None)
+        saved_game = replace(saved_game, choice=choice, paused=by_itself and saved_game.paused)
+        self.logbook.record_start(saved_game.as_json(), rules.name, command=None if by_itself else self._command_id)
         self.saved_game = saved_game
-        self.read_names()
+        self.refresh()
 
-    def _next(self, game: Game, undos_left: int, choice: Choice | None = None) -> SavedGame:
-        return SavedGame(game, choice or self.saved_game.choice, self.saved_game.revision + 1, undos_left)
+    def _undoable(self, game: Game, change: str | None = None) -> SavedGame:
+        """The state after one more step that an undo can take back: a roll, or else this change of game."""
+        self.refresh()
+        undos_left = min(self._undos_left + 1, MOST_UNDOS)
+        previous = Previous(change, self.saved_game.within(undos_left - 1)) if change else None
+        return self._next(game=game, undos_left=undos_left, previous=previous)
+
+    def _back_to(self, earlier: SavedGame) -> SavedGame:
+        kept = {name: getattr(earlier, name) for name in ("game", "choice", "previous", "rolled_at")}
+        return self._next(**kept, undos_left=self._undos_left - 1)
+
+    def _next(self, **changes: Any) -> SavedGame:
+        next_one = replace(self.saved_game, revision=self.saved_game.revision + 1, undos_left=self._undos_left)
+        return replace(next_one, event=self._event, **changes)
 
     def _stored(self) -> SavedGame | None:
         try:

@@ -11,24 +11,26 @@ from pathlib import Path
 from typing import Protocol
 
 from glueckhaus_cam.camera import messages
-from glueckhaus_cam.devices.buttons import Press
+from glueckhaus_cam.devices.buttons import Gesture, Press
 from glueckhaus_cam.devices.devices import Devices
 from glueckhaus_cam.errors import BadInputError, DeviceError, GlueckhausError
 from glueckhaus_cam.logbook import Logbook
 from glueckhaus_cam.rules.options import checked_values, options_of
 from glueckhaus_cam.settings import Settings, VoiceSettings, change_settings
 from glueckhaus_cam.speech.phrases import INTRODUCTION, Line
-from glueckhaus_cam.table import buttons, commands
+from glueckhaus_cam.table import commands
 from glueckhaus_cam.table.announcer import Announcer
+from glueckhaus_cam.table.buttons import AGAIN, PAUSE
 from glueckhaus_cam.table.camera_gate import CameraControl, CameraGate
 from glueckhaus_cam.table.commands import Command, StaleCommandError
 from glueckhaus_cam.table.controller import Controller
 from glueckhaus_cam.table.cues import Cue, CueKind
-from glueckhaus_cam.table.doubts import Doubts
 from glueckhaus_cam.table.events import HealthEvent, Json, RefusedEvent, RollEvent, TableEvent
 from glueckhaus_cam.table.health import PartsHealth
+from glueckhaus_cam.table.menu import Menu
 from glueckhaus_cam.table.state import TableState
 from glueckhaus_cam.table.stored_game import StoredGame
+from glueckhaus_cam.table.waiting_throws import WaitingThrows
 
 CHECK_SECONDS = 0.5  # How often devices, disk and names are looked at.
 REMEMBERED_IDS = 500  # A retry comes within seconds. Ids of stored changes are in the log as well.
@@ -82,14 +84,16 @@ class Table:
         self._data, self._devices, self._clock, self._report, self._simulated = data, devices, clock, report, simulated
         self._queue: queue.SimpleQueue[_Request] = queue.SimpleQueue()
         self._done: deque[str] = deque(maxlen=REMEMBERED_IDS)
+        self._logbook = logbook
         self._stored_game = StoredGame(logbook, settings.rules)
         self._announcer = Announcer(devices.speaker, settings.voice, clock)
         self._gate = CameraGate()
         self._events: list[TableEvent] = []  # They are reported together with the state that they led to.
-        doubts, has_buttons = Doubts(settings.table.fiddle_seconds), devices.buttons.count > 0
+        waiting, has_buttons = WaitingThrows(settings.table.fiddle_seconds, clock), devices.buttons.count > 0
         self._controller = Controller(
-            self._stored_game, self._announcer, self._gate, doubts, clock, self._events.append, has_buttons
+            self._stored_game, self._announcer, self._gate, waiting, clock, self._events.append, has_buttons
         )
+        self._menu = Menu(self._announcer, settings.rules, clock)
         self._health = PartsHealth()
         self._runner: SetupControl | None = None
         self._in_setup = False
@@ -104,13 +108,21 @@ class Table:
         self._runner = runner
         self._health.note("camera", None)
 
-    def open(self, start: commands.StartGame | None = None) -> None:
+    def open(self, start: commands.StartGame | None = None, keep_pause: bool = True) -> None:
         """Start a game, or resume the open one, and say that the table is ready."""
+        self._logbook.record_startup()
         self._devices.buttons.listen(self._hear_press)
         if self._stored_game.damaged:
             self._note("game", "The stored game could not be read, so a new one began. Its rolls are still in the log.")
-        self._controller.open(start)
+        self._controller.open(start, keep_pause)
         self._check_parts()
+        self._publish()
+
+    def close(self) -> None:
+        """After the last step of an orderly stop."""
+        self._unattended(self._controller.set_waiting_throws_aside)
+        self._announcer.speak_last()
+        self._logbook.record_shutdown()
         self._publish()
 
     def submit(self, message: Message, id: str | None = None, seen: int | None = None) -> Future[CommandResult]:
@@ -172,7 +184,7 @@ class Table:
 
     def _refuse_stale(self, request: _Request) -> None:
         """The only check for a repeated id. The log remembers ids across a restart, but only of what it stored."""
-        if request.id is not None and (request.id in self._done or self._stored_game.logbook.has_command(request.id)):
+        if request.id is not None and (request.id in self._done or self._logbook.has_command(request.id)):
             raise commands.AlreadyDoneError("That was done already, so it was not done again.")
         if request.seen is not None and request.seen != self._stored_game.saved_game.revision:
             raise StaleCommandError("The game has moved on, so nothing was changed. Look again.")
@@ -183,6 +195,7 @@ class Table:
             case messages.Sighting():
                 if not self._in_setup:
                     self._unattended(lambda: controller.see(message))
+                    self._take_throws()
             case Press():
                 self._unattended(lambda: self._obey(message))
             case commands.EnterRoll(faces):
@@ -193,6 +206,8 @@ class Table:
                 controller.dismiss(question)
             case commands.Undo(roll):
                 controller.undo(roll)
+            case commands.UndoGame():
+                controller.undo(None)
             case commands.Correct(roll, faces):
                 controller.correct(roll, faces)
             case commands.StartGame():
@@ -233,6 +248,7 @@ class Table:
             case commands.ReportHealth(part, problem):
                 self._note(part, problem)
             case commands.ShutDown():
+                self._menu.close()
                 controller.pause_silently(True)  # Putting the dice away is not a throw.
                 self._announcer.announce(Cue.of(CueKind.INFO, Line.GOODBYE), aloud=True)
                 self._shutting_down = True
@@ -242,19 +258,49 @@ class Table:
                 raise TypeError(f"not a command: {message!r}")
 
     def _obey(self, press: Press) -> None:
-        command = buttons.command_for(press, self.state)
+        if self._shutting_down:
+            return
         if self._runner and self._in_setup:
             self._runner.cancel()
-        elif command is None:
-            self._announcer.announce(Cue.of(CueKind.WARN, Line.NOTHING_TO_UNDO))
-        else:
+        elif command := self._meaning_of(press):
             self._dispatch(command)
+
+    def _meaning_of(self, press: Press) -> Command | None:
+        """None if the press has been dealt with here."""
+        controller, stored_game = self._controller, self._stored_game
+        if press.gesture is Gesture.LONG_HOLD:
+            return commands.ShutDown() if press.button == PAUSE else None
+        if press.gesture is Gesture.HOLD and press.button == PAUSE:
+            self._announcer.announce(Cue.of(CueKind.INFO, Line.KEEP_HOLDING), aloud=True)
+        elif press.gesture is Gesture.HOLD:
+            self._menu.open()
+        elif self._menu.is_open:
+            return self._menu.press(press.button)
+        elif press.button == PAUSE:
+            return commands.Pause(not controller.paused)
+        elif press.button == AGAIN:
+            return commands.Confirm(asked.id) if (asked := controller.just_asked) else commands.SayAgain()
+        elif controller.question and controller.question.cue:
+            return commands.Dismiss(controller.question.id)
+        elif stored_game.undoable_change:
+            return commands.UndoGame()
+        elif stored_game.undoable is not None:
+            return commands.Undo(stored_game.undoable)
+        else:
+            self._announcer.announce(Cue.of(CueKind.WARN, Line.NOTHING_TO_UNDO))
+        return None
+
+    def _take_throws(self) -> None:
+        if not self._menu.is_open:
+            self._unattended(self._controller.take_throws)
 
     def _follow_setup(self) -> None:
         """Setup runs on its own thread. The dice that were thrown for it are no roll."""
         was, self._in_setup = self._in_setup, self._runner is not None and self._runner.running
-        if was and not self._in_setup:
-            self._gate.ignore_dice()
+        if was != self._in_setup:
+            self._menu.close()
+            self._announcer.withdraw_instruction()
+            self._controller.ignore_dice()
 
     def _unattended(self, work: Callable[[], None]) -> None:
         """Nobody waits for the answer to a throw, a button or a timer, so a refusal is announced."""
@@ -270,9 +316,12 @@ class Table:
         changes = checked_values(options_of(VoiceSettings), given)
         was = self._announcer.voice
         self._announcer.set_voice(replace(was, **changes))
-        if self._announcer.voice.mode != was.mode:
-            self._announcer.announce(Cue.of(CueKind.INFO, MODE_LINES[self._announcer.voice.mode]), aloud=True)
-        elif self._announcer.voice.volume != was.volume:
+        voice = self._announcer.voice
+        if voice.mode != was.mode or given.keys() == {"mode"}:
+            self._announcer.announce(Cue.of(CueKind.INFO, MODE_LINES[voice.mode]), aloud=True)
+        elif self._menu.is_open:
+            self._menu.repeat()
+        elif voice.volume != was.volume:
             self._announcer.sound_softly()
         try:
             change_settings(self._data, {"voice": changes})
@@ -283,11 +332,15 @@ class Table:
         self._follow_setup()
         if self._clock() - self._checked_at >= CHECK_SECONDS:
             self._check_parts()
+        self._announcer.speak_next()
         if self._shutting_down and self._announcer.silent:
             self._shutting_down = False
             self._devices.shut_down()
             self.stopped = True
+        elif self._menu.is_open:
+            self._menu.tick()
         elif not self._in_setup:
+            self._take_throws()
             self._controller.tick()
             for news in self._health.news(self._clock()):
                 self._announcer.mention(news)
@@ -299,13 +352,14 @@ class Table:
             self._note(part, problem)
         try:
             self._controller.notice_erased_names()
-            self._note("log", " ".join(self._stored_game.logbook.warnings()) or None)
+            self._note("log", " ".join(self._logbook.warnings()) or None)
         except GlueckhausError as error:
             self._note("log", str(error))
 
     def _note(self, part: str, problem: str | None) -> None:
         if self._health.note(part, problem):
             self._events.append(HealthEvent(part, problem))
+            self._logbook.record_fault(part, problem)
 
     def _publish(self) -> None:
         """Draw everything from the state as it is now, and report what has happened."""
@@ -314,7 +368,7 @@ class Table:
             self.state = replace(state, version=self.state.version + 1)
         if not (self._runner and self._runner.running):
             afresh, self._glows_shown = self._announcer.glows != self._glows_shown, self._announcer.glows
-            self._devices.lights.show(self.state.scene(self._health.troubled), afresh=afresh)
+            self._devices.lights.show(self.state.scene(self._announcer.lit, self._health.troubled), afresh=afresh)
         while self._events:
             self._report(self._events.pop(0), self.state)
 
@@ -327,11 +381,16 @@ class Table:
             revision=stored_game.saved_game.revision,
             roll=stored_game.latest,
             undo=stored_game.undoable,
+            undo_game=stored_game.undoable_change,
             question=self._controller.question,
             cue=announcer.cue,
             cue_id=announcer.cues,
             glow=announcer.glow,
             paused=self._controller.paused,
+            ready=self._controller.ready
+            and not (self._menu.is_open or self._in_setup or self._health.problems.get("camera")),
+            in_menu=self._menu.is_open,
+            time_left=self._controller.time_left,
             voice=announcer.voice,
             health=dict(self._health.problems),
             simulated=self._simulated,

@@ -11,7 +11,7 @@ import pytest
 from glueckhaus_cam.app.lock import data_lock
 from glueckhaus_cam.cli.main import main
 from glueckhaus_cam.logbook import Logbook
-from glueckhaus_cam.table.commands import Correct, StartGame, Undo
+from glueckhaus_cam.table.commands import Correct, Pause, StartGame, Undo
 from tests.app.helpers import COMMAND, PATIENCE_SECONDS, events, run, started
 from tests.table.helpers import open_table
 
@@ -73,6 +73,18 @@ def test_a_game_ends_and_the_next_run_plays_on_with_the_same_players_and_coins(p
     assert json.loads(output.splitlines()[-1]) == {"event": "end", "winners": ["A"]}
     [roll] = events(play("--json", rolls="2 2")[1], "roll")
     assert (roll["player"], roll["purses"]) == ("A", {"A": 1, "B": 1})
+
+
+def test_typed_rolls_do_not_wait_for_a_pause_left_from_the_last_run(play, tmp_path):
+    with open_table(tmp_path / "data") as bench:
+        bench.do(Pause(True))
+    assert len(events(play("--json", rolls="3 4")[1], "roll")) == 1
+
+
+def test_the_journal_gets_no_names(play, tmp_path, monkeypatch):
+    monkeypatch.setenv("NOTIFY_SOCKET", str(tmp_path / "nobody-listens"))
+    _, output, _ = play("--players", "Emma,Noah", "--coins", 2, rolls="4 5")
+    assert "roll: 4 + 5. Board: 2 on 7, 1 on 9." in output and "Emma" not in output and "Noah" not in output
 
 
 def test_a_person_reads_the_cue_the_board_and_the_purses(play):

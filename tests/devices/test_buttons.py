@@ -10,31 +10,53 @@ from glueckhaus_cam.devices.gpio import Gpio, open_mock_header
 from glueckhaus_cam.devices.gpio_buttons import PinButtons
 from tests.devices.helpers import Clock, eventually
 
-TICK = "tick"
+PRESS, HOLD, LONG_HOLD = (Press(1, gesture) for gesture in Gesture)
 
 
 def watched():
     told = []
-    return Gestures(told.append, lambda: told.append(TICK)), told
+    return Gestures(told.append), told
 
 
 @pytest.mark.parametrize(
     ("seconds", "expected"),
     [
-        (0.05, [Press(1, Gesture.PRESS)]),
-        (1.4, [Press(1, Gesture.PRESS)]),
-        (1.6, [TICK, Press(1, Gesture.HOLD)]),
-        (4.9, [TICK, Press(1, Gesture.HOLD)]),
-        (20, [TICK, Press(1, Gesture.LONG_HOLD)]),
+        (0.02, []),
+        (0.06, [PRESS]),
+        (1.4, [PRESS]),
+        (1.6, [HOLD]),
+        (4.9, [HOLD]),
+        (20, [HOLD, LONG_HOLD]),
     ],
 )
-def test_how_long_a_button_is_down_decides_its_one_gesture(seconds, expected):
+def test_how_long_a_button_is_down_decides_its_gestures(seconds, expected):
     gestures, told = watched()
     gestures.down(1, 0)
     for tenth in range(int(seconds * 10)):
         gestures.advance(tenth / 10)
     gestures.up(1, seconds)
+    gestures.advance(seconds + 0.1)
     assert told == expected
+
+
+def test_a_burst_of_glitches_is_no_press_and_does_not_spoil_a_hold_of_another_button():
+    gestures, told = watched()
+    gestures.down(1, 0)
+    for glitch in range(50):
+        gestures.down(2, glitch * 0.04)
+        gestures.up(2, glitch * 0.04 + 0.02)
+        gestures.advance(glitch * 0.04 + 0.03)
+    gestures.advance(3)
+    assert told == [HOLD]
+
+
+def test_a_contact_that_breaks_for_a_moment_is_still_one_hold():
+    gestures, told = watched()
+    for edge, now in [("down", 0), ("up", 1), ("down", 1.02), ("up", 2)]:
+        getattr(gestures, edge)(1, now)
+        gestures.advance(now + 0.01)
+    gestures.advance(3)
+    assert told == [HOLD]
 
 
 def test_a_bag_laid_on_the_buttons_does_nothing():
@@ -68,7 +90,7 @@ def test_no_push_ever_acts_twice(edges):
         now += seconds
         gestures.advance(now)
         for press in told:
-            if press != TICK:
+            if press.gesture is not Gesture.LONG_HOLD:
                 acted[press.button] += 1
         told.clear()
         assert max(acted.values()) <= 1
@@ -93,12 +115,14 @@ class GroundedHeader(Gpio):
 def wired(grounded=()):
     gpio, clock, told = GroundedHeader(grounded), Clock(), []
     pins = {button: gpio.factory().pin(pin) for button, pin in {1: 4, 2: 5, 3: 6}.items()}
-    with closing(PinButtons(gpio, (4, 5, 6), lambda: told.append(TICK), clock.timing)) as buttons:
+    with closing(PinButtons(gpio, (4, 5, 6), clock.timing)) as buttons:
         buttons.listen(told.append)
 
-        def tap(button):
+        def tap(button, seconds=0.1):
             pins[button].drive_low()
+            clock.now += seconds
             pins[button].drive_high()
+            clock.now += 0.1
 
         def hear_taps():
             tap(2)
@@ -119,13 +143,20 @@ def test_quick_taps_all_arrive_in_order():
         assert box.told == [Press(button, Gesture.PRESS) for button in (1, 1, 3, 2)]
 
 
-def test_a_long_hold_ticks_and_then_acts_while_the_button_is_down():
+def test_a_glitch_on_a_pin_is_no_press():
+    with wired() as box:
+        box.tap(1, seconds=0.02)
+        box.tap(2)
+        assert eventually(lambda: box.told) == [Press(2, Gesture.PRESS)]
+
+
+def test_a_hold_and_then_a_long_hold_act_while_the_button_is_down():
     with wired() as box:
         box.pins[3].drive_low()
         box.clock.now += 2
-        assert eventually(lambda: box.told) == [TICK]
+        assert eventually(lambda: box.told) == [Press(3, Gesture.HOLD)]
         box.clock.now += 4
-        eventually(lambda: box.told == [TICK, Press(3, Gesture.LONG_HOLD)])
+        eventually(lambda: box.told == [Press(3, Gesture.HOLD), Press(3, Gesture.LONG_HOLD)])
 
 
 def test_a_button_that_is_down_at_boot_is_a_problem_and_no_shutdown():

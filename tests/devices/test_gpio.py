@@ -84,14 +84,15 @@ def test_lights_on_a_busy_pin_say_so_and_come_on_when_it_is_free(lgpio, gpio):
 
 def test_buttons_on_a_busy_pin_say_so_and_work_when_it_is_free(lgpio, gpio):
     lgpio.busy, presses = {5}, []
-    with closing(PinButtons(gpio, [4, 5], lambda: None, Clock().timing)) as buttons:
+    with closing(PinButtons(gpio, [4, 5], (clock := Clock()).timing)) as buttons:
         buttons.listen(presses.append)
         assert "GPIO5 is in use" in eventually(lambda: buttons.problem)
         lgpio.busy = set()
         eventually(lambda: buttons.problem is None)
         assert lgpio.debounce == {4: 20_000, 5: 20_000}
-        lgpio.drive(5, 0)
-        lgpio.drive(5, 1)
+        for level in (0, 1):
+            lgpio.drive(5, level)
+            clock.now += 0.1
         assert eventually(lambda: presses) == [Press(2, Gesture.PRESS)]
 
 

@@ -1,5 +1,7 @@
 import contextlib
 import json
+import random
+from collections import Counter
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -55,3 +57,25 @@ def test_coins_are_conserved_and_no_purse_is_negative(game, turns):
                 before, game = game, change(game, *arguments)
                 assert coins_in(game) == coins_in(before) or change not in (changes.lend, changes.give_turn)
             check_sound(game)
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(
+    st.integers(2, 5),
+    st.sampled_from(["end_after_rolls", "end_after_kings", "end_after_minutes"]),
+    st.integers(1, 7),
+    st.integers(0, 99),
+)
+def test_with_equal_turns_all_throw_equally_often_and_the_last_round_comes_first(seats, limit, number, seed):
+    rules = house_rules("classroom", {"coins": 999, "four": "again", "equal_turns": True, limit: number})
+    game, dice, turns = Game.start(rules, range(seats)), random.Random(seed), Counter()
+    while not game.over:
+        warned, (game, ruling) = game.last_round, game.roll((dice.randint(1, 6), dice.randint(1, 6)), 8)
+        turns[ruling.player] += ruling.action != "again"
+    assert warned and len(turns) == seats and len(set(turns.values())) == 1
+
+
+def test_the_last_round_ends_when_its_last_thrower_leaves_or_is_set_broke():
+    game = Game.start(house_rules("classroom", {"equal_turns": True, "end_after_rolls": 3}), [1, 2, 3])
+    game = game.roll((2, 2))[0].roll((6, 6))[0]
+    assert changes.leave(game, 3).winners == changes.set_coins(game, {}, {3: 0}).winners == (2,)

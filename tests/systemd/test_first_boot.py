@@ -24,6 +24,7 @@ from glueckhaus_cam.speech.phrases import Line
 from glueckhaus_cam.speech.setup_phrases import Phrase
 from glueckhaus_cam.table.buttons import AGAIN, PAUSE, UNDO
 from glueckhaus_cam.table.commands import Stop
+from glueckhaus_cam.table.menu import MENU
 from glueckhaus_cam.vision.tray.calibration import load_calibration
 from tests.systemd.pretend_pi import SYSTEMD
 
@@ -125,7 +126,9 @@ def test_with_only_the_buttons_a_volunteer_sets_up_plays_undoes_and_shuts_down(t
         return list(Archive(tmp_path).rolls(Selection()))
 
     def morning(devices):
-        devices.buttons.push(AGAIN, Gesture.LONG_HOLD)
+        devices.buttons.push(AGAIN, Gesture.HOLD)
+        for button in [AGAIN] * len(MENU) + [PAUSE]:  # Setup is the menu's last item.
+            devices.buttons.push(button)
         wait_for(lambda: has_said(devices, Phrase.DONE) or has_said(devices, Phrase.FAILED))
         assert load_calibration(tmp_path)[0] is not None, devices.speaker.said
         before = len(rolls())

@@ -9,7 +9,9 @@ from glueckhaus_cam.camera.messages import Sighting
 from glueckhaus_cam.devices.buttons import Gesture
 from glueckhaus_cam.logbook import Archive, Logbook, Selection
 from glueckhaus_cam.settings import Settings
+from glueckhaus_cam.table.buttons import AGAIN, PAUSE
 from glueckhaus_cam.table.commands import EnterRoll
+from glueckhaus_cam.table.menu import MENU
 from glueckhaus_cam.table.table import Table
 from glueckhaus_cam.vision.dice.reading import Die
 from glueckhaus_cam.vision.throws.events import Throw, Unsure
@@ -86,6 +88,16 @@ class Bench:
     def push(self, button, gesture=Gesture.PRESS):
         self.devices.buttons.push(button, gesture)
         self.table.step()
+
+    def choose(self, *items):
+        """Open the menu, and step to each of these items and choose it."""
+        self.push(AGAIN, Gesture.HOLD)
+        for item in items:
+            for _ in MENU:
+                if self.said[-1] != item:
+                    self.push(AGAIN)
+            assert self.said[-1] == item
+            self.push(PAUSE)
 
     def logged(self):
         """The faces of every roll that stands."""

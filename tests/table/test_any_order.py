@@ -21,12 +21,16 @@ def act(bench, chance):
     name, other = chance.sample(NAMES, 2)
     rules = chance.choice(["classroom", "open-table", "handout"])
     changes = {"coins": chance.randint(2, 4), "four": chance.choice(["house", "square"]), "pot": chance.choice([0, 5])}
+    changes |= {"equal_turns": chance.random() < 0.5, "end_after_rolls": chance.choice([0, 4])}
     roll = bench.state["undo"] or 0
     command = chance.choice(
         [
             commands.StartGame([name, other], rules, changes),
             commands.ChangeRules(rules, changes),
             commands.EndGame(),
+            commands.UndoGame(),
+            commands.NewGame(),
+            commands.Pause(False),
             commands.Join(name),
             commands.Leave(name),
             commands.GiveTurn(name),
@@ -41,13 +45,14 @@ def act(bench, chance):
         lambda: bench.do(command): 8,
         lambda: bench.throw(*faces, after=chance.choice([1, 5, 5])): 8,
         lambda: bench.doubt(chance.choice(list(Reason)), *faces): 1,
-        lambda: bench.push(chance.randint(1, 2), chance.choice([Gesture.PRESS] * 5 + [Gesture.HOLD])): 2,
+        lambda: bench.push(chance.randint(1, 3), chance.choice([Gesture.PRESS] * 5 + [Gesture.HOLD])): 4,
+        lambda: setattr(bench.devices.speaker, "speaking", chance.random() < 0.5): 1,
         lambda: bench.wait(chance.choice([20, 400])): 1,
     }
     chance.choices(list(actions), list(actions.values()))[0]()
 
 
-def saved_game_by(lines):
+def standing_by(lines):
     rolls = {}
     for line in lines:
         if line["event"] in ("roll", "correction"):
@@ -66,5 +71,5 @@ def test_the_log_holds_the_game_and_every_roll_that_was_announced(tmp_path, capl
                 act(bench, chance)
             assert SavedGame.from_json(bench.logbook.state()).game == bench.table.state.game
             assert json.loads(json.dumps(bench.state)) == bench.state
-        assert bench.logged() == saved_game_by(bench.lines) != []
+        assert bench.logged() == standing_by(bench.lines) != []
         assert caplog.text == ""

@@ -3,10 +3,9 @@ import pytest
 from glueckhaus_cam.devices.buttons import Gesture
 from glueckhaus_cam.errors import BadInputError, DeviceError
 from glueckhaus_cam.settings import load_settings
-from glueckhaus_cam.speech.phrases import INTRODUCTION, Line
-from glueckhaus_cam.speech.sounds import Sound
-from glueckhaus_cam.table.buttons import AGAIN, PAUSE, UNDO
-from glueckhaus_cam.table.commands import SetVoice, ShowSetup, StartGame
+from glueckhaus_cam.speech.phrases import Line
+from glueckhaus_cam.table.buttons import PAUSE, UNDO
+from glueckhaus_cam.table.commands import SetVoice, StartGame
 from glueckhaus_cam.vision.dice.reading import Reason
 from tests.table.helpers import open_table
 
@@ -35,21 +34,6 @@ def test_only_a_table_with_buttons_speaks_of_them(tmp_path, buttons):
     assert bench.said[-1].startswith("Is that twelve?")
 
 
-def test_holding_undo_starts_a_new_game_and_holding_longer_drops_the_roster(bench):
-    bench.push(UNDO, Gesture.HOLD)
-    assert (bench.state["board"], bench.state["purses"]) == ({"7": 2}, {"Lions": 9, "Dragons": 9})
-    assert Line.CLEAR_BOARD in bench.said[-1]
-    bench.push(UNDO, Gesture.LONG_HOLD)
-    assert (bench.state["board"], bench.state["purses"]) == ({}, None)
-
-
-def test_again_repeats_the_ruling_not_the_introduction(bench):
-    ruling = bench.said[-1]
-    bench.push(AGAIN, Gesture.HOLD)
-    bench.push(AGAIN)
-    assert bench.said[-2:] == [" ".join(INTRODUCTION), ruling]
-
-
 def test_one_button_pauses_and_goes_on(bench):
     bench.push(PAUSE)
     assert (bench.state["paused"], bench.said[-1]) == (True, Line.PAUSED)
@@ -57,12 +41,20 @@ def test_one_button_pauses_and_goes_on(bench):
     assert (bench.state["paused"], bench.said[-1]) == (False, "The game goes on. Next to throw: Dragons.")
 
 
-def test_holding_pause_goes_from_voice_to_chime_to_lights_only(bench):
-    for _ in range(2):
-        bench.push(PAUSE, Gesture.HOLD)
-        bench.throw(1, 2)
-    assert (bench.said[-2:], bench.devices.speaker.played) == ([Line.CHIME_ONLY, Line.LIGHTS_ONLY], [Sound.CHIME])
-    assert (bench.devices.lights.scene.squares, load_settings(bench.data).voice.mode) == ((3,), "lights")
+def test_a_pause_outlasts_a_restart_but_shutting_down_makes_none(tmp_path):
+    with open_table(tmp_path) as bench:
+        bench.push(PAUSE)
+    with open_table(tmp_path) as bench:
+        assert (bench.state["paused"], bench.camera.calls, Line.PAUSED in bench.said[-1]) == (True, ["pause"], True)
+        bench.push(PAUSE)
+        bench.push(PAUSE, Gesture.LONG_HOLD)
+    with open_table(tmp_path) as bench:
+        assert not bench.state["paused"]
+
+
+def test_holding_pause_only_warns_until_it_is_a_long_hold(bench):
+    bench.push(PAUSE, Gesture.HOLD)
+    assert (bench.said[-1], bench.state["paused"], bench.table.stopped) == (Line.KEEP_HOLDING, False, False)
 
 
 def test_the_volume_is_set_at_once_and_kept(bench):
@@ -70,15 +62,6 @@ def test_the_volume_is_set_at_once_and_kept(bench):
     assert bench.devices.speaker.volume == load_settings(bench.data).voice.volume == 30
     with pytest.raises(BadInputError, match="from 0 to 100"):
         bench.do(SetVoice(volume=101))
-
-
-def test_a_long_hold_recalibrates_and_any_press_cancels_that(bench):
-    bench.push(AGAIN, Gesture.LONG_HOLD)
-    said = len(bench.said)
-    bench.do(ShowSetup("Empty the tray."))
-    assert (bench.runner.running, bench.state["cue"]["text"], len(bench.said)) == (True, "Empty the tray.", said)
-    bench.push(UNDO)
-    assert (bench.runner.running, bench.logged()) == (False, [(4, 5)])
 
 
 def test_the_table_says_goodbye_before_it_shuts_down(bench):

@@ -58,6 +58,7 @@ def test_with_team_names_every_phrase_has_a_clip(four):
         if not before.over:
             game, ruling = before.roll(faces_of(second))
             spoken |= {*cues.for_roll(ruling, game, NAMES, (), teaching).phrases}
+            spoken |= {*cues.for_roll(ruling, game, NAMES, (), teaching, opens_last_round=True, brief=True).phrases}
             spoken |= {*cues.for_return(game, NAMES, has_buttons=True).phrases}
             spoken |= {*cues.for_undo(game, before, NAMES).phrases}
     assert spoken <= set(PHRASES)

@@ -6,8 +6,19 @@ from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.settings import Settings, TableSettings
 from glueckhaus_cam.speech.phrases import Line
 from glueckhaus_cam.speech.sounds import Sound
+from glueckhaus_cam.table.announcer import JUST_SAID_SECONDS
 from glueckhaus_cam.table.buttons import AGAIN, UNDO
-from glueckhaus_cam.table.commands import Confirm, EnterRoll, Leave, Pause, StaleCommandError, StartGame, Undo
+from glueckhaus_cam.table.commands import (
+    Confirm,
+    EnterRoll,
+    Introduce,
+    Leave,
+    Pause,
+    SetVoice,
+    StaleCommandError,
+    StartGame,
+    Undo,
+)
 from glueckhaus_cam.table.doubts import ACCEPT_SECONDS
 from glueckhaus_cam.vision.dice.reading import Reason
 from glueckhaus_cam.vision.throws.events import Throw
@@ -62,6 +73,8 @@ def test_a_cocked_die_cannot_be_confirmed_but_its_faces_can_be_entered(bench):
         (Reason.MISSING, Line.MISSING),
         (Reason.EXTRA, Line.EXTRA),
         (Reason.NOT_ALL_THROWN, Line.THROW),
+        (Reason.NOT_PIPS, Line.NOT_PIPS),
+        (Reason.RESTLESS, f"{Line.RESTLESS} {Line.THROW}"),
     ],
 )
 def test_the_table_says_why_a_throw_does_not_count(bench, reason, line):
@@ -100,6 +113,8 @@ def test_fiddling_is_ignored_softly_for_as_long_as_it_goes_on(bench):
         bench.throw(6, 6, after=1.5)
     assert (bench.logged(), bench.devices.speaker.played) == ([(1, 2)], [Sound.SOFT] * 3)
     bench.push(AGAIN)
+    assert (bench.logged(), bench.said[-1]) == ([(1, 2)], "Three. Put a coin on three.")
+    bench.do(Confirm(bench.state["question"]["id"]))
     assert bench.logged() == [(1, 2), (6, 6)]
 
 
@@ -113,12 +128,33 @@ def test_the_soft_sound_waits_for_the_cue_to_be_heard(bench):
     assert bench.devices.speaker.played == [Sound.SOFT]
 
 
-def test_long_after_a_fiddle_the_button_only_repeats_the_cue(bench):
+def test_long_after_a_fiddle_it_is_no_longer_offered(bench):
     bench.throw(1, 2)
     bench.throw(6, 6, after=1)
     bench.wait(ACCEPT_SECONDS + 1)
+    assert bench.state["question"] is None
+
+
+@pytest.mark.parametrize("unheard", ["long ago", "voice off", "other words since"])
+def test_again_is_a_yes_only_to_a_question_that_was_just_asked_aloud(bench, unheard):
+    if unheard == "voice off":
+        bench.do(SetVoice("chime"))
+    bench.doubt(Reason.UNCERTAIN, 1, 4)
+    if unheard == "long ago":
+        bench.wait(JUST_SAID_SECONDS + 1)
+    if unheard == "other words since":
+        bench.do(Introduce())
     bench.push(AGAIN)
-    assert (bench.logged(), bench.said[-1]) == ([(1, 2)], "Three. Put a coin on three.")
+    assert (bench.logged(), bench.said[-1].startswith("Is that five?")) == ([], True)
+    bench.push(AGAIN)
+    assert bench.logged() == [(1, 4)]
+
+
+def test_undo_on_the_phone_answers_no_as_the_button_does(bench):
+    bench.throw(1, 2)
+    bench.doubt(Reason.UNCERTAIN, 1, 4)
+    bench.do(Undo(bench.state["undo"]))
+    assert (bench.logged(), bench.state["question"]) == ([(1, 2)], None)
 
 
 @pytest.mark.parametrize("table", [{"live": False}, {"settings": Settings(table=TableSettings(fiddle_seconds=0))}])

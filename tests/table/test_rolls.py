@@ -37,8 +37,9 @@ OPEN = replace(TEAMS, rules="open-table")
 def test_a_throw_is_logged_spoken_and_lit(tmp_path):
     with open_table(tmp_path) as bench:
         bench.throw(4, 5)
-        assert bench.devices.lights.scene == Scene((9,), Pattern.PAY, Status.READY)
-        bench.throw(3, 6)
+        assert bench.devices.lights.scene == Scene((9,), Pattern.PAY, Status.OFF)
+        bench.throw(3, 6, after=20)
+        bench.wait(3)
         assert bench.devices.lights.scene == Scene((9,), Pattern.TAKE, Status.READY)
         assert bench.said[-2:] == ["Nine. Put a coin on nine.", "Nine. Take the coin on nine."]
         assert bench.state["cue"]["text"] == bench.said[-1]
@@ -71,15 +72,15 @@ def test_the_game_resumes_with_its_board_purses_turn_and_undo(tmp_path):
     with open_table(tmp_path) as bench:
         assert bench.table.state.game == before
         assert bench.said == [
-            "The table is ready. Three should have one coin. Seven should have three coins. Nine should have one coin. "
-            "The other squares are empty. To start afresh, hold the undo button. Next to throw: Dragons."
+            "The table is ready. Seven should have three coins. One coin each on: Three. Nine. "
+            "The other squares are empty. Next to throw: Dragons. For a new game, hold the middle button."
         ]
         bench.do(Undo(bench.state["undo"]))
         assert (bench.state["board"], bench.state["turn"]) == ({"7": 3, "9": 1}, "Lions")
 
 
 def test_the_winner_stays_on_show_and_then_the_same_players_start_again(tmp_path):
-    with open_table(tmp_path, SHORT) as bench:
+    with open_table(tmp_path, SHORT, live=False) as bench:
         bench.enter((3, 4))
         assert bench.lines[-1] == {"event": "end", "winners": ["Dragons"]}
         bench.wait(WINNER_SECONDS - 1)
@@ -103,14 +104,14 @@ def test_an_undo_states_the_result_not_the_move(tmp_path):
 
 
 def test_the_roll_that_ended_a_game_can_be_undone_after_the_next_has_begun(tmp_path):
-    with open_table(tmp_path, SHORT) as bench:
+    with open_table(tmp_path, SHORT, live=False) as bench:
         bench.enter((6, 6), (2, 2), (1, 2), (2, 2), (1, 4), (2, 2))
         before = bench.table.state.game
         roll = bench.enter((3, 4))
         bench.wait(WINNER_SECONDS)
         bench.do(Undo(roll["id"]))
         assert bench.table.state.game == before
-        assert "Five should have one coin. The other squares are empty." in bench.said[-1]
+        assert "One coin each on: Three. Five. The other squares are empty." in bench.said[-1]
 
 
 @settings(derandomize=True, deadline=None, max_examples=15)
@@ -243,7 +244,7 @@ def test_after_a_long_idle_spell_the_table_says_once_where_the_coins_lie(tmp_pat
         bench.throw(4, 5)
         for _ in range(3):
             bench.wait(IDLE_SECONDS)
-        assert sum("Nine should have one coin" in words and "To start afresh" in words for words in bench.said) == 1
+        assert sum("Nine should have one coin" in words and "For a new game" in words for words in bench.said) == 1
 
 
 def test_erased_names_leave_the_display_at_once(tmp_path):
@@ -254,3 +255,28 @@ def test_erased_names_leave_the_display_at_once(tmp_path):
         bench.wait(1)
         assert "Emma" not in str(bench.state) and "Noah" not in str(bench.state)
         assert bench.enter((3, 4))["board"] == {"7": 4}
+
+
+@pytest.mark.parametrize("change", [StartGame(["Bears", "Wolves"]), StartGame(), Leave("Lions")], ids=repr)
+def test_a_thrower_who_has_gone_is_not_taken_for_an_erased_name(tmp_path, change):
+    with open_table(tmp_path, StartGame(["Lions", "Dragons", "Owls"])) as bench:
+        bench.enter((3, 4))
+        bench.do(change)
+        king = bench.enter((6, 6))
+        bench.wait(2)
+        assert (bench.state["cue"]["text"], bench.state["lit"]) == (king["say"], king["lit"])
+
+
+def test_a_correction_keeps_a_turn_that_was_given_since(tmp_path):
+    with open_table(tmp_path, StartGame(["A", "B", "C"])) as bench:
+        wrong = bench.enter((4, 5))
+        bench.do(GiveTurn("C"))
+        for faces in [(4, 4), (1, 2)]:
+            assert bench.do(Correct(wrong["id"], faces)).state.as_json()["turn"] == "C"
+
+
+@pytest.mark.parametrize("rules", ["classroom", "handout", "open-table"])
+def test_coins_can_be_given_under_any_rules(tmp_path, rules):
+    with open_table(tmp_path, replace(TEAMS, rules=rules, changes={"ante": 0})) as bench:
+        bench.do(Lend("Lions", "Dragons", 2, gift=True))
+        assert (bench.state["purses"], bench.state["loans"]) == ({"Lions": 8, "Dragons": 12}, [])

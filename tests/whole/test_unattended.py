@@ -11,13 +11,11 @@ from glueckhaus_cam.app import service
 from glueckhaus_cam.app.lock import FolderInUseError, data_lock
 from glueckhaus_cam.app.wiring import Plan, _source, run_table
 from glueckhaus_cam.camera.source import SourceKind
-from glueckhaus_cam.devices.buttons import Gesture
 from glueckhaus_cam.devices.lights import Status
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.limits import MAX_SETTINGS_BYTES
 from glueckhaus_cam.settings import CameraSettings, Settings, prepare_settings, prepare_unattended
 from glueckhaus_cam.speech.phrases import Line
-from glueckhaus_cam.table.buttons import PAUSE
 from tests.app.helpers import PATIENCE_SECONDS, run, started
 from tests.table.helpers import open_table
 
@@ -84,7 +82,7 @@ def test_no_slip_in_the_settings_keeps_a_service_from_starting(tmp_path, setting
 def test_the_voice_button_works_while_the_settings_cannot_be_saved(tmp_path, settings):
     settings.write_text(MISTYPED)
     with open_table(tmp_path) as bench:
-        bench.push(PAUSE, Gesture.HOLD)
+        bench.choose(Line.ITEM_VOICE_MODE, Line.CHIME_ONLY)
     assert (bench.said[-1], settings.read_text()) == (Line.CHIME_ONLY, MISTYPED)
     assert "until the table restarts" in bench.state["health"]["settings"]
 

@@ -31,14 +31,14 @@ Words = tuple[str, ...]
 
 
 def roll_cues() -> list[Words]:
-    """Each different cue for a roll: every total, on a bare and on a full board, with and without its story."""
+    """Each different cue for a roll: every total, on a bare and on a full board, in full and in brief."""
     bare = Game.start(house_rules("walk-up"))
     full = replace(bare, board=dict.fromkeys(set(SQUARES) - {2, 12}, 1))
     rolls = [game.roll((total // 2, total - total // 2)) for total in phrases.TOTALS for game in (bare, full)]
     found = (
-        cues.for_roll(ruling, game, {}, told, teaching=False).phrases
+        cues.for_roll(ruling, game, {}, (), teaching=False, brief=brief).phrases
         for game, ruling in rolls
-        for told in ((), phrases.TOTALS)
+        for brief in (False, True)
     )
     return list(dict.fromkeys(found))
 
