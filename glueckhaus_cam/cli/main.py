@@ -1,5 +1,6 @@
 """The `glueckhaus-cam` command: finds a subcommand, and turns errors into one line."""
 
+import errno
 import importlib
 import os
 import sys
@@ -10,7 +11,7 @@ from glueckhaus_cam.errors import GlueckhausError
 from glueckhaus_cam.processes import LIBRARY_SETTINGS
 
 # Each is `command` in the module of that name, imported only when used: `log` need not wait for OpenCV.
-COMMANDS = ("play", "demo", "setup", "doctor", "log", "backup", "restore", "print", "card", "read", "watch")
+COMMANDS = ("play", "demo", "setup", "doctor", "log", "review", "backup", "restore", "print", "card", "read", "watch")
 
 
 class Commands(click.Group):
@@ -41,6 +42,11 @@ def main() -> None:
         status = _refuse(str(error))
     except click.Abort:
         status = 130
+    except OSError as error:  # Commands explain the failures of their own files, so this is standard output.
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO):
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python would try again as it exits.
+        status = _refuse(f"Cannot write the output: {error.strerror}. Free some room, or send it to another disk.")
     sys.exit(status)
 
 

@@ -5,6 +5,8 @@ from glueckhaus_cam.logbook.connection import LOW_DISK_BYTES
 from glueckhaus_cam.logbook.database import DamagedLogError, StorageError
 from glueckhaus_cam.logbook.entries import Announcement, GivenDice, LastRoll
 from glueckhaus_cam.logbook.events import Event
+from glueckhaus_cam.logbook.games import GameResult
+from glueckhaus_cam.logbook.incidents import Incident
 from glueckhaus_cam.logbook.rolls import LoggedRoll, Selection
 from glueckhaus_cam.logbook.timestamps import Clock, system_clock
 from glueckhaus_cam.logbook.writer import Logbook
@@ -16,7 +18,9 @@ __all__ = [
     "Clock",
     "DamagedLogError",
     "Event",
+    "GameResult",
     "GivenDice",
+    "Incident",
     "LastRoll",
     "LogSummary",
     "Logbook",

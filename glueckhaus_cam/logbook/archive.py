@@ -163,9 +163,11 @@ class Archive:
         with self._reading() as database:
             return timestamps.now(database, self._clock)
 
-    def time_is_disputed(self, event: Event) -> bool:
+    def disputed_events(self, among: list[Event]) -> list[Event]:
+        """Those with rolls of this boot that the latest phone would date otherwise."""
         with self._reading() as database:
-            return timestamps.is_disputed(database, self._clock, event.first_entry, event.last_entry)
+            spans = ((event, event.first_entry, event.last_entry) for event in among if event.first_day)
+            return [event for event, first, last in spans if timestamps.is_disputed(database, self._clock, first, last)]
 
     def redate_event(self, event_id: int) -> None:
         """Date the event's rolls of this boot by the latest phone."""

@@ -32,9 +32,9 @@ class Fairness:
         if self.chance is None:
             return f"The test needs {self.rolls_needed} rolls, and has {self.rolls}."
         if self.chance >= SUSPICIOUS_CHANCE:
-            return f"Fair dice stray at least this far from chance about {min(self.chance, 0.99):.0%} of the time."
+            return f"Fair dice give a result at least this lopsided about {min(self.chance, 0.99):.0%} of the time."
         odds = "less than once in 1,000" if self.chance < 0.001 else f"about once in {round(1 / self.chance, -1):,.0f}"
-        return f"Fair dice stray this far from chance {odds} tries. Check for misreads, or try other dice."
+        return f"Fair dice give a result this lopsided {odds} tries. Check for misreads, or try other dice."
 
 
 def of_faces(counts: Mapping[int, int]) -> Fairness:

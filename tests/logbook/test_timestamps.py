@@ -60,11 +60,11 @@ def test_only_staff_can_move_a_confirmed_time(data, log, archive):
     archive.set_time(SATURDAY_NOON - 30 * DAY, 0)
     archive.set_time(SATURDAY_NOON, 0)
     assert times_in(data) == [("2026-05-07T12:00:00+00:00", True)]
-    assert archive.time_is_disputed(archive.event(1))
+    assert archive.disputed_events(archive.events())
     archive.redate_event(1)
     archive.set_time(SATURDAY_NOON + 5, 0)  # Near enough to change nothing.
     assert times_in(data) == [("2026-06-06T12:00:00+00:00", True)]
-    assert not archive.time_is_disputed(archive.event(1))
+    assert not archive.disputed_events(archive.events())
 
 
 def test_a_phone_from_another_zone_dates_only_what_follows(data, log, archive):

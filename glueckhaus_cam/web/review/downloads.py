@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from flask import Blueprint, Response, stream_with_context
 
-from glueckhaus_cam.logbook import Archive, export
+from glueckhaus_cam.logbook import Archive, Selection, export
 from glueckhaus_cam.web.review import query
 from glueckhaus_cam.web.review.offline import offline_page
 
@@ -21,6 +21,12 @@ def add_downloads(pages: Blueprint, archive: Archive) -> None:
         title = archive.event(selection.event).title if selection.event else "rolls"
         lines, mimetype = EXPORTS[form]
         return _download(map(str.encode, lines(archive.rolls(selection))), mimetype, title, form)
+
+    @pages.get(f"/events/<{query.ID}:event>.csv")
+    def export_spreadsheet(event: int) -> Response:
+        title, rolls = archive.event(event).title, archive.rolls(Selection(event=event, show="everything"))
+        lines = export.event_csv_lines(title, rolls, archive.incidents(event), archive.games(event))
+        return _download(map(str.encode, lines), "text/csv", title, "csv")
 
     @pages.get(f"/events/<{query.ID}:event>.html")
     def export_event(event: int) -> Response:

@@ -1,15 +1,40 @@
-"""Naming events, and deleting their names and pictures."""
+"""Beginning, naming and removing events, and deleting their names and pictures."""
+
+from dataclasses import dataclass
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from glueckhaus_cam.logbook import Archive
+from glueckhaus_cam.errors import GlueckhausError
+from glueckhaus_cam.logbook import Archive, Event
 from glueckhaus_cam.web.review import query
 
 PAGE_EVENTS = 6
+PLAY_PAGE = "/staff"
+GO_ON_COOKIE = "event-goes-on"
+
+
+@dataclass(frozen=True)
+class OpenEvent:
+    """What the staff's play page shows of the log."""
+
+    event: Event
+    from_another_day: bool
+    offer_new: bool
 
 
 def add_event_pages(pages: Blueprint, archive: Archive) -> None:
+    def today_in(event: Event) -> str:
+        return f"{event.id}-{archive.today()}"
+
+    @pages.app_template_global()
+    def open_event() -> OpenEvent | None:
+        try:
+            event, new_day = archive.current_event(), archive.is_new_day()
+            return OpenEvent(event, new_day, new_day and request.cookies.get(GO_ON_COOKIE) != today_in(event))
+        except GlueckhausError:  # The play page is where staff read what is wrong with the log.
+            return None
+
     @pages.get("/events")
     def events() -> str:
         every, before, erased = archive.events(), query.number("before"), query.number("erased")
@@ -19,18 +44,44 @@ def add_event_pages(pages: Blueprint, archive: Archive) -> None:
             events=listed[:PAGE_EVENTS],
             has_older=len(listed) > PAGE_EVENTS,
             current=every[0],
+            removable=len(every) > 1,
             erased=archive.event(erased) if erased else None,
+            disputed=archive.disputed_events(listed[:PAGE_EVENTS]),
+            now=archive.now,
         )
 
     @pages.post("/events")
     def start_event() -> ResponseReturnValue:
-        archive.start_event(request.form.get("name", ""))
-        return redirect(url_for(".events"), 303)
+        event = archive.start_event(request.form.get("name", ""), query.number("after"))
+        return _back(begun=event)
+
+    @pages.post("/events/go-on")
+    def go_on() -> ResponseReturnValue:
+        """The second day of a fair: this phone is not asked again today."""
+        response = redirect(PLAY_PAGE, 303)
+        response.set_cookie(GO_ON_COOKIE, today_in(archive.current_event()), max_age=24 * 3600, samesite="Lax")
+        return response
 
     @pages.post(f"/events/<{query.ID}:event>/name")
     def rename_event(event: int) -> ResponseReturnValue:
         archive.rename_event(event, request.form.get("name", ""))
-        return redirect(url_for(".events"), 303)
+        return _back()
+
+    @pages.post(f"/events/<{query.ID}:event>/time")
+    def redate_event(event: int) -> ResponseReturnValue:
+        archive.redate_event(event)
+        return _back()
+
+    @pages.get(f"/events/<{query.ID}:event>/remove")
+    def ask_to_remove(event: int) -> str:
+        earlier = next((other for other in archive.events() if other.id < event), None)
+        return render_template("review/remove.html", event=archive.event(event), earlier=earlier)
+
+    @pages.post(f"/events/<{query.ID}:event>/remove")
+    def remove(event: int) -> ResponseReturnValue:
+        if event <= archive.current_event().id:  # Otherwise this is a second tap.
+            archive.remove_event(event)
+        return _back()
 
     @pages.get(f"/events/<{query.ID}:event>/erase")
     def ask_to_erase(event: int) -> str:
@@ -40,3 +91,8 @@ def add_event_pages(pages: Blueprint, archive: Archive) -> None:
     def erase(event: int) -> ResponseReturnValue:
         archive.erase_event(event)
         return redirect(url_for(".events", erased=event), 303)
+
+
+def _back(begun: int | None = None) -> ResponseReturnValue:
+    page = PLAY_PAGE if request.form.get("from") == "play" else url_for(".events")
+    return redirect(f"{page}?begun={begun}" if begun else page, 303)

@@ -1,16 +1,17 @@
-"""The one-page report of an event or a day."""
+"""The report of an event or a day."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from flask import Blueprint, render_template, request
 
-from glueckhaus_cam.logbook import Archive, Event, Selection, fairness
+from glueckhaus_cam.logbook import Archive, Event, GameResult, Incident, Selection, fairness
 from glueckhaus_cam.logbook.fairness import Fairness
 from glueckhaus_cam.logbook.statistics import Statistics
 from glueckhaus_cam.web.review import query, wording
 
 MIN_HOURS = 6  # A lone busy hour is drawn among its neighbours, not as one block.
+LISTED_ROWS = 40  # Of games, and of stops: a busy day's. An event's spreadsheet has them all.
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,9 @@ class Report:
     faces: Fairness
     totals: Fairness
     hours: dict[int, int]
+    games: list[GameResult]
+    stops: list[Incident]
+    one_day: bool
 
 
 def add_report_page(pages: Blueprint, archive: Archive) -> None:
@@ -37,7 +41,8 @@ def add_report_page(pages: Blueprint, archive: Archive) -> None:
 
 
 def make_report(archive: Archive, event: Event | None, day: str | None = None) -> Report:
-    statistics = archive.statistics(event.id if event else None, day)
+    event_id = event.id if event else None
+    statistics = archive.statistics(event_id, day)
     whole_span = wording.span(event) if event else "The whole log"
     return Report(
         title=event.title if event else "Every event",
@@ -46,6 +51,9 @@ def make_report(archive: Archive, event: Event | None, day: str | None = None) -
         faces=fairness.of_faces(statistics.faces),
         totals=fairness.of_totals(statistics.totals),
         hours=_without_gaps(statistics.hours),
+        games=archive.latest_games(event_id, day, LISTED_ROWS),
+        stops=archive.latest_stops(event_id, day, LISTED_ROWS),
+        one_day=day is not None or (event is not None and event.first_day == event.last_day),
     )
 
 

@@ -1,9 +1,8 @@
-"""The list of rolls, one roll with its picture, and the queue of readings to check."""
+"""The list of rolls, and their pictures."""
 
 from dataclasses import dataclass
 
-from flask import Blueprint, Response, abort, redirect, render_template, request, url_for
-from flask.typing import ResponseReturnValue
+from flask import Blueprint, Response, abort, render_template
 
 from glueckhaus_cam.logbook import Archive, LoggedRoll, Selection
 from glueckhaus_cam.web.review import query
@@ -32,34 +31,6 @@ def add_roll_pages(pages: Blueprint, archive: Archive) -> None:
             choices=archive.choices(selection),
         )
 
-    @pages.get(f"/rolls/<{query.ID}:roll_id>")
-    def roll(roll_id: int) -> str:
-        found = archive.roll(roll_id) or abort(404, f"The log has no roll {roll_id}. Go back to the list.")
-        return render_template("review/roll.html", roll=found, has_picture=bool(archive.picture(found.picture)))
-
-    @pages.post(f"/rolls/<{query.ID}:roll_id>")
-    def mark(roll_id: int) -> ResponseReturnValue:
-        _review(archive, roll_id)
-        return redirect(url_for(".roll", roll_id=roll_id), 303)
-
-    @pages.get("/queue")
-    def queue() -> str:
-        event, after, marked = query.event(archive), query.number("after"), query.number("marked")
-        return render_template(
-            "review/queue.html",
-            event=event,
-            after=after,
-            roll=archive.next_to_review(event, after),
-            marked=archive.roll(marked) if marked else None,
-            verdicts=archive.statistics(event.id).verdicts,
-        )
-
-    @pages.post(f"/queue/<{query.ID}:roll_id>")
-    def mark_and_go_on(roll_id: int) -> ResponseReturnValue:
-        place = url_for(".queue", event=query.number("event"), after=query.number("after"), marked=roll_id)
-        _review(archive, roll_id)
-        return redirect(place, 303)
-
     @pages.get(f"/pictures/<{query.ID}:entry>.jpg")
     def picture(entry: int) -> Response:
         jpeg = archive.jpeg(entry) or abort(404, "There is no such picture. It was erased, or given up for room.")
@@ -74,10 +45,3 @@ def _page(archive: Archive, selection: Selection, after: int | None, before: int
     bound = {} if before is None else {"before": before}
     rolls = archive.page(selection, PAGE_ROLLS + 1, **bound, newest=True)
     return Page(rolls[:PAGE_ROLLS], has_newer=before is not None, has_older=len(rolls) > PAGE_ROLLS)
-
-
-def _review(archive: Archive, roll: int) -> None:
-    verdict = request.form.get("verdict", "")
-    faces = tuple(face for name in ("die1", "die2") if (face := query.number(name)) is not None)
-    note = request.form.get("note", "")
-    archive.review(roll, None if verdict == "unmarked" else verdict, faces if verdict == "misread" else (), note)

@@ -3,7 +3,8 @@
 import math
 from datetime import date
 
-from glueckhaus_cam.logbook import Event, LoggedRoll
+from glueckhaus_cam.logbook import Event, GameResult, Incident, LoggedRoll
+from glueckhaus_cam.logbook.statistics import Statistics
 from glueckhaus_cam.logbook.writer import SITTING_GAP_SECONDS
 
 SITTING_GAP = f"{SITTING_GAP_SECONDS // 60} minutes"
@@ -23,7 +24,17 @@ DOUBTS = {
     "missing": "a die missing",
     "extra": "too many dice",
     "not-all-thrown": "only one die thrown",
+    "not-pips": "a die without pips",
+    "restless": "the picture never came to rest",
+    "maybe-pushed": "the dice may only have been pushed",
 }
+STOPS = {
+    "pause": "Paused",
+    "shutdown": "Shut down",
+    "startup": "Started",
+    "restart": "Started again after a power cut or a crash",
+}
+INTERRUPTIONS = {"pause": "pause", "fault": "device fault", "restart": "unplanned restart"}
 RULINGS = {
     "pass": "Pass the dice",
     "again": "Throw again",
@@ -69,6 +80,43 @@ def moment(roll: LoggedRoll) -> str:
     return (
         f"{day(roll.time.date().isoformat())}, {roll.time:%H:%M:%S}{'' if roll.time_certain else ' (time uncertain)'}"
     )
+
+
+def clock_time(row: GameResult | Incident, one_day: bool) -> str:
+    prefix = "" if one_day else f"{row.time.day} {row.time:%b}, "
+    return f"{prefix}{row.time:%H:%M}{'' if row.time_certain else '?'}"
+
+
+def stop(incident: Incident) -> str:
+    what = STOPS.get(incident.kind) or f"Fault ({incident.part})"
+    length = "" if incident.seconds is None else f" for {duration(incident.seconds)}"
+    return f"{what}{length}. {incident.text or ''}".strip()
+
+
+def duration(seconds: int) -> str:
+    return counted(seconds, "second") if seconds < 120 else counted(round(seconds / 60), "minute")
+
+
+def summary(statistics: Statistics) -> list[str]:
+    """The report's first sentences."""
+    sources, slips = statistics.sources, statistics.incidents["slip"]
+    played_in = _listed({"game": statistics.games, "walk-up sitting": statistics.sittings})
+    stops = _listed({noun: statistics.incidents[kind] for kind, noun in INTERRUPTIONS.items()})
+    sentences = [f"The table played {counted(statistics.rolls, 'roll')}{played_in and ', in ' + played_in}."]
+    if statistics.rolls:
+        hour, rolls = max(sorted(statistics.hours.items()), key=lambda pair: pair[1])
+        sentences.append(f"It was busiest from {hour}:00 to {hour + 1}:00, with {counted(rolls, 'roll')}.")
+    if sources["camera"] or statistics.asked:
+        asked = f", and asked about {statistics.asked:,}" if statistics.asked else ""
+        sentences.append(f"The camera called {counted(sources['camera'], 'roll')} by itself{asked}.")
+    if slips:
+        sentences.append(f"The coins on the wooden board overruled the table's count {counted(slips, 'time')}.")
+    return [*sentences, f"Play was stopped by {stops}." if stops else "No pause or fault was logged."]
+
+
+def _listed(counts: dict[str, int]) -> str:
+    *most, last = [counted(count, noun) for noun, count in counts.items() if count] or [""]
+    return f"{', '.join(most)} and {last}" if most else last
 
 
 def event_options(events: list[Event]) -> list[tuple[int, str]]:

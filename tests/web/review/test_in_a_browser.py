@@ -1,4 +1,5 @@
 import io
+import time
 
 import pytest
 from playwright.sync_api import expect
@@ -29,6 +30,10 @@ def follow(page, name):
     page.get_by_role("link", name=name, exact=True).first.click()
 
 
+def choose(page, die, face):
+    page.get_by_role("group", name=die, exact=True).get_by_label(str(face)).first.check()
+
+
 def assert_shows_a_picture(picture):
     picture.scroll_into_view_if_needed()
     expect(picture).to_have_js_property("naturalWidth", 64)
@@ -47,11 +52,16 @@ def test_staff_review_the_day(open_log, archive, size):
     follow(page, "Review")
     assert_shows_a_picture(page.get_by_alt_text("The tray at roll 2"))
     assert_accessible(page)
-    page.get_by_label("One die").select_option("5")
-    page.get_by_label("The other").select_option("6")
     page.get_by_label("Note").fill("Glare on the <five>")
     page.get_by_label("Note").press("Enter")
     press(page, "Misread")
+    choose(page, "One die", 5)
+    press(page, "Save")  # One face is not enough, and the note stays.
+    choose(page, "The other", 6)
+    for needed in (page.get_by_alt_text("The tray at roll 2"), page.get_by_role("button", name="Save")):
+        expect(needed).to_be_in_viewport(ratio=1)
+    assert_accessible(page)
+    press(page, "Save")
     expect(page.get_by_alt_text("The tray at roll 8")).to_be_visible()
     follow(page, "Skip")
     expect(page.get_by_alt_text("The tray at roll 3")).to_be_visible()
@@ -67,6 +77,21 @@ def test_staff_review_the_day(open_log, archive, size):
     page.get_by_label("Day", exact=True).select_option("2026-06-06")
     press(page, "Show")
     expect(page.get_by_text("Too few rolls to tell.")).to_have_count(2)
+
+
+def test_a_double_tap_marks_one_roll_and_the_mark_can_be_changed(open_log, archive):
+    page = open_log("queue")
+    page.clock.install()
+    page.clock.pause_at(time.time() + 60)
+    press(page, "Right")
+    expect(page.get_by_alt_text("The tray at roll 8")).to_be_visible()
+    page.get_by_role("button", name="Right").click(force=True)
+    page.clock.resume()
+    follow(page, "Change that")
+    press(page, "Misread")
+    press(page, "Cannot tell")
+    expect(page.get_by_text("Roll 2 is marked misread")).to_be_visible()
+    assert [archive.roll(roll).verdict for roll in (2, 8)] == ["misread", None]
 
 
 def test_the_report_prints_on_one_page(open_log):
@@ -97,7 +122,11 @@ def test_an_event_is_taken_home_as_one_file_and_then_erased(open_log, archive, t
         at_home.on("request", lambda request: requests.append(request.url))
         at_home.goto(file.as_uri())
         assert_shows_a_picture(at_home.get_by_alt_text("The tray at roll 2", exact=True))
-        at_home.get_by_label("Corrected").check()
+        picture = at_home.get_by_alt_text("The tray at roll 2", exact=True)
+        small = picture.bounding_box()["width"]
+        picture.click()
+        assert picture.bounding_box()["width"] > 2 * small
+        at_home.get_by_label("Corrected", exact=True).check()
         expect(at_home.locator(".roll:visible")).to_have_count(1)
         assert_accessible(at_home)
     assert [address for address in requests if not address.startswith("data:")] == [file.as_uri()]

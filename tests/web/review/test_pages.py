@@ -10,11 +10,23 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from glueckhaus_cam.logbook import GivenDice, Logbook, Selection
+from glueckhaus_cam.app.typed_rolls import rolls_in
+from glueckhaus_cam.logbook import Archive, GivenDice, Logbook, Selection
 from glueckhaus_cam.web.review import offline
+from tests.logbook.helpers import HOUR, SATURDAY_NOON, Time, roll
 
 LOG = "/staff/log"
-PAGES = ["/", "/?game=1", "/rolls/2", "/queue", "/report", "/events", "/events/1/erase", "/events/1.html"]
+PAGES = [
+    "/",
+    "/?game=1",
+    "/rolls/2",
+    "/queue",
+    "/report",
+    "/events",
+    "/events/1/erase",
+    "/events/1/remove",
+    "/events/1.html",
+]
 
 
 def listed(page):
@@ -112,6 +124,71 @@ def test_a_damaged_log_gives_a_cure_and_no_broken_download(staff, data):
     assert (answer.status_code, "Start the table again" in answer.text) == (503, True)
 
 
+def test_the_events_spreadsheet_holds_every_throw_and_the_true_faces_and_can_be_played(staff, archive):
+    archive.review(3, "misread", (6, 6))
+    text = staff.get(f"{LOG}/events/1.csv").data.decode("utf-8-sig")
+    rows = {row["id"]: row for row in csv.DictReader(io.StringIO(text))}
+    assert [(rows[roll]["total"], rows[roll]["counted_total"]) for roll in "235"] == [
+        ("12", "12"),
+        ("4", "12"),
+        ("2", ""),
+    ]
+    assert len(list(rolls_in(text.splitlines(), "the export", print))) == 193
+
+
+def test_the_queue_passes_over_throws_that_were_not_played_and_names_an_event_that_waits(staff, data, archive):
+    second = archive.start_event("Next")
+    with Logbook(data) as log:
+        log.record_unsure(GivenDice((1, 2), "camera", 0.1, picture=b"cocked"), "cocked")
+    assert "The tray at roll 2" in staff.get(f"{LOG}/queue").text
+    page = staff.get(f"{LOG}/queue?event={second}").text
+    assert ("All checked" in page, "still has rolls to check" in page) == (False, True)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        {"verdict": "misread", "die1": "3"},
+        {"verdict": "right", "die1": "3", "die2": "4"},
+        {"verdict": "misread", "die1": "6", "die2": "6"},
+        {"verdict": "right", "shown": "11"},
+    ],
+)
+def test_a_verdict_that_does_not_add_up_is_asked_again_with_its_note(staff, archive, form):
+    answer = staff.post(f"{LOG}/queue/2", data=form | {"note": "a sleeve"})
+    assert (answer.status_code, 'value="a sleeve"' in answer.text, archive.roll(2).verdict) == (400, True, None)
+
+
+def test_the_report_lists_results_and_stops_after_its_plain_sentences(staff, data):
+    time = Time(SATURDAY_NOON + 2 * HOUR, "later")
+    with Logbook(data, time.clock) as log:
+        Archive(data, time.clock).set_time(time.wall, 0)
+        log.record_startup()
+        lions, bears = log.player_id("Lions"), log.player_id("Bears")
+        log.record_start({}, "classroom")
+        roll(log, player=lions)
+        log.record_change("pause", {})
+        time.wait(600)
+        log.record_change("resume", {})
+        log.record_fault("camera", "The camera does not answer.")
+        for _ in range(2):
+            log.record_slip({}, {9: (1, 0)}, lions, 1)
+        log.record_change("slip-undone", {})
+        log.record_change("end", {"game": {"seats": [[lions, 4, True], [bears, 16, True]], "winners": [bears]}})
+    text = " ".join(re.sub("<[^>]+>", " ", staff.get(f"{LOG}/report").text).split())
+    wanted = [
+        "The table played 194 rolls, in 2 games",
+        "overruled the table&#39;s count 1 time.",
+        "stopped by 1 pause, 1 device fault and 1 unplanned restart.",
+        "Lions: 4, Bears: 16 (won)",
+        "14:00 Started again after a power cut",
+        "14:00 Paused for 10 minutes.",
+        "14:10 Fault (camera). The camera does not answer.",
+        "chi-squared",
+    ]
+    assert sorted(wanted, key=text.index) == wanted
+
+
 @pytest.mark.parametrize(
     "form",
     [
@@ -130,7 +207,16 @@ def test_a_bad_review_is_refused_and_keeps_the_earlier_one(staff, archive, form)
 
 FIELDS = ["event", "day", "game", "player", "show", "after", "before", "marked", "erased", "verdict", "die1", "name"]
 ODD = st.sampled_from(["0", "1", "2", "-1", "9" * 15, "9" * 30, "²", "0001-01-01", "misread", "' OR 1 --"])
-ADDRESSES = [*PAGES[:-1], "/rolls.csv", "/queue/2", "/events/1/name", "/rolls/0", "/pictures/" + "9" * 30 + ".jpg"]
+ADDRESSES = [
+    *PAGES[:-1],
+    "/rolls.csv",
+    "/queue/2",
+    "/events/1.csv",
+    "/events/1/time",
+    "/events/1/name",
+    "/rolls/0",
+    "/pictures/" + "9" * 30 + ".jpg",
+]
 
 
 @settings(
