@@ -33,7 +33,7 @@ PAGES = (
     *(f"{LOG}/?show={show}" for show in ("unsure", "corrected", "undone", "misread")),
     *(f"{LOG}/{page}" for page in ("rolls/500", "queue", "report", "report?event=", "events")),
 )
-EXPORTS = {"csv": "rolls.csv", "json": "rolls.json", "html": "events/1.html", "backup": "backup.zip"}
+EXPORTS = {"csv": "events/1.csv", "json": "rolls.json", "html": "events/1.html", "backup": "backup.zip"}
 
 
 @click.command(help=__doc__)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks.fake_devices import fake_devices
 from glueckhaus_cam.camera.messages import Sighting
-from glueckhaus_cam.logbook import Archive, Clock, Logbook, derived_tables
+from glueckhaus_cam.logbook import Archive, Clock, Logbook, derived_tables, players
 from glueckhaus_cam.logbook.database import LOG_NAME, scalar
 from glueckhaus_cam.logbook.picture_store import PictureStore
 from glueckhaus_cam.settings import Settings
@@ -23,6 +23,7 @@ ROLLS_A_DAY = 1000
 DAY_SECONDS = 24 * 3600
 FIRST_MORNING = datetime(2025, 1, 1, 9, tzinfo=UTC).timestamp()
 MISHAP_CHANCE = 0.01  # For each of an ask, a correction and an undo.
+TEAMS = ("Lions", "Dragons", "Bears", "Eagles")
 PICTURE = bytes(2000)  # Nothing here decodes it.
 
 
@@ -41,7 +42,7 @@ def play_a_day(data: Path) -> None:
         archive = Archive(data, clock)
         archive.set_time(FIRST_MORNING, 0)
         table = Table(data, Settings(), logbook, fake_devices(), day.now)
-        table.open(StartGame(("Lions", "Dragons", "Bears", "Eagles")))
+        table.open(StartGame(TEAMS))
         while archive.statistics().rolls < ROLLS_A_DAY:
             day.seconds += chance.uniform(16, 40)
             _throw(table, chance, day.seconds)
@@ -57,6 +58,7 @@ def lengthen(one_day: Path, data: Path, rolls: int, days_an_event: int | None = 
             if days_an_event and day % days_an_event == 0:
                 event = (day * entries + 1, f"Fair of day {day}")
                 database.execute("INSERT INTO events (first_entry, name) VALUES (?, ?)", event)
+                players.carry_into(database, day // days_an_event + 1, range(1, len(TEAMS) + 1))
             derived_tables.refresh(database, day * entries + 1)
         assert scalar(database, "SELECT count(*) FROM rolls WHERE status = 'stands'") == rolls
         for (entry,) in database.execute("SELECT id FROM entries WHERE pictured") if pictures else ():
@@ -83,6 +85,8 @@ def _copy_day(database: sqlite3.Connection, day: int, entries: int, games: int) 
     for statement in (
         "INSERT INTO boots SELECT id + :day, 'day ' || :day, first_entry + :ids, started + :time, 0 "
         "FROM boots WHERE id = 1",
+        "INSERT INTO datings SELECT id + :day, boot + :day, first_entry + :ids, started + :time, 0, 1 "
+        "FROM datings WHERE id = 1",
         "INSERT INTO entries SELECT id + :ids, kind, hex(randomblob(8)), game + :games, boot + :day, uptime, "
         "wall + :time, target + :ids, detail, player, faces, source, confidence, delay, pictured, opens, ruling, state "
         "FROM entries WHERE id <= :last",

@@ -23,7 +23,7 @@ def _checked_die_px(context: click.Context, parameter: click.Parameter, value: f
 
 data_option = click.option(
     "--data",
-    type=click.Path(path_type=Path),
+    type=click.Path(path_type=Path, readable=False),  # click's own check does not see the rights that sudo lends.
     default=default_data_folder,
     metavar="DIR",
     help="The folder for settings, calibration, log and pictures.",

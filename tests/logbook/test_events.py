@@ -1,7 +1,8 @@
 import pytest
 
 from glueckhaus_cam.errors import BadInputError
-from tests.logbook.helpers import DAY, contents, ids_in, roll, rolls_in, throw
+from glueckhaus_cam.logbook import Selection
+from tests.logbook.helpers import DAY, contents, correct, ids_in, roll, rolls_in, throw
 
 
 def test_naming_the_first_event_keeps_its_rolls(data, log, archive):
@@ -64,3 +65,86 @@ def test_erasing_reaches_a_player_who_joined_in_an_earlier_event(log, archive):
     roll(log, player=player)
     archive.erase_event(event)
     assert log.names([player]) == {player: f"Player {player}"}
+
+
+def start_game(log, *names):
+    players = [log.player_id(name) for name in names]
+    state = {"game": {"seats": [[player, 10, True] for player in players]}}
+    log.record_start(state, "classroom")
+    return players, state
+
+
+@pytest.mark.parametrize("erased", [1, 2])
+def test_erasing_one_event_leaves_the_other_whole_when_a_game_spans_both(data, log, archive, erased):
+    (bears, wolves), state = start_game(log, "Bears", "Wolves")
+    roll(log, player=bears, state=state)
+    archive.start_event("5b")
+    roll(log, player=bears, state=state)
+    archive.erase_event(erased)
+    assert [found.player == "Bears" for found in rolls_in(data)] == [erased != 1, erased != 2]
+    assert (log.names([wolves]) == {wolves: "Wolves"}) == (erased == 1)
+
+
+def test_a_game_with_no_roll_yet_goes_with_the_new_event(data, log, archive):
+    (lions,), state = start_game(log, "Lions")
+    roll(log, player=lions, state=state)
+    (bears,), _ = start_game(log, "Bears")
+    archive.start_event("5b")
+    assert log.names([bears]) == {bears: "Bears"}
+    archive.erase_event(2)
+    assert [name for name, content in contents(data).items() if b"Bears" in content] == []
+
+
+def test_an_unchanged_name_begins_an_event_too_but_a_second_tap_does_not(log, archive, time):
+    archive.rename_event(1, "Fair")
+    roll(log)
+    time.wait(365 * DAY)
+    roll(log)
+    assert archive.is_new_day()
+    assert archive.start_event("Fair", after=1) == archive.start_event("Fair", after=1) == 2
+    assert ([event.title for event in archive.events()], archive.is_new_day()) == (["Fair (2)", "Fair"], False)
+    with pytest.raises(BadInputError, match="begun meanwhile"):
+        archive.start_event("From another phone", after=1)
+
+
+def test_an_event_that_was_begun_by_mistake_gives_its_rolls_back(data, log, archive):
+    roll(log)
+    mistake = archive.start_event("Oops")
+    roll(log, player=log.player_id("Lions"))
+    archive.remove_event(mistake)
+    assert [(found.event_id, found.player) for found in rolls_in(data)] == [(1, None), (1, "Lions")]
+    with pytest.raises(BadInputError, match="Only the newest"):
+        archive.remove_event(1)
+
+
+def test_a_closed_events_last_roll_cannot_be_undone_or_corrected(log, archive):
+    last = roll(log)
+    archive.start_event("Next")
+    assert log.last_roll() is None
+    for change in (lambda: log.record_undo(last, {}), lambda: correct(log, last, (1, 1))):
+        with pytest.raises(BadInputError, match="earlier event"):
+            change()
+
+
+def test_a_correction_made_next_morning_is_erased_with_its_roll(data, log, archive, time):
+    last = roll(log)
+    time.wait(DAY)
+    correct(log, last, (1, 1))
+    today = roll(log)
+    archive.start_event("Next")
+    archive.erase_event(1)
+    assert [(found.id, found.event_id, bool(found.say)) for found in rolls_in(data)] == [
+        (last, 1, False),
+        (today, 2, True),
+    ]
+
+
+def test_a_name_is_offered_once_and_only_in_its_events(data, log, archive):
+    first = roll(log, player=log.player_id("Lions"))
+    roll(log, player=log.player_id("Dragons"))
+    archive.start_event("Next")
+    second = roll(log, player=log.player_id("Lions"))
+    assert list(archive.choices(Selection(event=2)).players.values()) == ["Lions"]
+    players = archive.choices(Selection()).players
+    assert list(players.values()) == ["Dragons", "Lions"]
+    assert ids_in(data, player=list(players)[1]) == [first, second]

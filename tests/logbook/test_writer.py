@@ -1,3 +1,4 @@
+import shutil
 import sqlite3
 from contextlib import closing
 
@@ -120,3 +121,22 @@ def test_pictures_that_outlive_their_log_never_appear_beside_new_rolls(data):
     (data / "log.sqlite").unlink()
     with Logbook(data) as log:
         assert roll(log) > old
+
+
+def test_undoing_a_start_returns_to_the_game_before_it(log, data):
+    log.record_startup()
+    log.record_start({}, "classroom")
+    roll(log)
+    log.record_start({}, "walk-up")
+    log.record_change("undo-start", {})
+    roll(log)
+    assert [(found.game, found.rules) for found in rolls_in(data)] == [(1, "classroom")] * 2
+
+
+@pytest.mark.parametrize("taken", ["log.sqlite", "log.sqlite-wal", "."])
+def test_a_log_that_is_moved_away_during_play_is_written_back_whole(data, log, tmp_path, taken):
+    first = roll(log)
+    (data / taken).rename(tmp_path / "elsewhere")
+    second = roll(log)
+    assert "moved or deleted" in log.warnings()[0]
+    assert ids_in(shutil.copytree(data, tmp_path / "after a power cut")) == [first, second]

@@ -22,6 +22,7 @@ def backup(tmp_path):
     with Logbook(source) as log:
         throw(log, (6, 6), picture=b"new picture")
         (source / "settings.toml").write_text("new")
+        (source / "lessons.npz").write_text("learnt")
         (source / "session-key").write_text("secret")
         (source / "staff-pin.txt").touch(0o600)
         (tmp_path / "backup.zip").write_bytes(b"".join(Archive(source).backup()))
@@ -60,7 +61,7 @@ def test_a_restore_keeps_what_it_replaces_and_leaves_other_files(backup, used):
     (used / "notes.txt").write_text("mine")
     kept = restore(backup, used)
     assert (summary(used), summary(kept)) == (NEW, OLD)
-    assert (used / "notes.txt").read_text() == "mine"
+    assert ((used / "notes.txt").read_text(), (used / "lessons.npz").read_text()) == ("mine", "learnt")
 
 
 def test_the_pin_stays_private_and_the_session_key_stays_behind(backup, used):

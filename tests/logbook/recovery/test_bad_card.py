@@ -8,10 +8,24 @@ from types import SimpleNamespace
 import pytest
 
 from glueckhaus_cam.errors import BadInputError
-from glueckhaus_cam.logbook import LOW_DISK_BYTES, Archive, DamagedLogError, Logbook, StorageError, check_log
+from glueckhaus_cam.logbook import LOW_DISK_BYTES, Archive, DamagedLogError, GivenDice, Logbook, StorageError, check_log
 from glueckhaus_cam.logbook import database as db
 from glueckhaus_cam.logbook.recovery import repair
-from tests.logbook.helpers import contents, ids_in, killed_at_step, roll, rolls_in, run, throw
+from glueckhaus_cam.logbook.recovery.restore import restore
+from tests.logbook.helpers import (
+    HOUR,
+    JPEG,
+    SATURDAY_NOON,
+    Time,
+    contents,
+    correct,
+    ids_in,
+    killed_at_step,
+    roll,
+    rolls_in,
+    run,
+    throw,
+)
 
 ROLLS = 200
 PAGE = 4096
@@ -91,6 +105,52 @@ def test_the_table_starts_and_stores_whichever_pages_are_garbled(data, path, see
         newest = roll(log)
         assert log.last_roll().id == newest
     assert ids_in(data)[-1] == newest
+
+
+@pytest.fixture(scope="module")
+def eventful(tmp_path_factory):
+    """A log with every kind of roll, over many pages."""
+    folder, time = tmp_path_factory.mktemp("eventful"), Time()
+    with Logbook(folder, time.clock) as log:
+        Archive(folder, time.clock).set_time(SATURDAY_NOON + HOUR, 120)
+        lions, state = log.player_id("Lions"), {"filler": "x" * 700}
+        for _ in range(12):
+            time.wait(30)
+            correct(log, throw(log, (1, 2), player=lions, state=state), (1, 3), lions)
+            log.record_undo(roll(log, (6, 6), state=state), state)
+            asked = log.record_unsure(GivenDice((5, 6), "camera", 0.6, picture=JPEG), "uncertain")
+            roll(log, (5, 5), answers=asked, state=state)
+            log.record_ignored(GivenDice((2, 2), "camera"))
+    return folder
+
+
+def lose_entries(path, first):
+    """Overwrite two neighbouring pages of `entries`, and no other table's."""
+    content = path.read_bytes()
+    pages = [at for at in range(0, len(content), PAGE) if b'{"filler"' in content[at : at + PAGE]]
+    for at in pages[first : first + 2]:
+        overwrite(path, at, b"\xa5" * PAGE)
+
+
+@pytest.mark.parametrize("first", [0, 3, 4, 8])
+def test_a_repair_keeps_every_roll_that_could_still_be_listed(eventful, data, first):
+    lose_entries(shutil.copytree(eventful, data) / "log.sqlite", first)
+    with Logbook(data) as log:
+        assert "Rolls saved: 24" in log.warnings()[0]
+    assert rolls_in(data, show="everything") == rolls_in(eventful, show="everything")
+
+
+@pytest.mark.parametrize("saved_as_it_was", [False, True])
+def test_the_backup_of_a_damaged_log_restores_every_roll(eventful, data, tmp_path, saved_as_it_was):
+    lose_entries(shutil.copytree(eventful, data) / "log.sqlite", 3)
+    if saved_as_it_was:
+        (data / "glueckhaus-backup.json").write_text('{"version": 1}')
+        shutil.make_archive(tmp_path / "fair", "zip", data)
+    else:
+        assert "repaired copy, with 24 rolls" in run("backup", tmp_path / "fair.zip", "--data", data).stderr
+    (tmp_path / "new").mkdir()
+    restore(tmp_path / "fair.zip", tmp_path / "new")
+    assert (check_log(tmp_path / "new").rolls, rolls_in(tmp_path / "new")) == (24, rolls_in(eventful))
 
 
 def test_rolls_that_are_only_in_the_write_ahead_file_are_saved(data, path, tmp_path):
