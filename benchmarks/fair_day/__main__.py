@@ -16,7 +16,7 @@ import cv2
 
 from benchmarks.fair_day.day import CAMERA_FAULTS, Day
 from benchmarks.fair_day.gauges import Gauges
-from benchmarks.fair_day.table import RunningTable
+from benchmarks.fair_day.table import FairTable
 from benchmarks.fair_day.volunteer import WRONG
 from glueckhaus_cam.logbook import Archive, Selection
 
@@ -33,7 +33,7 @@ def main(throws: int, fps: int, seed: int) -> None:
     began, gauges = time.monotonic(), Gauges()
     with tempfile.TemporaryDirectory() as folder:
         with ExitStack() as stack:
-            running_table = RunningTable(Path(folder), stack)
+            running_table = FairTable(Path(folder), stack)
             day = Day(running_table, seed, fps)
             run(day, throws, gauges)
         print(f"\nA day of {running_table.seconds / 3600:.1f} hours and {throws:,} throws, at {fps} frames a second")

@@ -46,7 +46,7 @@ class Terminal:
         lines = [f"Table display: {address}", f"Staff pages:   {address}staff" + (f"  PIN {pin}" if pin else "")]
         self._notes += lines
         self._qr_code = qr_code.splitlines()
-        self._print(events.PagesEvent(address, port, pin), "\n".join([*lines, qr_code]))
+        self._print(events.PagesEvent(address, port, pin), "\n".join(lines if self._nameless else [*lines, qr_code]))
 
     def report(self, event: TableEvent, state: TableState) -> None:
         if self._as_json:
@@ -98,6 +98,8 @@ def sentence(event: TableEvent) -> str:
 
 
 def _without_names(event: TableEvent, state: TableState) -> str:
+    if isinstance(event, events.GameEvent) and event.counts.purses is None:  # Walk-up play names nobody.
+        return sentence(event)
     if isinstance(event, events.RollEvent):
         return f"{event.name}: {_sum(event.roll.faces)}. {_board_line(state)}"
     if isinstance(event, events.GameEvent | events.EndEvent):

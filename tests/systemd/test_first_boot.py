@@ -97,7 +97,7 @@ def boot(tmp_path, monkeypatch):
 
     def run(volunteer):
         devices = fake_devices()
-        monkeypatch.setattr(wiring, "open_rig", lambda *_: nullcontext(devices))
+        monkeypatch.setattr(wiring, "open_devices", lambda *_: nullcontext(devices))
 
         def attend():
             try:

@@ -116,7 +116,7 @@ def test_data_from_a_newer_version_is_refused_untouched(played, name):
     sound = path.read_bytes() if path.exists() else b""
     if name == "log.sqlite":
         with closing(sqlite3.connect(path)) as database:
-            database.execute("PRAGMA user_version = 2")
+            database.execute("PRAGMA user_version = 99")
     else:
         path.write_text("version = 2\n" if name == "settings.toml" else '{"version": 2}')
     newer = path.read_bytes()
