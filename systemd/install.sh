@@ -85,7 +85,7 @@ describe_table() {
     [[ $hotspot == no ]] || describe_hotspot
     cat <<END
 Next:
-  1. Copy the card to your computer and print it: scp $owner@$(hostname).local:${card#"$root"} .
+  1. On your own computer, fetch the card and the sign to print: scp "$owner@$(hostname).local:glueckhaus-card*.pdf" .
   2. sudo reboot
   3. sudo glueckhaus-cam doctor
 END

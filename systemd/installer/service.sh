@@ -36,9 +36,10 @@ install_user() {
     fi
 }
 
+# Through bash, since a folder that was copied from Windows has no executable files.
 build_release() {
     release=$program/release-$(date +%Y%m%d-%H%M%S)-$$
-    if ! run "$here/make-environment.sh" "$release" || ! imports_work; then
+    if ! run "$BASH" "$here/make-environment.sh" "$release" || ! imports_work; then
         run rm -rf "$release"
         refuse "The new version could not be built, and any old one is unchanged. Check the cause above, and the internet."
     fi

@@ -13,6 +13,7 @@ UNIT = "etc/systemd/system/glueckhaus-cam.service"
 PROFILE = "etc/NetworkManager/system-connections/glueckhaus-cam.nmconnection"
 CONFIG = "boot/firmware/config.txt"
 CARD = "home/owner/glueckhaus-card.pdf"
+SIGN = "home/owner/glueckhaus-card-sign.pdf"
 LOG = "var/lib/glueckhaus-cam/log.sqlite"
 CURRENT = "opt/glueckhaus-cam/current"
 IDLE_WIFI = "wifi:disconnected:"
@@ -110,7 +111,7 @@ def test_uninstalling_leaves_only_the_data_its_user_and_the_card(pi):
     assert pi.install("--uninstall").returncode == 0
     assert pi.calls("systemctl")[0].startswith("disable --now")
     assert not wifi_changes(pi)
-    assert set(pi.files()) == before | {log, pi.root / CARD}
+    assert set(pi.files()) == before | {log, pi.root / CARD, pi.root / SIGN}
     assert pi.read(CONFIG) == BOOT_CONFIG
     assert pi.install("--uninstall").returncode == 0
 
@@ -142,6 +143,7 @@ def test_each_table_has_its_own_password_that_only_root_and_the_card_know(instal
     assert re.fullmatch("[a-z2-9]{12}", password)
     assert password != hotspot(other)[1]
     assert installed.read(CARD).endswith(f"/var/lib/glueckhaus-cam http://10.42.0.1/ {name} {password}\n")
+    assert "--sign" in installed.read(SIGN) and "--sign" not in installed.read(CARD)
     assert password not in " ".join(installed.calls("runuser"))
     assert [stat.S_IMODE((installed.root / name).stat().st_mode) for name in (PROFILE, CARD)] == [0o600, 0o600]
 
