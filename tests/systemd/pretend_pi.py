@@ -20,6 +20,7 @@ MOCKS = {
     "useradd": 'echo "${!#}:x:999:999:::" >>"$GLUECKHAUS_ROOT/etc/passwd"',
     "getent": 'grep "^$2:" "$GLUECKHAUS_ROOT/etc/$1"',
     "runuser": 'shift 3; exec "$@"',
+    "setpriv": 'while [[ $1 != -- ]]; do shift; done; shift; exec "$@"',
     "raspi-config": '[[ $2 != get_wifi_country ]] || echo "$PRETEND_COUNTRY"',
     "nmcli": '[[ ${!#} != device ]] || printf "%s\\n" "ethernet:connected:Wired" "$PRETEND_WIFI" "wifi-p2p:idle:"',
     "systemctl": "[[ $1 != restart || ! -e $GLUECKHAUS_ROOT/opt/glueckhaus-cam/current/broken ]]",
@@ -76,6 +77,7 @@ class PretendPi:
         self._calls.write_text("")
         pretend |= {"wifi": wifi, "country": country, "calls": self._calls}
         environment = {"PATH": str(self._tools), "GLUECKHAUS_ROOT": str(self.root), "SUDO_USER": "owner"}
+        environment |= {"SUDO_UID": "1000", "SUDO_GID": "1000"}
         environment |= {f"PRETEND_{name.upper()}": str(value) for name, value in pretend.items()}
         return subprocess.run(command, env=environment, cwd=self.root, capture_output=True, text=True, timeout=120)
 

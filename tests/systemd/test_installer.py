@@ -217,4 +217,7 @@ def test_the_owner_s_commands_run_as_the_service_on_its_data(installed):
     assert installed.run(launcher, "doctor").stdout.split() == ["doctor", f"{installed.root}/var/lib/glueckhaus-cam"]
     assert installed.calls("runuser")[-1].startswith("-u glueckhaus-cam --")
     assert "sudo glueckhaus-cam doctor" in installed.run(launcher, "doctor", uid=1000).stderr
-    assert "/tmp" in installed.run(launcher, "backup", failing="test -w").stderr
+    installed.run(launcher, "backup")
+    assert installed.calls("setpriv")[-1].startswith("--reuid 1000 --regid 1000")  # The file is the owner's.
+    installed.run(launcher, "restore", "fair.zip")
+    assert installed.calls("setpriv")[-1].startswith("--reuid glueckhaus-cam")
