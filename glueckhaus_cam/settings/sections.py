@@ -53,7 +53,9 @@ class LightSettings:
 class CameraSettings:
     source: str = option("auto", 'Which camera: "auto", "picamera", "usb:0", or "none" for typed rolls only')
     profile: str = option(
-        "auto", "The kind of camera; auto goes by its sensor", choices=("auto", "module-2", "module-3", "hq", "usb")
+        "auto",
+        "The kind of camera; auto goes by its sensor",
+        choices=("auto", "module-2", "module-3", "hq", "usb", "module-2-board", "hq-board"),
     )
     mains_hertz: int = option(50, "The mains frequency, against flicker under lamps (0: none)", choices=(0, 50, 60))
 

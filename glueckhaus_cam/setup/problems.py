@@ -11,6 +11,7 @@ from glueckhaus_cam.vision.tray.calibration import Corners, tray_sides
 
 GOOD_DIE_PX = 28  # The reader scales dice to about this size; smaller ones are enlarged.
 SMALLEST_DIE_PX = 16  # Below this a pip is under three pixels wide, and those of a six merge.
+GOOD_COIN_PX = 20  # The same for coins.
 DIM = 60  # Of 255, for the brightest things on the tray.
 MOST_GLARE = 0.01  # Of the tray: room for a few dice to vanish in.
 SOFT_DIE_WIDTHS = 0.042  # Blur (sigma) of half a pip's radius...

@@ -8,7 +8,7 @@ from glueckhaus_cam.camera.backends.profile import profiles
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.settings import Settings, load_settings
 from hardware.draw import board, stand, tables, wiring
-from hardware.draw.optics import FieldOfView, Tray
+from hardware.draw.optics import FieldOfView, Tray, cameras, wide_view
 
 FOLDER = Path(__file__).parents[1]
 CAMERA = "module-3"
@@ -18,12 +18,13 @@ SQUARE_MM = click.IntRange(board.MIN_SQUARE_MM, board.MAX_SQUARE_MM)
 
 def drawn_texts(settings: Settings, tray: Tray, camera: str, square_mm: float) -> dict[str, str]:
     """Each picture and page, by its name in hardware/."""
-    pages = {page.name: tables.fill(page.read_text("utf-8"), settings, tray) for page in FOLDER.glob("*.md")}
+    pages = {page.name: tables.fill(page.read_text("utf-8"), settings, tray, square_mm) for page in FOLDER.glob("*.md")}
     return pages | {
-        "wiring.svg": wiring.header_picture(settings),
-        "driver.svg": wiring.driver_picture(),
-        "strip.svg": wiring.strip_picture(),
+        "wiring-indoor.svg": wiring.indoor_picture(settings),
+        "wiring-daylight.svg": wiring.daylight_picture(settings),
+        "wiring-strip.svg": wiring.strip_picture(settings),
         "stand.svg": stand.stand_picture(FieldOfView(profiles()[camera], tray)),
+        "stand-with-board.svg": stand.stand_picture(wide_view(camera, tray, square_mm)),
         "frame.svg": board.frame_picture(square_mm),
     }
 
@@ -32,7 +33,7 @@ def drawn_texts(settings: Settings, tray: Tray, camera: str, square_mm: float) -
 @click.option(
     "--data", type=click.Path(exists=True, file_okay=False, path_type=Path), help="Draw these settings' pins."
 )
-@click.option("--camera", type=click.Choice(list(profiles())), default=CAMERA, show_default=True)
+@click.option("--camera", type=click.Choice(cameras()), default=CAMERA, show_default=True)
 @click.option("--tray", type=(TRAY_MM, TRAY_MM), metavar="LENGTH WIDTH", help="The tray's inside, in millimetres.")
 @click.option("--square-mm", type=SQUARE_MM, default=board.SQUARE_MM, show_default=True)
 @click.option("--out", type=click.Path(file_okay=False, path_type=Path), default=FOLDER, help="Default: hardware/.")

@@ -8,6 +8,7 @@ from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 
 from glueckhaus_cam.rules.board import LAYOUT
+from hardware.draw.optics import BORDER_MM
 from hardware.draw.sketch import FAINT, PALE, RED, WHITE, WOOD, Sketch
 
 SQUARE_MM = 60
@@ -17,7 +18,6 @@ HOLE_INSET_MM = 8  # From two edges of the square, which leaves its middle to th
 SHEET_HEIGHT_MM = 160  # What a sheet can hold besides its heading and ruler.
 RULER_MM = 100
 RAIL_MM = 40
-BORDER_MM = 30  # The painted margin around the squares, as drawn.
 COLUMNS = max(map(len, LAYOUT))
 
 Rows = Sequence[Sequence[int]]
@@ -83,7 +83,7 @@ def frame_picture(side: float) -> str:
     """To scale: one unit of the picture is one millimetre."""
     width, height = COLUMNS * side + 2 * BORDER_MM, len(LAYOUT) * side + 2 * BORDER_MM
     left, top = 130, 110
-    sketch = Sketch("A frame for a painted board", left + width + 330, top + height + 100)
+    sketch = Sketch("A frame for a painted board", left + width + 380, top + height + 100)
     sketch.box((left - RAIL_MM, top - RAIL_MM), width + 2 * RAIL_MM, height + 2 * RAIL_MM, WOOD)
     sketch.box((left, top), width, height, PALE)
     for square, x, y in square_corners(LAYOUT, side):

@@ -1,6 +1,8 @@
 """The tray and the stand, to scale: one unit of the picture is one millimetre."""
 
-from hardware.draw.optics import DIE_MM, WALL_MM, WALL_THICKNESS_MM, FieldOfView
+from glueckhaus_cam.rules.board import LAYOUT
+from hardware.draw.board import square_corners
+from hardware.draw.optics import BORDER_MM, DIE_MM, WALL_MM, WALL_THICKNESS_MM, FieldOfView
 from hardware.draw.sketch import BLUE, FAINT, INK, PALE, WHITE, WOOD, Sketch
 
 TIMBER_MM = 20
@@ -14,9 +16,8 @@ def stand_picture(view: FieldOfView) -> str:
     side_middle = MARGIN + view.post_distance + TIMBER_MM
     plan_middle = side_middle + seen_width / 2 + 170 + seen_length / 2
     floor = MARGIN + TIMBER_MM + CAMERA_MM + view.height
-    sketch = Sketch(
-        f"Tray and stand for the {view.profile.title}", round(plan_middle + seen_length / 2 + 30), floor + 90
-    )
+    title = f"{view.profile.title}: the stand for the tray{' and the board' if view.square_mm else ''}"
+    sketch = Sketch(title, round(plan_middle + seen_length / 2 + 30), floor + 90)
     _side(sketch, view, side_middle, floor)
     _plan(sketch, view, plan_middle, MARGIN + view.post_distance + TIMBER_MM)
     sketch.text((side_middle, floor + 70), "From the side", "middle", bold=True)
@@ -25,7 +26,7 @@ def stand_picture(view: FieldOfView) -> str:
 
 
 def _side(sketch: Sketch, view: FieldOfView, middle: float, floor: float) -> None:
-    half, half_seen = view.tray.width / 2, view.seen[1] / 2
+    half, half_seen = view.tray_size[1] / 2, view.seen[1] / 2
     lens, post = floor - view.height, middle - view.post_distance - TIMBER_MM
     arm = lens - CAMERA_MM - TIMBER_MM
     sketch.shape((middle, lens), (middle + half_seen, floor), (middle - half_seen, floor), fill=PALE, edge="none")
@@ -45,18 +46,30 @@ def _side(sketch: Sketch, view: FieldOfView, middle: float, floor: float) -> Non
 
 
 def _plan(sketch: Sketch, view: FieldOfView, middle: float, level: float) -> None:
-    (seen_length, seen_width), length, width = view.seen, view.tray.length, view.tray.width
-    left, top, wall = middle - length / 2, level - width / 2, WALL_THICKNESS_MM
+    (seen_length, seen_width), (length, width), wall = view.seen, view.tray_size, WALL_THICKNESS_MM
+    left, top = middle - view.size[0] / 2 + wall, level - width / 2
     sketch.box((middle - seen_length / 2, level - seen_width / 2), seen_length, seen_width, PALE, edge=FAINT)
     sketch.box((left - wall, top - wall), length + 2 * wall, width + 2 * wall, WOOD)
     sketch.box((left, top), length, width, WHITE)
+    if view.square_mm:
+        _board(sketch, view, middle + view.size[0] / 2, level)
+        above = level - view.size[1] / 2 - 14
+        sketch.measure((left - wall, above), (middle, above), f"{view.size[0] / 2:g} mm to the lens")
     post = level - view.post_distance - TIMBER_MM
     sketch.box((middle - TIMBER_MM / 2, post), TIMBER_MM, TIMBER_MM, WOOD)
     sketch.text((middle + 18, post + 15), "Post, on the volunteer's side")
     sketch.line((middle, post + TIMBER_MM), (middle, level), width=1, dashed=True)
     sketch.disc((middle, level), 7, INK)
-    sketch.text((middle + 14, level + 5), "Lens")
     sketch.measure((left, top + width - 14), (left + length, top + width - 14), f"{length:g} mm")
     sketch.measure((left + 14, top), (left + 14, top + width), f"{width:g} mm")
-    seen = f"The camera sees {seen_length:.0f} × {seen_width:.0f} mm"
+    seen = f"The lens is above the black dot, and sees {seen_length:.0f} × {seen_width:.0f} mm."
     sketch.text((middle, level + seen_width / 2 + 22), seen, "middle", colour=FAINT)
+
+
+def _board(sketch: Sketch, view: FieldOfView, right: float, level: float) -> None:
+    (length, width), side = view.board_size, view.square_mm
+    sketch.box((right - length, level - width / 2), length, width, WOOD)
+    for square, across, along in square_corners(LAYOUT, side):
+        x, y = right - BORDER_MM - along - side, level - width / 2 + BORDER_MM + across
+        sketch.box((x, y), side, side, WHITE)
+        sketch.text((x + side / 2, y + side / 2 + 5), str(square), "middle")

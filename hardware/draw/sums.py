@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 PIN_VOLTS = 3.3
 SUPPLY_VOLTS = 5.0
-MAX_PIN_MILLIAMPS = 16
 MAX_HEADER_MILLIAMPS = 50  # All GPIO pins together.
 
 DRIVER_DROP_VOLTS = 0.9  # Across a ULN2803A output that is on.
@@ -38,13 +37,13 @@ class LedCircuit:
         return DRIVER_INPUT_MILLIAMPS if self.driven else self.led_milliamps
 
 
-PLAIN = LedCircuit("Red or amber, on the pin", 2.0, 330)
-DAYLIGHT = LedCircuit("Red or amber, with the driver", 2.0, 120, driven=True)
+PLAIN = LedCircuit("Indoor, red or amber", 2.0, 330)
+DAYLIGHT = LedCircuit("Daylight, red or amber", 2.0, 120, driven=True)
 CIRCUITS = (
     PLAIN,
-    LedCircuit("Low-voltage red, on the pin", 1.8, 390),
+    LedCircuit("Indoor, low-voltage red", 1.8, 390),
     DAYLIGHT,
-    LedCircuit("White, green or blue, with the driver", 3.0, 68, driven=True),
+    LedCircuit("Daylight, white, green or blue", 3.0, 68, driven=True),
 )
 
 

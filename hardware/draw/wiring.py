@@ -1,148 +1,202 @@
-"""The Pi's header with everything that is wired to it, and the two circuits for brighter lights."""
+"""Each of the three builds in one picture. Every row is one path, from a pin of the Pi to its light or button."""
+
+from collections.abc import Sequence
+from dataclasses import replace
 
 from glueckhaus_cam.devices.strip import STRIP_PIN
 from glueckhaus_cam.settings import Settings
+from glueckhaus_cam.settings.sections import LightSettings
 from glueckhaus_cam.table.buttons import BUTTONS
 from hardware.draw import sums
 from hardware.draw.pins import GROUND_PINS, HEADER, Pin, pin_map
-from hardware.draw.sketch import BLUE, FAINT, INK, PALE, RED, WHITE, Point, Sketch
+from hardware.draw.sketch import BLUE, FAINT, INK, PALE, RED, WHITE, WOOD, Point, Sketch
 
-MIDDLE = 460  # Of the picture, between the header's two rows.
-TOP = 110
-PITCH = 34
-RAIL = 300  # From the middle to each ground wire.
-POWER_PINS = {1: "3.3 V", 2: "5 V", 4: "5 V", 17: "3.3 V"}
-HEADER_PINS = range(1, 41)
+FIVE_VOLT_PINS = (2, 4)
+LABELS = {"Square 4": "Square 4 (optional)", "Status": "Status light"}
+COMMON_CONTACT = 15  # Of the plug. Each square takes the contact of its own number.
+DRIVER_CHANNELS = 8
+DRIVER_LEGS = 18
 
-
-def use_of(pin: Pin, settings: Settings) -> str:
-    if pin.kind == "button":
-        return f"Button: {BUTTONS[settings.pins.buttons.index(pin.gpio)].label}"
-    return f"{pin.label} (optional)" if pin.square == 4 else pin.label
-
-
-def header_picture(settings: Settings) -> str:
-    sketch = Sketch("Wiring", 2 * MIDDLE, TOP + 20 * PITCH + 70)
-    sketch.text((20, 58), "The header from above. Pin 1 is at the end farthest from the USB ports.")
-    sketch.box((MIDDLE - 36, TOP - 20), 72, 19 * PITCH + 40, PALE)
-    for ground in (max(pin for pin in GROUND_PINS if pin % 2 == odd) for odd in (0, 1)):
-        _ground_rail(sketch, ground)
-    pins = pin_map(settings)
-    for pin in pins:
-        _branch(sketch, pin, use_of(pin, settings))
-    for number in HEADER_PINS:
-        _header_pin(sketch, number, used=any(pin.header == number for pin in pins))
-    note = "Each LED's long leg goes to its resistor, and its short leg to ground. The thick wires are ground."
-    sketch.text((20, TOP + 20 * PITCH + 40), note)
-    return sketch.svg()
+# The picture's rows and columns.
+TOP, PITCH = 130, 34
+PIN_X, CHIP_X, RESISTOR_X, PLUG_X, LED_X, RAIL_X = 230, 400, 550, 640, 730, 800
+CHIP_WIDTH = 170
+WIDTH = 990
 
 
-def _side(number: int) -> int:
-    return -1 if number % 2 else 1
+def square_leds(settings: Settings) -> list[Pin]:
+    """Whichever kind of lights the settings name, since all three builds are drawn."""
+    return [pin for pin in pin_map(replace(settings, lights=LightSettings("leds"))) if pin.square]
 
 
-def _beside(number: int, distance: float, lower: float = 0) -> Point:
-    """A point in a pin's row, some distance outward from the middle."""
-    return MIDDLE + _side(number) * distance, TOP + (number - 1) // 2 * PITCH + lower
+def status_led(settings: Settings) -> Pin:
+    return next(pin for pin in pin_map(settings) if pin.kind == "status")
 
 
-def _outward(number: int) -> str:
-    return "end" if number % 2 else "start"
+def indoor_picture(settings: Settings) -> str:
+    picture = Wiring("The indoor build: the SHORT legs of the LEDs are joined", rows=19)
+    leds = square_leds(settings)
+    for row, led in enumerate(leds):
+        picture.led_row(row, led, sums.PLAIN)
+    picture.common(range(len(leds) + 1), GROUND_PINS[-1], "All short legs")
+    picture.status_and_buttons(len(leds) + 2, settings)
+    return picture.finish()
 
 
-def _header_pin(sketch: Sketch, number: int, used: bool) -> None:
-    names = {place: f"GPIO{gpio}" for gpio, place in HEADER.items()} | POWER_PINS | dict.fromkeys(GROUND_PINS, "Ground")
-    fill = INK if number in GROUND_PINS else RED if number in POWER_PINS else BLUE if used else WHITE
-    sketch.disc(_beside(number, 17), 12, fill)
-    sketch.text(_beside(number, 17, 4), str(number), "middle", 12, INK if fill == WHITE else WHITE)
-    sketch.text(_beside(number, 44, -5), names[number], _outward(number), 12, INK if used else FAINT, bold=used)
+def daylight_picture(settings: Settings) -> str:
+    picture = Wiring("The daylight build: the LONG legs of the LEDs are joined", rows=25)
+    leds = square_leds(settings)
+    picture.driver(1, leds[:DRIVER_CHANNELS], GROUND_PINS[-1])
+    second = DRIVER_CHANNELS + 3
+    status_row = second + len(leds) - DRIVER_CHANNELS
+    picture.driver(second, [*leds[DRIVER_CHANNELS:], status_led(settings)], GROUND_PINS[-2])
+    picture.common(range(status_row), FIVE_VOLT_PINS[0], "All long legs", row=0)
+    # The status light has its own wire to 5 V, so that it works with the board unplugged.
+    picture.wire(status_row + 2, FIVE_VOLT_PINS[1], RAIL_X)
+    picture.rail(status_row, status_row + 2, RED)
+    picture.buttons(status_row + 4, settings)
+    picture.legs(DRIVER_LEGS)
+    return picture.finish()
 
 
-def _ground_rail(sketch: Sketch, ground: int) -> None:
-    x, y = _beside(ground, RAIL)
-    sketch.line(_beside(ground, 17), (x, y), width=4)
-    sketch.line((x, TOP), (x, TOP + 19 * PITCH + 2), width=4)
+def strip_picture(settings: Settings) -> str:
+    picture = Wiring("The strip build", rows=19)
+    sketch, strip_x = picture.sketch, LED_X - 20
+    picture.wire(0, FIVE_VOLT_PINS[0], strip_x)
+    picture.wire(2, FIVE_VOLT_PINS[1], CHIP_X)
+    picture.wire(3, HEADER[STRIP_PIN], strip_x)
+    picture.wire(4, GROUND_PINS[3], CHIP_X)
+    picture.wire(6, GROUND_PINS[4], strip_x)
+    picture.chip(2, "74AHCT125", [("leg 14", ""), ("leg 2", "leg 3"), ("legs 1, 4, 5, 7, 9, 10, 12, 13", "")])
+    picture.resistor(3, sums.STRIP_DATA_OHMS)
+    sketch.box((strip_x, _y(0) - 17), 250, 7 * PITCH, PALE)
+    sketch.text((strip_x + 150, _y(2)), "WS2812 string", "middle", bold=True)
+    sketch.text((strip_x + 150, _y(4)), "Its arrows point away", "middle")
+    sketch.text((strip_x + 150, _y(4) + 18), "from this end.", "middle")
+    for contact, (row, name) in enumerate(((0, "5V"), (3, "DIN"), (6, "GND")), start=1):
+        picture.contact(row, contact)
+        sketch.text((strip_x + 8, _y(row) + 5), name)
+    picture.status_and_buttons(8, settings)
+    picture.legs(14)
+    return picture.finish()
 
 
-def _branch(sketch: Sketch, pin: Pin, use: str) -> None:
-    number = pin.header
-    sketch.text(_beside(number, RAIL + 12, 5), use, _outward(number), bold=True)
-    if pin.kind == "strip":
-        sketch.line(_beside(number, 17), _beside(number, 130), colour=BLUE)
-        sketch.text(_beside(number, 136, 5), "to the level shifter", _outward(number), colour=BLUE)
-        return
-    sketch.line(_beside(number, 17), _beside(number, RAIL), colour=BLUE)
-    sketch.disc(_beside(number, RAIL), 4, INK)
-    if pin.kind == "button":
-        _button(sketch, _beside(number, 200))
-    else:
-        _resistor(sketch, _beside(number, 160), sums.PLAIN.ohms)
-        _led(sketch, _beside(number, 240), _side(number))
+def _y(row: int) -> float:
+    return TOP + row * PITCH
 
 
-def _resistor(sketch: Sketch, centre: Point, ohms: int) -> None:
-    x, y = centre
-    sketch.box((x - 26, y - 9), 52, 18, PALE)
-    sketch.text((x, y + 4), f"{ohms} Ω", "middle", 12)
+def _colour(pin: int) -> str:
+    return INK if pin in GROUND_PINS else RED if pin in FIVE_VOLT_PINS else BLUE
 
 
-def _led(sketch: Sketch, centre: Point, flow: int) -> None:
-    """`flow` is 1 where the current runs to the right, and -1 where it runs to the left."""
-    x, y = centre
-    sketch.shape((x - 8 * flow, y - 9), (x - 8 * flow, y + 9), (x + 8 * flow, y), fill=RED)
-    sketch.line((x + 8 * flow, y - 9), (x + 8 * flow, y + 9))
-    sketch.text((x - 16 * flow, y - 5), "+", "middle", 13, RED)
+class Wiring:
+    """One build's picture. It notes which pins are used, and marks them on a map of the header."""
 
+    def __init__(self, title: str, rows: int) -> None:
+        self._bottom = _y(rows)
+        self._used: set[int] = set()
+        self.sketch = Sketch(title, WIDTH, self._bottom + 10)
+        self.sketch.text((20, 58), "A number in a circle is a pin of the Pi. + marks an LED's long leg.")
+        for x, heading in ((62, "The Pi's pins"), (PIN_X, "From pin"), (PLUG_X, "Plug")):
+            self.sketch.text((x, TOP - 34), heading, "middle", bold=True)
 
-def _button(sketch: Sketch, centre: Point) -> None:
-    x, y = centre
-    sketch.box((x - 14, y - 3), 28, 6, WHITE, edge="none")
-    sketch.line((x - 16, y - 8), (x + 16, y - 8))
-    sketch.line((x, y - 8), (x, y - 16), width=5)
-    for end in (x - 14, x + 14):
-        sketch.disc((end, y), 3, WHITE)
+    def wire(self, row: int, pin: int, end: float) -> None:
+        names = {place: f"GPIO{gpio}" for gpio, place in HEADER.items()} | dict.fromkeys(FIVE_VOLT_PINS, "5 V")
+        self._used.add(pin)
+        self.sketch.line((PIN_X, _y(row)), (end, _y(row)), colour=_colour(pin))
+        self._pin((PIN_X, _y(row)), pin)
+        self.sketch.text((PIN_X - 20, _y(row) + 5), names.get(pin, "Ground"), "end", 12, FAINT)
 
+    def rail(self, first: int, last: int, colour: str) -> None:
+        self.sketch.line((RAIL_X, _y(first)), (RAIL_X, _y(last)), colour=colour, width=4)
 
-def _chip(sketch: Sketch, corner: Point, name: str, left: tuple[str, ...], right: tuple[str, ...]) -> None:
-    """A part with three legs a side, at 40, 90 and 140 below its corner."""
-    x, y = corner
-    sketch.box(corner, 170, 160, PALE)
-    sketch.text((x + 85, y + 20), name, "middle", bold=True)
-    for row, (left_leg, right_leg) in enumerate(zip(left, right, strict=True)):
-        sketch.text((x + 6, y + 45 + 50 * row), left_leg, size=12)
-        sketch.text((x + 164, y + 45 + 50 * row), right_leg, "end", 12)
+    def led_row(self, row: int, led: Pin, circuit: sums.LedCircuit) -> None:
+        self.wire(row, led.header, RAIL_X)
+        self.resistor(row, circuit.ohms)
+        if led.square:
+            self.contact(row, led.square)
+        x, y, flow = LED_X, _y(row), -1 if circuit.driven else 1  # With a driver, the current flows towards the Pi.
+        self.sketch.shape((x - 8 * flow, y - 9), (x - 8 * flow, y + 9), (x + 8 * flow, y), fill=RED)
+        self.sketch.line((x + 8 * flow, y - 9), (x + 8 * flow, y + 9))
+        self.sketch.text((x - 19 * flow, y - 4), "+", "middle", 18, RED, bold=True)
+        self._end(row, LABELS.get(led.label, led.label))
 
+    def common(self, rows: range, pin: int, label: str, row: int | None = None) -> None:
+        """The one wire that joins a leg of every LED on the board. It enters at the last row unless told."""
+        row = rows[-1] if row is None else row
+        self.wire(row, pin, RAIL_X)
+        self.contact(row, COMMON_CONTACT)
+        self.rail(rows[0], rows[-1], _colour(pin))
+        self._end(row, label)
 
-def _feed(sketch: Sketch, y: float, name: str, colour: str, end: float = 190) -> None:
-    sketch.text((140, y + 5), name, "end", bold=True)
-    sketch.line((148, y), (end, y), colour=colour)
+    def driver(self, first: int, leds: Sequence[Pin], ground: int) -> None:
+        for row, led in enumerate(leds, start=first):
+            self.led_row(row, led, sums.DAYLIGHT)
+        self.wire(first + len(leds), ground, CHIP_X)
+        legs = [(f"leg {leg}", f"leg {DRIVER_LEGS + 1 - leg}") for leg in range(1, len(leds) + 1)]
+        self.chip(first, "ULN2803A", [*legs, (f"leg {DRIVER_CHANNELS + 1}", "")])
 
+    def status_and_buttons(self, first: int, settings: Settings) -> None:
+        self.led_row(first, status_led(settings), sums.PLAIN)
+        self.wire(first + 1, GROUND_PINS[0], RAIL_X)
+        self.rail(first, first + 1, INK)
+        self.buttons(first + 3, settings)
 
-def driver_picture() -> str:
-    sketch = Sketch("Daylight: one channel of the driver", 780, 290)
-    _feed(sketch, 150, "The LED's GPIO", BLUE)
-    _feed(sketch, 200, "Ground", INK)
-    _chip(sketch, (190, 60), "ULN2803A", ("", "1  in", "9  ground"), ("", "out  18", "unused  10"))
-    sketch.line((360, 150), (650, 150), colour=RED)
-    _led(sketch, (440, 150), -1)
-    _resistor(sketch, (550, 150), sums.DAYLIGHT.ohms)
-    sketch.text((658, 155), "5 V (pin 2)", bold=True)
-    sketch.text((20, 260), "Inputs 1 to 8 switch the outputs opposite them, 18 to 11. Two chips serve every LED.")
-    return sketch.svg()
+    def buttons(self, first: int, settings: Settings) -> None:
+        for row, (button, gpio) in enumerate(zip(BUTTONS, settings.pins.buttons, strict=True), start=first):
+            x, y = LED_X, _y(row)
+            self.wire(row, HEADER[gpio], RAIL_X)
+            self.sketch.box((x - 14, y - 3), 28, 6, WHITE, edge="none")
+            self.sketch.line((x - 16, y - 8), (x + 16, y - 8))
+            self.sketch.line((x, y - 8), (x, y - 16), width=5)
+            for end in (x - 14, x + 14):
+                self.sketch.disc((end, y), 3, WHITE)
+            self._end(row, f"{button.label} button")
+        self.wire(first + len(BUTTONS), GROUND_PINS[1], RAIL_X)
+        self.rail(first, first + len(BUTTONS), INK)
 
+    def resistor(self, row: int, ohms: int) -> None:
+        self.sketch.box((RESISTOR_X - 26, _y(row) - 9), 52, 18, PALE)
+        self.sketch.text((RESISTOR_X, _y(row) + 4), f"{ohms} Ω", "middle", 12)
 
-def strip_picture() -> str:
-    sketch = Sketch("A WS2812 strip", 780, 330)
-    sketch.line((170, 120), (170, 65), (490, 65), (490, 120), (540, 120), colour=RED)
-    sketch.line((170, 220), (170, 260), (490, 260), (490, 220), (540, 220))
-    _feed(sketch, 120, "5 V (pin 2)", RED)
-    _feed(sketch, 170, f"GPIO{STRIP_PIN} (pin {HEADER[STRIP_PIN]})", BLUE)
-    _feed(sketch, 220, "Ground", INK)
-    sketch.disc((170, 120), 4, RED)
-    sketch.disc((170, 220), 4, INK)
-    sketch.line((360, 170), (540, 170), colour=BLUE)
-    _resistor(sketch, (440, 170), sums.STRIP_DATA_OHMS)
-    _chip(sketch, (190, 80), "74AHCT125", ("14  power", "2  in", "7 and 1  ground"), ("", "out  3", ""))
-    _chip(sketch, (540, 80), "The strip", ("5V", "DIN", "GND"), ("", "", ""))
-    sketch.text((20, 300), "Tie the chip's spare inputs (4, 5, 9, 10, 12 and 13) to ground.")
-    return sketch.svg()
+    def contact(self, row: int, number: int) -> None:
+        self.sketch.box((PLUG_X - 15, _y(row) - 12), 30, 24, WOOD)
+        self.sketch.text((PLUG_X, _y(row) + 4), str(number), "middle", 12)
+
+    def chip(self, first: int, name: str, legs: Sequence[tuple[str, str]]) -> None:
+        left = CHIP_X - CHIP_WIDTH / 2
+        self.sketch.box((left, _y(first) - 26), CHIP_WIDTH, len(legs) * PITCH + 6, PALE)
+        self.sketch.text((CHIP_X, _y(first) - 10), name, "middle", 13, bold=True)
+        for row, (one, other) in enumerate(legs, start=first):
+            self.sketch.text((left + 5, _y(row) + 4), one, size=11)
+            self.sketch.text((left + CHIP_WIDTH - 5, _y(row) + 4), other, "end", 11)
+
+    def legs(self, count: int) -> None:
+        """How a chip's legs are counted."""
+        left, top, half = PIN_X, self._bottom - 70, count // 2
+        self.sketch.box((left, top), 22 * half, 40, PALE)
+        self.sketch.disc((left, top + 20), 7, WHITE)
+        for place in range(half):
+            x = left + 11 + 22 * place
+            self.sketch.text((x, top + 55), str(place + 1), "middle", 12)
+            self.sketch.text((x, top - 6), str(count - place), "middle", 12)
+        notes = ("A chip from above, with its notch on the left.", "Legs that are not named stay free.")
+        for line, note in enumerate(notes):
+            self.sketch.text((left + 22 * half + 14, top + 15 + 20 * line), note)
+
+    def finish(self) -> str:
+        self.sketch.box((28, TOP - 17), 68, 20 * 28 + 6, PALE)
+        for pin in range(1, 41):
+            self._pin((47 if pin % 2 else 77, TOP + (pin - 1) // 2 * 28), pin)
+        self.sketch.text((62, TOP + 20 * 28 + 10), "USB sockets", "middle", 12)
+        self.sketch.text((62, TOP + 20 * 28 + 25), "at this end", "middle", 12)
+        return self.sketch.svg()
+
+    def _pin(self, centre: Point, pin: int) -> None:
+        used = pin in self._used
+        self.sketch.disc(centre, 12, _colour(pin) if used else WHITE)
+        self.sketch.text((centre[0], centre[1] + 4), str(pin), "middle", 12, WHITE if used else FAINT)
+
+    def _end(self, row: int, label: str) -> None:
+        self.sketch.disc((RAIL_X, _y(row)), 4, INK)
+        self.sketch.text((RAIL_X + 12, _y(row) + 5), label, bold=True)

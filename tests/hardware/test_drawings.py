@@ -13,19 +13,20 @@ from reportlab.lib.units import mm
 from glueckhaus_cam.camera.backends.profile import profiles
 from glueckhaus_cam.rules.board import SQUARES
 from glueckhaus_cam.settings import Settings
-from glueckhaus_cam.setup.problems import GOOD_DIE_PX
+from glueckhaus_cam.setup.problems import GOOD_COIN_PX, GOOD_DIE_PX
+from glueckhaus_cam.table.buttons import BUTTONS
 from hardware.draw import board, optics, sums, wiring
 from hardware.draw.__main__ import CAMERA, FOLDER, command, drawn_texts
 from hardware.draw.optics import FieldOfView, Tray
 
 
-def labels_by_row(svg):
-    """The words in the wiring picture, by the row and side of the header that they stand at."""
+def rows_of(svg):
+    """The words in each row of a wiring picture, from left to right, without the map of the header."""
     rows = {}
-    for text in ElementTree.fromstring(svg).iterfind("{*}text"):
-        row = round((float(text.get("y")) - wiring.TOP) / wiring.PITCH)
-        rows.setdefault((row, float(text.get("x")) > wiring.MIDDLE), set()).add(text.text)
-    return list(rows.values())
+    for text in sorted(ElementTree.fromstring(svg).iterfind("{*}text"), key=lambda text: float(text.get("x"))):
+        if float(text.get("x")) > 100 and text.text:
+            rows.setdefault(round((float(text.get("y")) - wiring.TOP) / wiring.PITCH), []).append(text.text)
+    return [" | ".join(word for word in row if word not in ("ULN2803A", "74AHCT125")) for row in rows.values()]
 
 
 def page_contents(pdf):
@@ -44,10 +45,27 @@ def test_the_wiring_picture_follows_the_owner_s_settings(tmp_path):
     (tmp_path / "settings.toml").write_text('[pins]\nbuttons = [20, 21, 18]\n[lights]\nkind = "strip"\n')
     result = CliRunner().invoke(command, ["--data", str(tmp_path), "--out", str(tmp_path / "drawn")])
     assert result.exit_code == 0
-    rows = labels_by_row((tmp_path / "drawn" / "wiring.svg").read_text("utf-8"))
-    assert {"38", "GPIO20", "Button: Undo"} in rows
-    assert {"19", "GPIO10", "to the level shifter", "Strip data"} in rows
-    assert {"7", "GPIO4"} in rows
+    rows = rows_of((tmp_path / "drawn" / "wiring-strip.svg").read_text("utf-8"))
+    assert "GPIO20 | 38 | Undo button" in rows
+    assert "GPIO10 | 19 | leg 2 | leg 3 | 330 Ω | 2 | DIN" in rows
+    assert not any("GPIO4" in row for row in rows)
+
+
+@pytest.mark.parametrize("picture", [wiring.indoor_picture, wiring.daylight_picture, wiring.strip_picture])
+def test_each_build_is_drawn_whole_and_uses_no_pin_twice(picture):
+    rows = [row.split(" | ") for row in rows_of(picture(Settings())) if row.startswith(("GPIO", "5 V", "Ground"))]
+    squares = ["DIN"] if picture is wiring.strip_picture else [f"Square {square}" for square in SQUARES]
+    assert {*squares, "Status light", *(f"{button.label} button" for button in BUTTONS)} <= {row[-1] for row in rows}
+    assert len({row[1] for row in rows}) == len(rows)
+
+
+def test_indoors_the_short_legs_go_to_ground_and_for_daylight_the_long_legs_go_to_five_volts():
+    indoor, daylight = rows_of(wiring.indoor_picture(Settings())), rows_of(wiring.daylight_picture(Settings()))
+    assert {"GPIO26 | 37 | 330 Ω | 11 | + | Square 11", "Ground | 39 | 15 | All short legs"} <= set(indoor)
+    assert {"GPIO26 | 37 | leg 1 | leg 18 | 120 Ω | 11 | + | Square 11", "5 V | 2 | 15 | All long legs"} <= set(
+        daylight
+    )
+    assert sum(row.startswith("Ground") and row.endswith("leg 9") for row in daylight) == 2
 
 
 @pytest.mark.parametrize("circuit", sums.CIRCUITS, ids=lambda circuit: circuit.name)
@@ -56,11 +74,14 @@ def test_twelve_leds_stay_within_what_the_header_and_an_led_can_bear(circuit):
     assert 3 < circuit.led_milliamps <= 20
 
 
-@pytest.mark.parametrize("camera", profiles())
-def test_each_camera_sees_the_dice_large_enough_and_never_the_post(camera):
-    view = FieldOfView(profiles()[camera], Tray())
-    assert view.die_px >= GOOD_DIE_PX
-    assert view.seen[1] / 2 < view.post_distance
+@pytest.mark.parametrize("camera", optics.cameras())
+def test_each_camera_sees_dice_and_coins_large_enough_and_never_the_post(camera):
+    wide = optics.wide_view(camera, Tray(), board.SQUARE_MM)
+    assert wide.coin_px >= GOOD_COIN_PX
+    assert all(seen > needed for seen, needed in zip(wide.seen, (640, 260), strict=True))
+    for view in (FieldOfView(profiles()[camera], Tray()), wide):
+        assert view.die_px >= GOOD_DIE_PX
+        assert view.seen[1] / 2 < view.post_distance
 
 
 @settings(derandomize=True, deadline=None, max_examples=50)
