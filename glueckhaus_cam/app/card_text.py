@@ -2,25 +2,28 @@
 
 import re
 
-from glueckhaus_cam.devices.buttons import HOLD_SECONDS, LONG_HOLD_SECONDS
+from glueckhaus_cam.devices.buttons import LONG_HOLD_SECONDS
 from glueckhaus_cam.devices.lights import PATTERN_LOOKS, STATUS_LOOKS, Look, Pattern, Status
 from glueckhaus_cam.printing.card import CardText, LightRow
 from glueckhaus_cam.speech import phrases
 from glueckhaus_cam.speech.phrases import Line
 from glueckhaus_cam.table.buttons import BUTTONS
+from glueckhaus_cam.table.menu import MENU
 
 UNDO, AGAIN, PAUSE = (button.label for button in BUTTONS)
 LONG = f"{LONG_HOLD_SECONDS:g} seconds"
+SET_UP = f"choose “{Line.ITEM_SETUP.rstrip('.')}” in the menu"
+IN_THE_MENU = ("Leave the menu", "Next item", "Choose this item")  # For each button.
 
 TASKS = {
     "Start": (
         "Put the tray under the camera, in the shade.",
         f"Plug in the power, and wait for “{Line.READY}”",
-        f"At each new place, hold {AGAIN} for {LONG}, and do as the voice says.",
+        f"At each new place, {SET_UP}.",
     ),
     "Play": (
-        f"For a fresh board, hold {UNDO} until it ticks, then let go.",
-        "Anyone throws both dice into the tray.",
+        f"Hold {AGAIN} for the menu, and choose a game.",
+        "A visitor throws when the status light is steady.",
         "They take or leave a coin, as the voice says.",
         f"Press {PAUSE} before you tidy the dice away.",
     ),
@@ -40,11 +43,11 @@ SQUARE_MEANINGS = {
     Pattern.STEADY: "Check this square’s coins",
 }
 STATUS_MEANINGS = {
-    Status.READY: "Ready",
-    Status.ASKING: "Waiting for an answer or a die",
+    Status.READY: "Throw now",
+    Status.ASKING: "Waiting for you, or for a die",
     Status.PAUSED: f"Paused: press {PAUSE}",
     Status.TROUBLE: "A fault: see the staff page",
-    Status.OFF: "Off, or still starting",
+    Status.OFF: "Wait: speaking, starting or off",
 }
 
 CURES: dict[tuple[str, ...], str] = {
@@ -54,10 +57,11 @@ CURES: dict[tuple[str, ...], str] = {
     (Line.EXTRA,): "Take out all but two dice, and any coins.",
     (Line.THROW,): "One die may not have moved. Pick up both, and throw.",
     (Line.UNREADABLE,): "Throw again. If it goes on, shade the tray and wipe the lens.",
-    ("(Only a soft sound.)",): f"That throw came too soon after the last. To count it, press {AGAIN}.",
+    (Line.SCORES,): "The game is over. Choose the next one in the menu.",
+    ("(Only a soft sound.)",): "That throw came too soon after the last. Throw again.",
     (Line.NOT_PIPS,): "Use two ordinary dice, with spots.",
     (Line.RESTLESS,): "Steady the stand, and keep wind and flicker off the tray.",
-    (Line.CAMERA_MOVED,): f"Straighten the stand, then hold {AGAIN} for {LONG}.",
+    (Line.CAMERA_MOVED,): f"Straighten the stand, then {SET_UP}.",
     (Line.CAMERA_LOST,): "Enter rolls by phone. To reseat a ribbon cable, shut down first.",
     (Line.SPEAKER_LOST, Line.LIGHTS_LOST): "Play on. Check the plug: it works again by itself once that is in.",
     (Line.BUTTONS_LOST,): "Lift whatever leans on it. The staff page can stand in.",
@@ -70,10 +74,14 @@ CURES: dict[tuple[str, ...], str] = {
 
 
 def card_text() -> CardText:
-    heads = ("", "Press", f"Hold to the tick ({HOLD_SECONDS:g} s), let go", f"Hold for {LONG}")
+    buttons = [
+        (button.label, button.press, button.hold or f"For {LONG}: {button.long_hold.lower()}", in_menu)
+        for button, in_menu in zip(BUTTONS, IN_THE_MENU, strict=True)
+    ]
     return CardText(
         tasks=TASKS,
-        buttons=(heads, *((button.label, button.press, button.hold, button.long_hold) for button in BUTTONS)),
+        buttons=(("", "Press", "Hold", "Press in the menu"), *buttons),
+        menu=[item.label for item in MENU],
         lights={
             "A lit square": [_light(PATTERN_LOOKS[pattern], words) for pattern, words in SQUARE_MEANINGS.items()],
             "The status light": [_light(STATUS_LOOKS[status], words) for status, words in STATUS_MEANINGS.items()],

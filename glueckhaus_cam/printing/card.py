@@ -21,6 +21,7 @@ BODY = ParagraphStyle("card", fontName="Times-Roman", fontSize=10.5, leading=12,
 STEP = ParagraphStyle(
     "step", BODY, leftIndent=15, rightIndent=10, bulletFontName="Times-Bold", bulletFontSize=10.5, bulletColor=RED
 )
+MENU = ParagraphStyle("menu", BODY, spaceBefore=3, spaceAfter=2)
 STRONG = ParagraphStyle("strong", BODY, fontName="Times-Bold")
 SPOKEN = ParagraphStyle("spoken", BODY, fontName="Times-Italic")
 QR_SIDE = 28 * MM
@@ -40,6 +41,7 @@ class CardText:
 
     tasks: Mapping[str, Sequence[str]]  # Four titles, each with its steps.
     buttons: Sequence[Sequence[str]]  # The first row holds the headings.
+    menu: Sequence[str]
     lights: Mapping[str, Sequence[LightRow]]
     messages: Sequence[tuple[Sequence[str], str]]  # What is heard, and what to do.
 
@@ -60,6 +62,7 @@ def card_pdf(text: CardText, access: Access, paper: str) -> bytes:
         _tasks(text.tasks, page.width),
         _heading("Buttons"),
         _buttons(text.buttons, page.width),
+        Paragraph(f"<b>The menu:</b> {escape(' · '.join(text.menu))}", MENU),
         _columns([_lights(title, lights, page.width / 2) for title, lights in text.lights.items()], page.width),
         _heading("When the table says"),
         _messages(text.messages, page.width),
@@ -108,7 +111,7 @@ def _buttons(rows: Sequence[Sequence[str]], width: float) -> Table:
     heads, *buttons = rows
     cells = [[_text(head, STRONG) for head in heads]]
     cells += [[_text(label, STRONG), *map(_text, meanings)] for label, *meanings in buttons]
-    widths = [share * width for share in (0.08, 0.31, 0.32, 0.29)]
+    widths = [share * width for share in (0.1, 0.35, 0.3, 0.25)]
     return _table(cells, widths, ("LINEBELOW", (0, 0), (-1, -1), 0.5, TIMBER))
 
 

@@ -16,6 +16,7 @@ from glueckhaus_cam.printing.paper import PAPERS
 from glueckhaus_cam.table.buttons import BUTTONS
 from glueckhaus_cam.table.doubts import WHY
 from glueckhaus_cam.table.health import FAILING
+from glueckhaus_cam.table.menu import MENU
 from glueckhaus_cam.web.pin import staff_pin
 
 HOTSPOT = {
@@ -56,7 +57,8 @@ def test_the_card_explains_every_button_light_question_and_fault(card):
     text = words(card("-"))
     phrases = [*FAILING.values(), *(lines[0] for lines in WHY.values())]
     assert [phrase for phrase in phrases if card_text.first_sentence(phrase) not in text] == []
-    assert [meaning for button in BUTTONS for meaning in vars(button).values() if meaning not in text] == []
+    meanings = [*(meaning for button in BUTTONS for meaning in vars(button).values()), *(item.label for item in MENU)]
+    assert [meaning for meaning in meanings if meaning.lower() not in text.lower()] == []
     assert (set(card_text.SQUARE_MEANINGS), set(card_text.STATUS_MEANINGS)) == (set(Pattern), set(Status))
 
 
