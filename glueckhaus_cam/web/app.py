@@ -20,7 +20,7 @@ from glueckhaus_cam.web.camera import LiveView, camera_blueprint
 from glueckhaus_cam.web.display import StateCache, display_blueprint
 from glueckhaus_cam.web.games.routes import games_blueprint
 from glueckhaus_cam.web.games.search_process import SearchProcess
-from glueckhaus_cam.web.pin import staff_pin, staff_token
+from glueckhaus_cam.web.pin import Sessions, staff_sessions
 from glueckhaus_cam.web.review import review_blueprint
 from glueckhaus_cam.web.staff import staff_blueprint
 
@@ -46,7 +46,7 @@ def create_app(table: Table, data: Path, runner: SetupRunner, live_view: LiveVie
 def create_review_app(archive: Archive) -> tuple[Flask, str]:
     """The log's pages alone, and the path that signs in to them while this app lives. It needs no PIN."""
     key = secrets.token_hex(16)
-    app = _guarded_app(StaffAuth(key, secrets.token_hex(32)))
+    app = _guarded_app(Sessions(key, secrets.token_hex(32)))
     app.jinja_env.globals["review_only"] = True
     app.register_blueprint(review_blueprint(archive), url_prefix=LOG)
     for path in ("/", "/staff/"):
@@ -56,18 +56,17 @@ def create_review_app(archive: Archive) -> tuple[Flask, str]:
 
 def create_base_app(data: Path) -> Flask:
     """An app with the theme, the guards and the PIN of this data folder, but no pages of its own."""
-    pin = staff_pin(data)
-    return _guarded_app(StaffAuth(pin, staff_token(data, pin)))
+    return _guarded_app(staff_sessions(data))
 
 
-def _guarded_app(auth: StaffAuth) -> Flask:
+def _guarded_app(sessions: Sessions) -> Flask:
     mimetypes.add_type("text/javascript", ".js")  # Windows may call it plain text, which browsers will not run.
     app = Flask("glueckhaus_cam.web")
     app.config["MAX_CONTENT_LENGTH"] = limits.MAX_REQUEST_BYTES
     app.jinja_options = {**app.jinja_options, "trim_blocks": True, "lstrip_blocks": True}
     app.extensions["closers"] = []
     app.before_request(guards.refuse_other_sites)
-    app.register_blueprint(auth.blueprint())
+    app.register_blueprint(StaffAuth(sessions).blueprint())
     app.before_request(guards.refuse_large_bodies)
     app.after_request(guards.add_headers)
     app.register_error_handler(HTTPException, _explain)

@@ -1,6 +1,5 @@
 """Signing in, and keeping out whoever has not."""
 
-import hashlib
 import hmac
 import re
 import threading
@@ -8,11 +7,12 @@ import time
 from collections import deque
 from collections.abc import Callable
 
-from flask import Blueprint, abort, current_app, redirect, render_template, request, url_for
+from flask import Blueprint, abort, current_app, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from glueckhaus_cam import limits
 from glueckhaus_cam.web.guards import READING_METHODS, wants_json
+from glueckhaus_cam.web.pin import Sessions
 
 STAFF = "/staff"
 BOARD_GAMES = "/games/"  # Their POSTs change nothing here: each browser keeps its own game.
@@ -46,10 +46,8 @@ class Guesses:
 class StaffAuth:
     """Gives a cookie for the PIN, and refuses staff pages and changes to a browser without it."""
 
-    def __init__(self, pin: str, token: str, clock: Callable[[], float] = time.monotonic) -> None:
-        self._pin, self._token = pin, token
-        # Cookies ignore ports, and a demo may run beside the real table.
-        self._cookie = "staff-" + hashlib.sha256(self._token.encode()).hexdigest()[:8]
+    def __init__(self, sessions: Sessions, clock: Callable[[], float] = time.monotonic) -> None:
+        self._sessions, self._cookie = sessions, sessions.cookie
         self._guesses = Guesses()
         self._clock = clock
 
@@ -64,7 +62,8 @@ class StaffAuth:
         """Refused by default: a new route that changes anything, or lies under /staff, needs no guard of its own."""
         reading = request.method in READING_METHODS
         is_open = request.endpoint == "auth.sign_in" or _is_open(request.path, reading)
-        if is_open or _same(request.cookies.get(self._cookie, ""), self._token):
+        g.signed_in = self._sessions.admits(request.cookies.get(self._cookie, ""))
+        if is_open or g.signed_in:
             return None
         if wants_json() or not reading:
             abort(401, "This needs the staff PIN. Sign in at /staff.")
@@ -79,14 +78,16 @@ class StaffAuth:
             page = render_template("sign-in.html", problem="Too many wrong PINs. Wait a minute, then try again.")
             return page, 429, {"Retry-After": str(limits.PIN_GUESS_SECONDS)}
         given = request.args["key"] if by_link else request.form.get("pin", "")
-        if not _same("".join(given.split()), self._pin):
+        if not _same("".join(given.split()), self._sessions.pin):
             return render_template("sign-in.html", problem="That is not the PIN. Look at the volunteer's card."), 403
         self._guesses.forgive(address)
         response = redirect(_staff_page(request.args.get("next", "")), 303)
-        response.set_cookie(self._cookie, self._token, max_age=SIGNED_IN_SECONDS, httponly=True, samesite="Lax")
+        token = self._sessions.begin()
+        response.set_cookie(self._cookie, token, max_age=SIGNED_IN_SECONDS, httponly=True, samesite="Lax")
         return response
 
     def _sign_out(self) -> ResponseReturnValue:
+        self._sessions.end(request.cookies[self._cookie])
         response = redirect("/", 303)
         response.delete_cookie(self._cookie)
         return response

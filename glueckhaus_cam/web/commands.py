@@ -41,6 +41,11 @@ def _coins(body: Body, key: str) -> int:
     return body.whole(key, 0, limits.MAX_COINS)
 
 
+def _start_game(body: Body) -> commands.StartGame:
+    drawn_at = _row(body, "form_revision") if body.has("form_revision") else None
+    return commands.StartGame(players(body), rule_set(body), changes(body), drawn_at)
+
+
 def _lend(body: Body) -> commands.Lend:
     gift = body.has("gift") and body.flag("gift")
     return commands.Lend(_name(body, "lender"), _name(body, "borrower"), _coins(body, "coins"), gift)
@@ -66,7 +71,7 @@ def _set_voice(body: Body) -> commands.SetVoice:
 
 
 COMMANDS: dict[str, Callable[[Body], commands.Command]] = {
-    "start-game": lambda body: commands.StartGame(players(body), rule_set(body), changes(body)),
+    "start-game": _start_game,
     "change-rules": lambda body: commands.ChangeRules(rule_set(body), changes(body)),
     "play-again": lambda _: commands.NewGame(),
     "end-game": lambda _: commands.EndGame(),
@@ -77,6 +82,7 @@ COMMANDS: dict[str, Callable[[Body], commands.Command]] = {
     "lend": _lend,
     "set-coins": _set_coins,
     "undo": lambda body: commands.Undo(_row(body, "roll")),
+    "undo-game": lambda _: commands.UndoGame(),
     "correct": lambda body: commands.Correct(_row(body, "roll"), faces(body)),
     "confirm": lambda body: commands.Confirm(_row(body, "question"), faces(body) if body.has("faces") else None),
     "dismiss": lambda body: commands.Dismiss(_row(body, "question")),

@@ -6,12 +6,14 @@ import json
 import secrets
 import time
 
-from flask import Blueprint, Response, render_template, send_file
+from flask import Blueprint, Response, g, render_template, send_file
 
 from glueckhaus_cam.errors import GlueckhausError
 from glueckhaus_cam.logbook import Archive
 from glueckhaus_cam.rules.summary import summary
+from glueckhaus_cam.speech.phrases import Line
 from glueckhaus_cam.speech.voice import Voice
+from glueckhaus_cam.table.state import TableState
 from glueckhaus_cam.table.table import Table
 
 FRESH_SECONDS = 10  # Today's totals also change with no roll: at midnight, or when a phone sets the clock.
@@ -24,7 +26,7 @@ class StateCache:
         self._table = table
         self._archive = archive
         self._run = secrets.token_hex(4)  # The table counts from 0 again after a restart; an old tag must not match.
-        self._encoded = functools.lru_cache(maxsize=1)(lambda version, period: self._encode())
+        self._encoded = functools.lru_cache(maxsize=2)(lambda version, period, staff: self._encode(staff))
 
     def tag(self) -> str:
         """Differs whenever the state does."""
@@ -32,7 +34,7 @@ class StateCache:
 
     def response(self) -> Response:
         """Made once, however many phones ask."""
-        body = self._encoded(self._table.state.version, time.monotonic() // FRESH_SECONDS)
+        body = self._encoded(self._table.state.version, time.monotonic() // FRESH_SECONDS, g.signed_in)
         return Response(body, mimetype="application/json")
 
     def phrases(self, cue: str) -> tuple[str, ...]:
@@ -40,16 +42,21 @@ class StateCache:
         state = self._table.state
         return state.cue.phrases if state.cue and cue == self._tag(state.cue_id) else ()
 
-    def _encode(self) -> bytes:
+    def _encode(self, for_staff: bool) -> bytes:
         state = self._table.state
         for_pages = {
             "tag": self._tag(state.version),
             "speech": state.cue and f"/speech/{self._tag(state.cue_id)}.wav",
+            "words": _without_scores(state),
             "summary": summary(state.game.rules),
             "coin_squares": state.game.rules.coin_squares,
             "today": self._today(),
+            "needs_staff": any(state.health.values()),
         }
-        return json.dumps(state.as_json() | for_pages).encode()
+        fields = state.as_json() | for_pages
+        if not for_staff:
+            del fields["health"]  # It names devices and files.
+        return json.dumps(fields).encode()
 
     def _today(self) -> dict[int, int]:
         try:
@@ -59,6 +66,17 @@ class StateCache:
 
     def _tag(self, number: int) -> str:
         return f"{self._run}-{number}"
+
+
+def _without_scores(state: TableState) -> str | None:
+    """The cue as the pages print it. The purses show the scores better than a long sentence does."""
+    if state.cue is None:
+        return None
+    phrases = list(state.cue.phrases)
+    if state.game.over and Line.SCORES in phrases:
+        start = phrases.index(Line.SCORES)
+        del phrases[start : start + 1 + 2 * len(state.game.seats)]  # A name and a sum for each seat.
+    return " ".join(phrases)
 
 
 def display_blueprint(state_cache: StateCache) -> Blueprint:

@@ -1,8 +1,11 @@
 """The staff PIN, and the proof of it that a signed-in browser keeps."""
 
+import contextlib
+import hashlib
 import hmac
 import re
 import secrets
+import threading
 from collections.abc import Callable
 from pathlib import Path
 
@@ -11,6 +14,9 @@ from glueckhaus_cam.errors import BadInputError
 
 PIN_FILE = "staff-pin.txt"
 KEY_FILE = "session-key"
+SIGNED_OUT_FILE = "signed-out.txt"
+SIGNED_OUT_FORMAT = "version 1"  # Then a line for each void token, with its digest.
+SIGNATURE_CHARACTERS = 64
 
 
 def staff_pin(data: Path) -> str:
@@ -18,10 +24,54 @@ def staff_pin(data: Path) -> str:
     return _secret(data / PIN_FILE, r"[0-9]{4,12}", lambda: f"{secrets.randbelow(10**6):06d}")
 
 
-def staff_token(data: Path, pin: str) -> str:
-    """What a signed-in browser shows. It holds no time, since a Pi's clock jumps, and a new PIN voids it."""
-    key = _secret(data / KEY_FILE, r"[0-9a-f]{64}", lambda: secrets.token_hex(32))
-    return hmac.new(key.encode(), pin.encode(), "sha256").hexdigest()
+class Sessions:
+    """The tokens that signed-in browsers show: a signature, then a random part that is new at each sign-in.
+
+    A token holds no time, since a Pi's clock jumps. A new PIN voids all, and signing out voids one.
+    """
+
+    def __init__(self, pin: str, key: str, signed_out_file: Path | None = None) -> None:
+        self.pin = pin
+        self._key, self._file = key, signed_out_file
+        self._lock = threading.Lock()
+        self._signed_out = _signed_out(signed_out_file) if signed_out_file else set()
+        # Cookies ignore ports, and a demo may run beside the real table.
+        self.cookie = "staff-" + hashlib.sha256(self._token("").encode()).hexdigest()[:8]
+
+    def begin(self) -> str:
+        return self._token(secrets.token_hex(16))
+
+    def admits(self, token: str) -> bool:
+        if not re.fullmatch("[0-9a-f]+", token) or _digest(token) in self._signed_out:
+            return False
+        return hmac.compare_digest(token, self._token(token[SIGNATURE_CHARACTERS:]))
+
+    def end(self, token: str) -> None:
+        with self._lock:
+            self._signed_out.add(_digest(token))
+            if self._file is not None:
+                with contextlib.suppress(OSError):  # With a full card, the token is still void until a restart.
+                    files.write_safely(self._file, "\n".join([SIGNED_OUT_FORMAT, *self._signed_out, ""]).encode())
+
+    def _token(self, random_part: str) -> str:
+        signed = f"{self.pin} {random_part}".strip()  # The cookies of version 0.1 have no random part.
+        return hmac.new(self._key.encode(), signed.encode(), "sha256").hexdigest() + random_part
+
+
+def staff_sessions(data: Path) -> Sessions:
+    pin, key = staff_pin(data), _secret(data / KEY_FILE, r"[0-9a-f]{64}", lambda: secrets.token_hex(32))
+    return Sessions(pin, key, data / SIGNED_OUT_FILE)
+
+
+def _digest(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()[:32]
+
+
+def _signed_out(path: Path) -> set[str]:
+    try:
+        return set(re.findall(r"[0-9a-f]{32}", path.read_text("ascii", errors="ignore")))
+    except FileNotFoundError:
+        return set()
 
 
 def _secret(path: Path, pattern: str, make: Callable[[], str]) -> str:

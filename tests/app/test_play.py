@@ -203,6 +203,6 @@ def test_a_service_with_no_camera_is_ready_feeds_the_watchdog_serves_pages_and_s
             opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
             with opener.open(f"http://127.0.0.1:{pages['port']}/api/state", timeout=PATIENCE_SECONDS) as answer:
                 state = json.load(answer)
-            assert (state["board"], state["purses"], pages["pin"]) == ({}, None, None) and state["health"]["camera"]
+            assert (state["board"], state["purses"], pages["pin"]) == ({}, None, None) and state["needs_staff"]
             table.process.terminate()
             assert (table.process.wait(PATIENCE_SECONDS), table.process.stderr.read()) == (0, "")

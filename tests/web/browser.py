@@ -8,6 +8,8 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 PHONE = {"width": 390, "height": 844}
+SMALL_PHONE = {"width": 320, "height": 568}
+SMALL_SCREEN = {"width": 1024, "height": 600}
 TABLET = {"width": 1024, "height": 768}
 TV = {"width": 1920, "height": 1080}
 PATIENCE_MS = 30_000

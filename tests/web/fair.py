@@ -32,10 +32,10 @@ class Fair:
         for faces in rolls:
             self.do(EnterRoll(faces))
 
-    def see(self, event, picture=None):
-        """The camera reports a throw or an unsure reading, a good while after the last."""
+    def see(self, event, picture=None, after=5):
+        """The camera reports a throw or an unsure reading, so many seconds after the last."""
         version = self.state["version"]
-        self.bench.now += 5
+        self.bench.now += after
         self.bench.table.see(Sighting(event, 0, self.bench.now, picture, self.bench.camera.epoch))
         wait_until(lambda: self.state["version"] > version)
 

@@ -7,7 +7,7 @@ import pytest
 
 from glueckhaus_cam.logbook import Archive, Selection
 from glueckhaus_cam.setup.runner import SetupRunner
-from glueckhaus_cam.table.commands import StartGame
+from glueckhaus_cam.table.commands import EndGame, ReportHealth, StartGame
 from glueckhaus_cam.web import staff as staff_pages
 from glueckhaus_cam.web.app import create_app
 from tests.table.helpers import open_table
@@ -168,3 +168,30 @@ def test_a_new_event_begins_once_however_often_it_is_sent(fair, staff, tmp_path)
 def test_a_table_with_no_camera_says_so(staff):
     assert staff.get("/staff/live.jpg").status_code == 204
     assert "no camera" in staff.post("/staff/api/setup/start", json={}).json["error"]
+
+
+def test_only_staff_learn_what_has_failed(fair, visitor, staff):
+    fair.do(ReportHealth("camera", "No camera at /dev/video0."))
+    assert staff.get("/api/state").json["health"]["camera"] == "No camera at /dev/video0."
+    public = visitor.get("/api/state")
+    assert public.json["needs_staff"] and "health" not in public.json and "video0" not in public.text
+
+
+def test_a_phone_can_ask_whether_its_roll_counted_even_after_a_restart(tmp_path):
+    with open_fair(tmp_path) as fair:
+        signed_in_client(fair.app, tmp_path).post("/api/rolls", json={"faces": [3, 4], "id": "arrived"})
+    with open_fair(tmp_path) as fair:
+        staff = signed_in_client(fair.app, tmp_path)
+        answers = [staff.post("/staff/api/outcome", json={"id": id}).json for id in ("arrived", "lost", "lost")]
+        assert answers == [{"done": True}, {"done": False}, {"done": False}]
+        assert staff.post("/api/rolls", json={"faces": [3, 4], "id": "arrived"}).json["done"]
+        assert fair.bench.logged() == [(3, 4)]
+
+
+def test_the_pages_leave_the_spoken_scores_to_the_purses(fair, visitor):
+    fair.do(StartGame(["Lions", "Owls"]))
+    fair.enter((4, 5))
+    fair.do(EndGame())
+    state = visitor.get("/api/state").json
+    assert "Lions" in state["cue"]["text"] and "Lions" not in state["words"]
+    assert state["words"].endswith(f"Owls. {state['cue']['phrases'][-1]}")

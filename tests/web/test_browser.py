@@ -1,5 +1,6 @@
 """The pages as people use them, in Chromium."""
 
+import re
 from contextlib import nullcontext
 from types import SimpleNamespace
 
@@ -8,9 +9,10 @@ import pytest
 from playwright.sync_api import expect
 
 from glueckhaus_cam.camera.messages import AwaitDice, SetupView
+from glueckhaus_cam.devices.buttons import Gesture
 from glueckhaus_cam.logbook import Archive, Selection
 from glueckhaus_cam.rules.board import LAYOUT
-from glueckhaus_cam.table.commands import ReportHealth, StartGame
+from glueckhaus_cam.table.commands import EndGame, ReportHealth, StartGame
 from glueckhaus_cam.vision.dice.reading import Reading, Reason
 from glueckhaus_cam.vision.throws.events import Throw, Unsure
 from glueckhaus_cam.vision.tray.calibration import load_calibration
@@ -18,13 +20,30 @@ from glueckhaus_cam.web.pin import staff_pin
 from glueckhaus_cam.web.server import Server
 from tests.camera.helpers import TRAY, drawn_tray
 from tests.table.helpers import dice
-from tests.web.browser import PHONE, TABLET, TV, assert_accessible, chromium, visit  # noqa: F401
+from tests.web.browser import PHONE, SMALL_PHONE, SMALL_SCREEN, TABLET, TV, assert_accessible, chromium, visit  # noqa: F401
 from tests.web.fair import open_fair, wait_until
 from tests.web.serving import serving, sign_in
 
 # ruff: noqa: F811  (pytest hands the imported fixtures to the tests by name)
 
 PICTURE = cv2.imencode(".jpg", drawn_tray())[1].tobytes()
+TRADES = ("Haberdashers", "Clothworkers", "Apothecaries", "Wheelwrights", "Basketmakers", "Glassblowers")
+LONG_NAMES = [f"Worshipful Company of {age} {trade}" for age in ("Young", "Elder") for trade in TRADES]
+# Each word of the page that is split over two lines, and each box whose content is cut off.
+MISFITS = """() => {
+    const found = [...document.querySelectorAll("#now, #players, #how")]
+        .filter((box) => box.scrollHeight > box.clientHeight).map((box) => box.textContent);
+    const texts = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
+    while (texts.nextNode()) {
+        for (const word of texts.currentNode.data.matchAll(/[a-z]+/gi)) {
+            const range = new Range();
+            range.setStart(texts.currentNode, word.index);
+            range.setEnd(texts.currentNode, word.index + word[0].length);
+            if (new Set([...range.getClientRects()].map((line) => line.top)).size > 1) found.push(word[0]);
+        }
+    }
+    return found;
+}"""
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
@@ -102,7 +121,7 @@ def test_a_whole_game_from_signing_in_to_the_winner(fair, url, visit, tmp_path):
 
     phone.get_by_role("link", name="Start a game with players").click()
     expect(phone.get_by_label("A ten-minute game")).to_be_checked()
-    phone.get_by_text("House rules").click()
+    phone.get_by_text("House rules", exact=True).click()
     phone.get_by_label("Coins that each player starts with").fill("3")
     press(phone, "Lions")
     phone.get_by_label("A name").fill(MARKUP)
@@ -142,12 +161,52 @@ def test_the_display_lays_out_the_board_and_fits_every_screen(fair, url, visit):
     assert all(row == sorted(row, key=lambda box: box["x"]) for row in rows)
     expect(display.locator('[data-square="4"]')).to_be_hidden()
     expect(display.locator("#board")).to_be_in_viewport(ratio=1)
-    for size in (TABLET, PHONE, {"width": 320, "height": 568}):
+    for size in (TABLET, PHONE, SMALL_PHONE):
         display.set_viewport_size(size)
         expect(display.locator("#cue")).to_be_in_viewport()
         assert_accessible(display)
     fair.do(StartGame(changes={"four": "square"}))
     expect(display.locator('[data-square="4"]')).to_be_visible()
+
+
+def test_twelve_teams_with_the_longest_names_fit_every_screen(fair, staff_page):
+    fair.do(StartGame(LONG_NAMES, "open-table", {"four": "house", "end_after_minutes": 10}))
+    fair.enter((1, 1))
+    page = staff_page("/", TV)
+    expect(page.locator(".purse")).to_have_count(13)
+    for heading in ("threw", "share the win"):
+        expect(page.locator("#standing")).to_contain_text(heading)
+        for size, shown in ((TV, ["#players", "#how"]), (SMALL_SCREEN, ["#players"]), (SMALL_PHONE, [])):
+            page.set_viewport_size(size)
+            page.evaluate("document.fonts.ready.then(() => new Promise(requestAnimationFrame))")
+            assert page.evaluate(MISFITS) == []
+            for part in ["#standing", *shown]:
+                expect(page.locator(part)).to_be_in_viewport(ratio=1)
+        if not fair.state["over"]:
+            fair.do(EndGame())
+    page.get_by_role("link", name="Staff", exact=True).click()
+    press(page, "Match the wooden board")
+    assert page.evaluate(MISFITS) == []
+
+
+def test_the_display_shows_when_to_throw_the_clock_the_last_round_and_the_scores(fair, url, visit):
+    fair.enter((1, 2))
+    fair.do(StartGame(["Lions", "Owls", "Bears"], changes={"end_after_minutes": 1, "equal_turns": True}))
+    display = visit(url, SMALL_SCREEN)
+    expect(display.locator("#clock")).to_have_text(re.compile(r"(1:00|0:[345]\d) left"))
+    expect(display.locator("#dice")).to_be_hidden()
+    fair.see(Throw(dice(3, 4), 0.3))
+    expect(display.locator("#signal")).to_have_text("Wait")
+    fair.bench.now += 70
+    expect(display.locator("#signal")).to_have_text("Throw!")
+    fair.enter((6, 6))
+    expect(display.locator("#clock")).to_have_text("Last round")
+    fair.enter((2, 2))
+    expect(display.locator(".purse bdi")).to_have_text(["Owls", "Bears", "Lions"])
+    expect(display.locator(".purse .sum")).to_have_text(["13", "9", "8"])
+    expect(display.locator("#signal")).to_be_hidden()
+    fair.bench.devices.buttons.push(2, Gesture.HOLD)
+    expect(display.locator("#standing")).to_have_text("The menu is open")
 
 
 def test_the_display_finds_a_restarted_table_by_itself(tmp_path, visit):
@@ -209,6 +268,71 @@ def test_readings_are_confirmed_corrected_and_reviewed(fair, staff_page, tmp_pat
     assert "misread" in [roll.verdict for roll in Archive(tmp_path).rolls(Selection())]
 
 
+def test_undo_says_no_to_a_question_and_an_ignored_throw_can_be_counted(fair, staff_page):
+    fair.enter((1, 2))
+    page = staff_page(size=SMALL_PHONE)
+    page.locator("#shut-down").scroll_into_view_if_needed()
+    fair.see(Unsure(Reason.UNCERTAIN, dice(2, 3, confidence=0.6)), PICTURE)
+    expect(page.locator("#question")).to_be_in_viewport(ratio=1)
+    expect(page.locator("#undo")).to_have_text("No, not 5")
+    page.locator("#undo").dblclick(delay=50)
+    expect(page.locator("#question")).to_be_hidden()
+    fair.see(Throw(dice(4, 5), 0.3), PICTURE)
+    fair.see(Throw(dice(6, 6), 0.3), PICTURE, after=1)
+    expect(page.locator("#question-title")).to_have_text("A quick throw was ignored")
+    page.get_by_role("button", name="Count 12").click()
+    expect(page.locator("#last-roll")).to_have_text("12")
+    assert fair.bench.logged() == [(1, 2), (4, 5), (6, 6)]
+
+
+def test_a_stale_form_is_refused_and_a_replaced_or_ended_game_comes_back(fair, staff_page):
+    page = staff_page("/staff/new-game", expected=("409",))
+    press(page, "Lions", "Owls")
+    fair.do(StartGame(["A", "B"]))
+    fair.enter((3, 4))
+    running = fair.state["purses"]
+    press(page, "Start the game")
+    expect(page.locator("#refusal")).to_contain_text("2 players, 1 roll so far")
+    assert fair.state["purses"] == running
+    press(page, "Replace that game")
+    expect(page.locator("#roster bdi")).to_have_text(["Lions", "Owls"])
+    press(page, "Undo the new game")
+    expect(page.locator("#roster bdi")).to_have_text(["A", "B"])
+    press(page, "End the game")
+    expect(button(page, "Play again")).to_be_visible()
+    press(page, "Undo the ending")
+    expect(page.locator("#standing")).to_have_text("B to throw")
+    assert fair.state["purses"] == running
+
+
+def test_the_new_game_form_shows_what_was_saved_and_keeps_changed_players(fair, staff_page):
+    fair.do(StartGame(["Lions", "Owls"], changes={"end_after_minutes": 20}))
+    page = staff_page("/staff/new-game")
+    page.get_by_label("Handout").check()
+    expect(page.get_by_label("Ends after 20 minutes.")).to_be_checked()
+    page.get_by_label("To the end").check()
+    press(page, "Bears", "Only change the next game's rules")
+    expect(page.locator("#refusal")).to_contain_text("not seated yet")
+    expect(page.locator("#seats bdi")).to_have_text(["Lions", "Owls", "Bears"])
+    page.reload()
+    expect(page.get_by_label("To the end")).to_be_checked()
+    assert (fair.state["next_rules"]["name"], fair.state["next_rules"]["end_after_minutes"]) == ("handout", 0)
+
+
+def test_coins_are_given_in_class_and_a_roll_leaves_what_was_typed_for_the_wooden_board(fair, staff_page):
+    fair.do(StartGame(["Lions", "Owls"]))
+    page = staff_page()
+    press(page, "Give coins", "Hand them over")
+    wait_until(lambda: fair.state["purses"] == {"Lions": 8, "Owls": 10})
+    press(page, "Match the wooden board", "On 5: one more", "Lions: one more")
+    fair.enter((4, 5))
+    expect(page.get_by_label("On 9", exact=True)).to_have_value("1")
+    expect(page.get_by_text("changed this from 8 to 7")).to_be_visible()
+    press(page, "Set the coins")
+    wait_until(lambda: fair.state["board"] == {"5": 1, "7": 2, "9": 1})
+    assert fair.state["purses"] == {"Lions": 9, "Owls": 10}
+
+
 def test_a_double_tap_enters_one_roll_and_undoes_one(fair, staff_page):
     fair.enter((1, 2), (2, 3))
     page = staff_page()
@@ -237,8 +361,31 @@ def test_a_roll_whose_answer_is_lost_is_sent_again_and_counts_once(fair, staff_p
     page = staff_page(expected=("net::ERR_FAILED", "409"))
     page.route("**/api/rolls", lose_the_answer, times=1)
     tap_faces(page, 3, 4)
-    expect(page.locator("#toast")).to_contain_text("done already")
+    expect(page.locator("#delivery")).to_have_text("The roll of 3 and 4 reached the table, and counts once.")
     assert fair.bench.logged() == [(3, 4)]
+
+
+@pytest.mark.parametrize("arrives", [True, False], ids=["arrived", "lost"])
+def test_a_phone_that_loses_the_wifi_finds_out_what_became_of_its_roll(fair, staff_page, arrives):
+    def lose_the_wifi(route):
+        if arrives:
+            route.fetch()
+        page.context.set_offline(True)
+        route.abort()
+
+    page = staff_page(expected=("net::ERR_",))
+    page.route("**/api/rolls", lose_the_wifi, times=1)
+    with page.expect_request("**/outcome"):
+        tap_faces(page, 3, 4)
+    expect(page.locator("#delivery")).to_contain_text("Do not repeat it")
+    page.locator("#shut-down").scroll_into_view_if_needed()
+    expect(page.locator("#offline")).to_be_in_viewport(ratio=1)
+    page.route("**/outcome", lambda route: route.abort())
+    page.context.set_offline(False)
+    page.reload()
+    page.unroute("**/outcome")
+    expect(page.locator("#delivery")).to_contain_text("counts once" if arrives else "did not count")
+    assert fair.bench.logged() == [(3, 4)] * arrives
 
 
 def test_staff_seat_players_lend_and_match_the_wooden_board(fair, staff_page):
@@ -272,19 +419,23 @@ def test_staff_set_the_voice_name_the_event_and_see_what_has_failed(fair, url, v
     wait_until(lambda: fair.state["voice"] == {"mode": "voice", "volume": 35, "teaching": True})
     page.get_by_label("This event").fill("Autumn Fair")
     press(page, "Name it")
-    expect(page.locator("#toast")).to_contain_text("Autumn Fair")
+    expect(page.get_by_text("This event is Autumn Fair")).to_be_visible()
     assert Archive(tmp_path).current_event().name == "Autumn Fair"
     fair.do(ReportHealth("camera", "No camera found. Reseat the cable."))
     expect(page.locator("#troubles")).to_have_text("No camera found. Reseat the cable.")
-    expect(display.locator("#notes")).to_contain_text("camera")
+    expect(display.locator("#notes")).to_have_text("Please tell the staff: the table needs a look.")
 
 
 def test_setup_runs_from_a_phone_and_keeps_a_dragged_corner(fair, staff_page, tmp_path):
     page = staff_page("/staff/camera")
     expect(page.locator("#live")).to_be_visible()
     press(page, "Set up the table")
+    expect(button(page, "Stop")).to_be_in_viewport(ratio=1)
     view = page.locator("#live").bounding_box()
     corner = page.get_by_role("button", name="Tray corner 1")
+    corner.wait_for()
+    page.locator("#handles").click(position={"x": view["width"] * 0.4, "y": view["height"] * 0.4})
+    assert corner.evaluate("handle => parseFloat(handle.style.left)") == pytest.approx(40, abs=1)
     corner.drag_to(page.locator("#handles"), target_position={"x": view["width"] / 10, "y": view["height"] / 10})
     corner.press("ArrowRight")
     assert_accessible(page)

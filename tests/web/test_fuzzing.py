@@ -27,6 +27,8 @@ SOUND_BODIES = {
     "/staff/api/lend": {"lender": "A", "borrower": "B", "coins": 1, "gift": False},
     "/staff/api/set-coins": {"board": {"9": 1}, "purses": {"A": 3}, "house": None},
     "/staff/api/undo": {"roll": 2},
+    "/staff/api/undo-game": {},
+    "/staff/api/outcome": {"id": "tap"},
     "/staff/api/correct": {"roll": 2, "faces": [1, 2]},
     "/staff/api/confirm": {"question": 2, "faces": [1, 2]},
     "/staff/api/dismiss": {"question": 2},

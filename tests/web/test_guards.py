@@ -1,3 +1,6 @@
+import shutil
+from pathlib import Path
+
 import pytest
 from flask import abort
 
@@ -7,8 +10,10 @@ from glueckhaus_cam.web.app import create_base_app, create_review_app
 from glueckhaus_cam.web.pin import PIN_FILE, staff_pin
 from tests.web.serving import signed_in_client
 
+SAMPLES = Path(__file__).parent.parent / "samples/sessions-1"
 
-def shell(data):
+
+def guarded(data):
     """The guards around two routes that have none of their own."""
     app = create_base_app(data)
     app.add_url_rule("/staff/secret", "secret", lambda: "secret")
@@ -19,7 +24,7 @@ def shell(data):
 
 @pytest.fixture
 def app(tmp_path):
-    return shell(tmp_path)
+    return guarded(tmp_path)
 
 
 @pytest.fixture
@@ -34,7 +39,7 @@ def test_a_new_route_that_changes_anything_needs_the_pin(app, staff, method):
 
 
 @pytest.mark.parametrize("path", ["/staff/secret", "/staff//secret", "/%73taff/secret", "/static/../staff/secret"])
-def test_no_spelling_of_a_path_gets_past_the_door(app, path):
+def test_no_spelling_of_a_path_gets_past_the_pin(app, path):
     assert app.test_client().get(path, follow_redirects=True).text != "secret"
 
 
@@ -68,7 +73,7 @@ def test_staff_stay_signed_in_over_a_restart_until_the_pin_changes(app, tmp_path
     cookie = app.test_client().post("/staff/sign-in", data={"pin": staff_pin(tmp_path)}).headers["Set-Cookie"]
 
     def status_after_restart():
-        client = shell(tmp_path).test_client(use_cookies=False)
+        client = guarded(tmp_path).test_client(use_cookies=False)
         return client.post("/change", headers={"Cookie": cookie.split(";")[0]}).status_code
 
     assert status_after_restart() == 200
@@ -76,9 +81,24 @@ def test_staff_stay_signed_in_over_a_restart_until_the_pin_changes(app, tmp_path
     assert status_after_restart() == 401
 
 
-def test_signing_out_shuts_the_door_again(staff):
-    staff.post("/staff/sign-out")
-    assert staff.post("/change").status_code == 401
+def test_signing_out_voids_every_copy_of_that_cookie_for_good_and_no_other(app, tmp_path):
+    def cookie():
+        answer = app.test_client().post("/staff/sign-in", data={"pin": staff_pin(tmp_path)})
+        return {"Cookie": answer.headers["Set-Cookie"].split(";")[0]}
+
+    leaving, staying = cookie(), cookie()
+    app.test_client(use_cookies=False).post("/staff/sign-out", headers=leaving)
+    for table in (app, guarded(tmp_path)):
+        client = table.test_client(use_cookies=False)
+        assert [client.post("/change", headers=phone).status_code for phone in (leaving, staying)] == [401, 200]
+
+
+def test_stored_sessions_of_the_first_format_still_hold(tmp_path):
+    data = shutil.copytree(SAMPLES, tmp_path / "data")
+    client = guarded(data).test_client(use_cookies=False)
+    for line in (data / "cookies.txt").read_text().splitlines():
+        status, cookie = line.split()
+        assert client.post("/change", headers={"Cookie": cookie}).status_code == int(status)
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.limits import MAX_SETTINGS_BYTES
 from glueckhaus_cam.settings import CameraSettings, Settings, prepare_settings, prepare_unattended
 from glueckhaus_cam.speech.phrases import Line
+from glueckhaus_cam.web.pin import staff_pin
 from tests.app.helpers import PATIENCE_SECONDS, run, started
 from tests.table.helpers import open_table
 
@@ -44,11 +45,12 @@ def alarm(monkeypatch):
     return devices
 
 
-def state_of(table):
+def state_of(table, data):
     port = table.wait_for("pages")["port"]
     while table.wait_for("health")["part"] != "settings":
         pass
-    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor())
+    opener.open(f"http://127.0.0.1:{port}/staff/sign-in", f"pin={staff_pin(data)}".encode(), PATIENCE_SECONDS).close()
     with opener.open(f"http://127.0.0.1:{port}/api/state", timeout=PATIENCE_SECONDS) as answer:
         return json.load(answer)
 
@@ -56,7 +58,7 @@ def state_of(table):
 def test_a_service_plays_on_the_last_good_settings_and_names_the_mistake(tmp_path, settings, as_service):
     settings.write_text(MISTYPED)
     with started("play", "--source", "none", "--data", tmp_path, "--port", 0, "--simulate") as table:
-        state = state_of(table)
+        state = state_of(table, tmp_path)
     assert (state["voice"]["volume"], settings.read_text()) == (33, MISTYPED)
     assert "teeching" in state["health"]["settings"] and "last good" in state["health"]["settings"]
 

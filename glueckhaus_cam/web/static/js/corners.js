@@ -1,4 +1,4 @@
-// Four handles over the live view, moved by finger, mouse or arrow keys. A corner is [x, y], each from 0 to 1.
+// Handles over the live view, moved by finger, mouse or arrow keys. A corner is [x, y], each from 0 to 1.
 
 import { byId, element } from "./page.js";
 
@@ -16,20 +16,29 @@ export function showCorners(start) {
   draw();
 }
 
+/** A tap on the picture brings the nearest handle there. A swipe makes no click, so it still scrolls the page. */
+byId("handles").onclick = (event) => {
+  if (!corners?.length || event.target !== byId("handles")) return;
+  const [x, y] = pointOf(event);
+  const distances = corners.map((corner) => Math.hypot(corner[0] - x, corner[1] - y));
+  place(distances.indexOf(Math.min(...distances)), [x, y]);
+};
+
 function handle(index) {
+  const name = corners.length === 1 ? "The marker" : `Tray corner ${index + 1}`;
   const attributes = {
     class: "handle",
-    "aria-label": `Tray corner ${index + 1}: drag it, or use the arrow keys`,
+    "aria-label": `${name}: drag it, or use the arrow keys`,
     onpointerdown: (event) => event.target.setPointerCapture(event.pointerId),
-    onpointermove: (event) => event.target.hasPointerCapture(event.pointerId) && drag(index, event),
+    onpointermove: (event) => event.target.hasPointerCapture(event.pointerId) && place(index, pointOf(event)),
     onkeydown: (event) => event.key in ARROWS && nudge(index, event),
   };
   return element("button", attributes);
 }
 
-function drag(index, event) {
+function pointOf(event) {
   const view = byId("handles").getBoundingClientRect();
-  place(index, [(event.clientX - view.left) / view.width, (event.clientY - view.top) / view.height]);
+  return [(event.clientX - view.left) / view.width, (event.clientY - view.top) / view.height];
 }
 
 function nudge(index, event) {

@@ -1,13 +1,16 @@
 // The table display. Everything is drawn from the latest state, never from a trail of changes.
 
 import { drawBoard } from "./board.js";
+import { fitText } from "./fit.js";
 import { follow, onChange } from "./follow.js";
+import { showClock } from "./game-clock.js";
 import { drawOdds } from "./odds.js";
 import { byId, element } from "./page.js";
 import { speak } from "./speech.js";
 import { STATUS, debts, die, standing, sum } from "./words.js";
 
-const CUE_CHARACTERS = { middling: 60, long: 150 }; // A longer cue is set smaller.
+const LONG_CUE_CHARACTERS = 100; // A longer cue runs on, in smaller type.
+const ONE_LINE_CHARACTERS = 16; // A purse is made wide enough for a name this long; a longer one wraps.
 const PICTURES = { 2: "pig", 7: "wedding", 12: "king" };
 
 const showBoard = onChange(drawBoard);
@@ -16,8 +19,8 @@ const showOdds = onChange(drawOdds);
 const showWords = onChange((title, cue, over) => {
   byId("standing").textContent = title;
   byId("cue").replaceChildren(...sentences(cue).flatMap((sentence) => [element("span", {}, sentence), " "]));
-  for (const [size, least] of Object.entries(CUE_CHARACTERS)) byId("cue").classList.toggle(size, cue.length > least);
-  document.querySelector(".now").classList.toggle("won", over);
+  byId("cue").classList.toggle("long", cue.length > LONG_CUE_CHARACTERS);
+  byId("now").classList.toggle("won", over);
 });
 
 const showDice = onChange((dice) => {
@@ -28,8 +31,11 @@ const showDice = onChange((dice) => {
     byId("dice").append(element("img", { src: `/static/art/${PICTURES[dice.total]}.svg`, alt: "" }));
 });
 
-const showPurses = onChange((players, turn, winners, house) => {
-  const purses = players.map((player) => purse(player.name, player.purse, ...role(player, turn, winners)));
+const showPurses = onChange((players, turn, winners, house, over) => {
+  const inOrder = over ? [...players].sort((one, other) => other.purse - one.purse) : players;
+  const purses = inOrder.map((player) => purse(player.name, player.purse, ...role(player, turn, winners)));
+  const longest = Math.max(0, ...players.map(({ name }) => name.length));
+  byId("purses").style.setProperty("--letters", Math.min(longest, ONE_LINE_CHARACTERS));
   if (house !== null) purses.push(purse("The house", house, "idle", ""));
   byId("purses").replaceChildren(...purses);
   byId("players").hidden = players.length === 0;
@@ -64,10 +70,11 @@ function purse(name, coins, kind, remark) {
   );
 }
 
-/** The dice that the table asks about, or else those of the last roll. */
-function diceAsRead({ question, roll }) {
-  if (question) return question.faces && { id: question.id, faces: question.faces, total: `${sum(question.faces)}?` };
-  return roll && { id: roll.id, faces: roll.faces, total: String(roll.total) };
+/** The dice that the table asks about, or else those of this game's last roll. */
+function diceAsRead({ question, roll, rolls, cue }) {
+  if (cue?.kind === "menu") return null;
+  if (question && question.reason !== "ignored") return question.faces && { id: question.id, faces: question.faces, total: `${sum(question.faces)}?` };
+  return rolls > 0 && roll && { id: roll.id, faces: roll.faces, total: String(roll.total) };
 }
 
 /** Above a ruling stands the name of whoever must move the coin, not of whoever throws next. */
@@ -77,20 +84,32 @@ function heading(state) {
 }
 
 function notes(state) {
-  const failing = Object.keys(state.health).filter((part) => state.health[part]);
-  const trouble = failing.length > 0 && `Please tell the staff: ${failing.join(", ")}.`;
+  const trouble = state.needs_staff && "Please tell the staff: the table needs a look.";
   return [trouble, state.simulated && "Lights, buttons and speaker are simulated."].filter(Boolean).join(" ");
 }
+
+function showSignal({ ready, over }) {
+  byId("signal").hidden = over;
+  byId("signal").textContent = ready ? "Throw!" : "Wait";
+  byId("signal").classList.toggle("ready", ready);
+}
+
+const fit = () => fitText(byId("players"), byId("how"), byId("now"));
+addEventListener("resize", fit);
+document.fonts.addEventListener("loadingdone", fit);
 
 follow("/api/state", (state) => {
   const house = state.rules.four === "house" ? state.house : null;
   showBoard(state.board, state.lit, state.action, state.coin_squares.includes(4));
   showDice(diceAsRead(state));
-  showWords(heading(state), state.cue?.text ?? "Throw both dice.", state.over);
-  showPurses(state.players, state.over ? null : state.turn, state.winners, house);
+  showWords(heading(state), state.words ?? "Throw both dice.", state.over);
+  showPurses(state.players, state.over ? null : state.turn, state.winners, house, state.over);
   showRules(state.summary);
   showOdds(state.today);
   byId("loans").textContent = debts(state.loans);
   byId("notes").textContent = notes(state);
+  showSignal(state);
+  showClock(state.clock, state.last_round, state.over);
+  fit();
   speak(state.speech);
 });

@@ -5,8 +5,10 @@ import { byId, element } from "./page.js";
 
 export const showHealth = onChange((health, simulated) => {
   const problems = Object.values(health).filter(Boolean);
+  // The tray reports only a knock, so no report does not mean that it is set up.
+  const parts = Object.entries(health).filter(([part, problem]) => problem || part !== "tray");
   byId("troubles").replaceChildren(...problems.map((problem) => element("p", { class: "warning" }, problem)));
-  byId("health").replaceChildren(...Object.entries(health).map(([part, problem]) => row(part, problem)));
+  byId("health").replaceChildren(...parts.map(([part, problem]) => row(part, problem)));
   byId("simulated").hidden = !simulated;
 });
 

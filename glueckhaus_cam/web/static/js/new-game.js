@@ -1,12 +1,18 @@
 // The form that starts a game, with an estimate of its length.
 
-import { byId, element, post } from "./page.js";
-import { command } from "./send.js";
+import { byId, element, get, post } from "./page.js";
+import { command, ignoreTaps } from "./send.js";
 import { count } from "./words.js";
 
+const LIMIT = "end_after_"; // The house rules that limit a game's length begin so, and end with a plural.
+
 const form = byId("new-game");
-const { presets, players, short: shortGame } = JSON.parse(form.dataset.form);
+const { presets, players: seated, short: shortGame, revision: drawnAt } = JSON.parse(form.dataset.form);
+const players = [...seated];
 const options = [...byId("house-rules").querySelectorAll("input, select")];
+const limits = options.map(({ name }) => name).filter((name) => name.startsWith(LIMIT));
+const otherRemark = form.querySelector('[value="other"] + span .note');
+let revision = drawnAt;
 let estimating = false;
 
 const isWalkUp = () => form.elements.rules.value === "walk-up";
@@ -23,14 +29,33 @@ function choice() {
   return { rules: form.elements.rules.value, changes, players: isWalkUp() ? [] : players };
 }
 
-function applyLength() {
-  const never = Object.fromEntries(Object.keys(shortGame).map((name) => [name, 0]));
-  fill(form.elements.span.value === "short" ? shortGame : never);
+const limitsNow = () => Object.fromEntries(limits.map((name) => [name, Number(form.elements[name].value)]));
+
+function applyLength(span) {
+  if (span === "other") {
+    byId("details").open = true;
+    form.elements.end_after_minutes.focus();
+    return;
+  }
+  fill(Object.fromEntries([...limits, ...Object.keys(shortGame)].map((name) => [name, 0])));
+  if (span === "short") fill(shortGame);
+  noteLength();
 }
 
+/** The choice under "How long" is always read from the house rules, so the two cannot disagree. */
 function noteLength() {
-  const isShort = Object.entries(shortGame).every(([name, value]) => Number(form.elements[name].value) === value);
-  form.elements.span.value = isShort ? "short" : "full";
+  const now = limitsNow();
+  const set = limits.filter((name) => now[name] > 0);
+  const isShort = limits.every((name) => now[name] === (shortGame[name] ?? 0));
+  const span = isShort ? "short" : set.length > 0 ? "other" : "full";
+  const ends = set.map((name) => count(now[name], name.slice(LIMIT.length, -1).replace("king", "King")));
+  form.elements.span.value = span;
+  otherRemark.textContent = span === "other" ? `Ends after ${ends.join(" or ")}.` : "Set it under House rules.";
+}
+
+function applyRuleSet(name) {
+  const length = [...limits, ...Object.keys(shortGame)];
+  fill(Object.fromEntries(Object.entries(presets[name]).filter(([option]) => !length.includes(option))));
 }
 
 function addPlayer(name) {
@@ -86,9 +111,9 @@ async function estimate() {
 
 form.onchange = ({ target }) => {
   if (target.id === "player") return;
-  if (target.name === "rules") fill(presets[target.value]);
-  if (target.name === "rules" || target.name === "span") applyLength();
-  noteLength();
+  if (target.name === "rules") applyRuleSet(target.value);
+  if (target.name === "span") applyLength(target.value);
+  else noteLength();
   refresh();
 };
 
@@ -103,11 +128,30 @@ for (const team of byId("teams").children) team.onclick = () => addPlayer(team.v
 form.onsubmit = async (event) => {
   event.preventDefault();
   if (!isWalkUp()) addTypedPlayer();
-  const button = event.submitter;
-  button.disabled = true;
-  if (await command(button.value, choice())) location.assign("/staff");
-  else button.disabled = false;
+  warn("");
+  const isStart = event.submitter.value === "start-game";
+  if (!(await command(event.submitter.value, { ...choice(), form_revision: revision }, { refused }))) return;
+  if (isStart || JSON.stringify(players) === JSON.stringify(seated)) location.assign("/staff");
+  else warn("The rules are saved for the next game. The players above are not seated yet: start the game to seat them.");
 };
+
+function warn(text) {
+  byId("refusal").textContent = text;
+  byId("refusal").hidden = !text;
+  if (text) byId("refusal").scrollIntoView({ block: "center" });
+}
+
+/** A form that was opened before the running game last changed must be sent again, knowingly. */
+async function refused(error) {
+  const state = error.status === 409 && (await get("/staff/api/state").catch(() => null));
+  if (!state) return warn(error.message);
+  const running = `${count(state.players.length, "player")}, ${count(state.rolls, "roll")} so far`;
+  revision = state.revision;
+  warn(`Nothing was started: a game has gone on since this form was opened (${running}).`);
+  byId("start").textContent = "Replace that game";
+  byId("start").className = "danger";
+  ignoreTaps();
+}
 
 noteLength();
 refresh();

@@ -1,49 +1,73 @@
 // Where the coins should lie, and setting them to match the wooden board.
 
 import { onChange } from "./follow.js";
-import { byId, element } from "./page.js";
+import { byId, element, openForm } from "./page.js";
 import { command } from "./send.js";
 
 const form = byId("coins-form");
 let state;
-let editing;
+let counters = new Map();
 
 byId("match").onclick = () => {
-  const seated = state.players.filter((player) => player.status !== "next-game");
-  editing = {
-    seen: state.revision,
-    squares: state.coin_squares.map((square) => counter(square, `On ${square}`, state.board[square] ?? 0)),
-    purses: seated.map((player) => counter(player.name, player.name, player.purse)),
-    house: state.rules.four === "house" ? [counter("house", "The house", state.house)] : [],
-  };
-  byId("counters").replaceChildren(...[...editing.squares, ...editing.purses, ...editing.house].map(({ row }) => row));
-  byId("coins").showModal();
+  counters = new Map();
+  followCoins();
+  openForm(byId("coins"));
 };
 
+/** Only what was edited is sent, so a roll made meanwhile keeps its effect on the rest. */
 form.onsubmit = () => {
-  const { seen, squares, purses, house } = editing;
-  command("set-coins", { seen, board: changes(squares), purses: changes(purses), ...changes(house) });
+  const edited = (group) => {
+    const ofGroup = [...counters.values()].filter((each) => each.group === group && each.isEdited());
+    return Object.fromEntries(ofGroup.map(({ key, input }) => [key, input.valueAsNumber]));
+  };
+  const coins = { board: edited("board"), purses: edited("purses"), ...edited("house") };
+  command("set-coins", coins, { refused: (error) => openForm(byId("coins"), error) });
 };
 
-function counter(key, label, coins) {
+/** The form follows the game while it is open, but never changes what was typed. */
+function followCoins() {
+  const seated = state.players.filter((player) => player.status !== "next-game");
+  const places = [
+    ...state.coin_squares.map((square) => ["board", square, `On ${square}`, state.board[square] ?? 0]),
+    ...seated.map(({ name, purse }) => ["purses", name, name, purse]),
+    ...(state.rules.four === "house" ? [["house", "house", "The house", state.house]] : []),
+  ];
+  const old = counters;
+  counters = new Map();
+  for (const [group, key, label, coins] of places) {
+    const id = `${group} ${key}`;
+    counters.set(id, old.get(id) ?? counter(group, key, label, coins));
+    counters.get(id).follow(coins);
+  }
+  if (String([...old.keys()]) !== String([...counters.keys()]))
+    byId("counters").replaceChildren(...[...counters.values()].map(({ row }) => row));
+}
+
+function counter(group, key, label, coins) {
   const range = { type: "number", min: 0, max: Math.max(coins, form.dataset.most), required: "" };
   const input = element("input", { ...range, value: coins, "aria-label": label });
+  const clash = element("small", { class: "warning", hidden: "" });
   const step = (sign, words, onclick) =>
     element("button", { type: "button", "aria-label": `${label}: ${words}`, onclick }, sign);
+  const fewer = step("−", "one fewer", () => input.stepDown());
+  const more = step("+", "one more", () => input.stepUp());
   const row = element(
     "div",
     { class: "counter" },
     element("bdi", {}, label),
-    step("−", "one fewer", () => input.stepDown()),
-    input,
-    step("+", "one more", () => input.stepUp()),
+    element("span", {}, fewer, input, more),
+    clash,
   );
-  return { key, coins, input, row };
-}
+  const isEdited = () => input.valueAsNumber !== coins;
 
-function changes(counters) {
-  const changed = counters.filter(({ coins, input }) => input.valueAsNumber !== coins);
-  return Object.fromEntries(changed.map(({ key, input }) => [key, input.valueAsNumber]));
+  function follow(now) {
+    if (now === coins) return;
+    clash.hidden = !isEdited();
+    clash.textContent = `The game has just changed this from ${coins} to ${now}. Count again.`;
+    if (!isEdited()) input.value = now;
+    coins = now;
+  }
+  return { group, key, input, row, isEdited, follow };
 }
 
 const showSquares = onChange((squares, board, lit) => {
@@ -59,4 +83,5 @@ function tile(square, coins, isLit) {
 export function showCoins(next) {
   state = next;
   showSquares(state.coin_squares, state.board, state.lit);
+  if (counters.size > 0) followCoins();
 }

@@ -1,12 +1,11 @@
 // The roster: turns, seats, joining, leaving and loans.
 
 import { onChange } from "./follow.js";
-import { byId, element } from "./page.js";
+import { byId, element, openForm } from "./page.js";
 import { command } from "./send.js";
 import { STATUS, count, debts } from "./words.js";
 
 let state;
-let lendingSince;
 
 byId("join").onsubmit = async (event) => {
   event.preventDefault();
@@ -22,14 +21,13 @@ byId("lend").onclick = () => {
   borrower.selectedIndex = richestFirst.length - 1;
   byId("loan-kind").hidden = !state.rules.loans;
   byId("loan-form").elements.gift.checked = !state.rules.loans;
-  lendingSince = state.revision;
-  byId("loan").showModal();
+  openForm(byId("loan"));
 };
 
 byId("loan-form").onsubmit = (event) => {
   const { lender, borrower, coins, gift } = event.target.elements;
   const loan = { lender: lender.value, borrower: borrower.value, coins: coins.valueAsNumber, gift: gift.checked };
-  command("lend", { ...loan, seen: lendingSince });
+  command("lend", { ...loan, seen: state.revision }, { refused: (error) => openForm(byId("loan"), error) });
 };
 
 const isSeated = (player) => player.status !== "next-game";

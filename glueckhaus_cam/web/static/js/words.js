@@ -2,6 +2,9 @@
 
 import { svg } from "./page.js";
 
+const SHORT_NAME = 12; // Characters. A longer name goes last, where a small phone may cut it short.
+const MOST_NAMED_WINNERS = 3; // The purses mark them all.
+
 export const STATUS = { playing: "", out: "out", "sitting-out": "sits out", "next-game": "next game" };
 
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
@@ -14,14 +17,17 @@ export function die(face) {
 }
 
 export function standing(state) {
+  if (state.cue?.kind === "menu") return "The menu is open";
   if (state.over) return result(state.winners);
   if (state.paused) return "Paused";
   if (state.waiting) return "Waiting for another player";
-  return state.turn === null ? "Anyone may throw" : `${state.turn} to throw`;
+  if (state.turn === null) return "Anyone may throw";
+  return state.turn.length > SHORT_NAME ? `To throw: ${state.turn}` : `${state.turn} to throw`;
 }
 
 function result(winners) {
   if (winners.length === 0) return "The game is over";
+  if (winners.length > MOST_NAMED_WINNERS) return `${winners.length} share the win`;
   return `${winners.length === 1 ? "The winner" : "The winners"}: ${winners.join(", ")}`;
 }
 

@@ -1,0 +1,22 @@
+// Sets text smaller until it fits its box. Nobody scrolls a display, and names and cues can be of any length.
+
+const SMALLEST = 0.4;
+const HALVINGS = 5;
+
+/** The style sheet limits each box's height, and sizes its text by `--fit`. Later boxes get the room that is left. */
+export function fitText(...boxes) {
+  for (const box of boxes) {
+    const fitsAt = (scale) => {
+      box.style.setProperty("--fit", scale);
+      return box.scrollHeight <= box.clientHeight;
+    };
+    if (fitsAt(1)) continue;
+    let [fitting, tooLarge] = [SMALLEST, 1];
+    for (let step = 0; step < HALVINGS; step += 1) {
+      const middle = (fitting + tooLarge) / 2;
+      if (fitsAt(middle)) fitting = middle;
+      else tooLarge = middle;
+    }
+    fitsAt(fitting);
+  }
+}

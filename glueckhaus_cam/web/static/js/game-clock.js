@@ -1,0 +1,30 @@
+// The time left in a timed game. The table sends it every few seconds, and the page counts down between.
+
+import { onChange } from "./follow.js";
+import { byId } from "./page.js";
+
+const TICK_MS = 250;
+
+let ticking;
+
+export const showClock = onChange((clock, lastRound, over) => {
+  const shown = byId("clock");
+  const heardAt = performance.now();
+  clearInterval(ticking);
+  shown.hidden = over || !(clock || lastRound);
+  shown.classList.toggle("ending", Boolean(lastRound));
+  if (shown.hidden) return;
+
+  function draw() {
+    const passed = clock?.running ? Math.floor((performance.now() - heardAt) / 1000) : 0;
+    const words = lastRound ? "Last round" : timeLeft(clock.seconds_left - passed);
+    if (shown.textContent !== words) shown.textContent = words;
+  }
+  draw();
+  if (clock?.running) ticking = setInterval(draw, TICK_MS);
+});
+
+function timeLeft(seconds) {
+  if (seconds <= 0) return "Time is up";
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")} left`;
+}
