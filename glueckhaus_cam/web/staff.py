@@ -80,10 +80,12 @@ def staff_blueprint(table: Table, archive: Archive) -> Blueprint:
     def name_event() -> Json:
         body = json_body()
         name, current = body.text("name", limits.MAX_NAME_CHARACTERS), archive.current_event()
-        if body.has("new") and body.flag("new") and name.strip() != current.name:  # A retry begins no second one.
-            archive.start_event(name)
-        else:
+        if not (body.has("new") and body.flag("new")):
             archive.rename_event(current.id, name)
+        elif name.strip() != current.name or archive.is_new_day():
+            archive.start_event(name)
+        elif current.rolls:  # With none, this is a retry.
+            abort(409, f"{current.name} began today already. Give a new event another name.")
         return {}
 
     return pages

@@ -161,7 +161,8 @@ def test_a_new_event_begins_once_however_often_it_is_sent(fair, staff, tmp_path)
     staff.post("/staff/api/event", json={"name": "Spring Fair"})
     for _ in range(2):
         fair.enter((3, 4))
-        staff.post("/staff/api/event", json={"name": "Autumn Fair", "new": True})
+        answer = staff.post("/staff/api/event", json={"name": "Autumn Fair", "new": True})
+    assert "began today already" in answer.json["error"]
     assert [event.name for event in Archive(tmp_path).events()] == ["Autumn Fair", "Spring Fair"]
 
 

@@ -97,7 +97,7 @@ async function whileWaiting(sent, outcome) {
     sessionStorage.removeItem(UNANSWERED);
     slow.delete(sent);
     document.body.classList.toggle("waiting", slow.size > 0);
-    if (!byId("delivery").dataset.settled) showDelivery("");
+    if (slow.size === 0 && !byId("delivery").dataset.settled) showDelivery("");
   }
 }
 
