@@ -25,6 +25,7 @@ from tests.table.helpers import Bench
 FACES = st.tuples(st.integers(1, 6), st.integers(1, 6))
 PICK = st.integers(0, 50)
 ROSTERS = st.sampled_from([(), ("Lions", "Dragons"), ("Bears", "Wolves", "Lions")])
+CHANGES = [commands.EndGame(), commands.UndoGame(), commands.Join("Owls"), commands.SetCoins({}, {"Lions": 3})]
 
 
 class Fairs(RuleBasedStateMachine):
@@ -87,7 +88,7 @@ class Fairs(RuleBasedStateMachine):
     def start_a_game(self, roster):
         self.do(commands.StartGame(roster))
 
-    @rule(command=st.sampled_from([commands.EndGame(), commands.Join("Owls"), commands.SetCoins({}, {"Lions": 3})]))
+    @rule(command=st.sampled_from(CHANGES))
     def change_the_game(self, command):
         self.do(command)
 

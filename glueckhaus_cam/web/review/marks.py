@@ -1,5 +1,6 @@
 """Marking a roll as right or misread: from its own page, or one after another in an event's queue."""
 
+import functools
 from dataclasses import dataclass
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
@@ -31,12 +32,13 @@ def add_mark_pages(pages: Blueprint, archive: Archive) -> None:
 
     def queue_page(roll: LoggedRoll | None = None, problem: str | None = None) -> str:
         events, after, marked = archive.events(), query.number("after"), query.number("marked")
-        waiting = (event for event in events if archive.next_to_review(event))
+        next_in = functools.cache(archive.next_to_review)
+        waiting = (event for event in events if next_in(event, None))
         if asked := roll.event_id if roll else query.number("event"):
             event = archive.event(asked)
         else:
             event = next(waiting, None) or query.event(archive)
-        roll = roll or archive.next_to_review(event, after)
+        roll = roll or next_in(event, after)
         return render_template(
             "review/queue.html",
             event=event,

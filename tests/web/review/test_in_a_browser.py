@@ -5,7 +5,10 @@ import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
-from tests.web.browser import PHONE, TV, assert_accessible
+from glueckhaus_cam.logbook import Archive, Logbook
+from tests.logbook.helpers import DAY, SATURDAY_NOON, Time, roll
+from tests.web.browser import PHONE, SMALL_PHONE, TV, assert_accessible
+from tests.web.fair import open_fair
 from tests.web.serving import serving, sign_in
 
 
@@ -92,6 +95,31 @@ def test_a_double_tap_marks_one_roll_and_the_mark_can_be_changed(open_log, archi
     press(page, "Cannot tell")
     expect(page.get_by_text("Roll 2 is marked misread")).to_be_visible()
     assert [archive.roll(roll).verdict for roll in (2, 8)] == ["misread", None]
+
+
+def test_a_second_fair_is_offered_as_a_new_event_and_enter_begins_it(visit, tmp_path):
+    with Logbook(tmp_path, Time(SATURDAY_NOON - 400 * DAY).clock) as log:
+        roll(log)
+    Archive(tmp_path).rename_event(1, "Winter Fair")
+    with open_fair(tmp_path) as fair, serving(fair.app) as url:
+        fair.enter((3, 4))
+        page = visit(f"{url}/staff/sign-in", SMALL_PHONE)
+        sign_in(page, url, tmp_path)
+        page.goto(f"{url}/staff")
+        for name in ("Sumer Fair", "Summer Fair"):
+            page.get_by_label("Today's event").fill(name)
+            page.get_by_label("Today's event").press("Enter")
+            expect(page.get_by_text(f"{name} has begun, with today's 1 roll.")).to_be_visible()
+            assert [(event.name, event.rolls) for event in Archive(tmp_path).events()] == [
+                (name, 1),
+                ("Winter Fair", 1),
+            ]
+            follow(page, "That was a mistake")
+            press(page, "Remove it")
+            follow(page, "Play")
+        press(page, "No, it goes on today")
+        expect(page.get_by_text("A new event today?")).to_be_hidden()
+        assert [event.rolls for event in Archive(tmp_path).events()] == [2]
 
 
 def test_the_report_prints_on_one_page(open_log):
