@@ -191,9 +191,14 @@ class Archive:
     def current_event(self) -> Event:
         return self.events()[0]
 
+    def event_and_day(self) -> tuple[Event, str]:
+        """The open event, and today."""
+        with self._reading() as database:
+            return events.newest_first(database)[0], timestamps.today(database, self._clock)
+
     def is_new_day(self) -> bool:
-        """Whether the open event began on another day than today."""
-        return self.current_event().first_day not in (None, self.today())
+        event, today = self.event_and_day()
+        return event.began_on_another_day(today)
 
     def rename_event(self, event: int, name: str) -> None:
         with self._writing() as database:

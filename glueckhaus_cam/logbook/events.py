@@ -37,6 +37,9 @@ class Event:
     def title(self) -> str:
         return event_title(self.id, self.name)
 
+    def began_on_another_day(self, today: str) -> bool:
+        return self.first_day not in (None, today)
+
 
 def event_title(event: int, name: str | None) -> str:
     return name or f"Event {event}"

@@ -1,9 +1,11 @@
 """Games with a roster, as the report lists them: read from the last state that the table stored for each."""
 
+import functools
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from sqlite3 import Row
 from typing import Any
 
 from glueckhaus_cam.logbook import players
@@ -47,13 +49,13 @@ def latest(database: Database, event: int | None, day: str | None, limit: int) -
     """The latest games in which a roll stands, oldest first."""
     scope = {"event": event or EVERY_EVENT, "day": day or EVERY_DAY, "after": 0, "limit": limit}
     rows = database.execute(f"{PLAYED} ORDER BY value DESC LIMIT :limit", scope).fetchall()
-    return [_result(database, event, game, rolls) for game, rolls in reversed(rows)]
+    return list(_results(database, event, rows[::-1]))
 
 
 def following(database: Database, event: int, after: int, limit: int) -> list[GameResult]:
     scope = {"event": event, "day": EVERY_DAY, "after": after, "limit": limit}
     rows = database.execute(f"{PLAYED} ORDER BY value LIMIT :limit", scope).fetchall()
-    return [_result(database, event, game, rolls) for game, rolls in rows]
+    return list(_results(database, event, rows))
 
 
 def players_in(database: Database, event: int) -> Iterator[int]:
@@ -77,14 +79,16 @@ def roster(state: GameJson) -> list[int]:
     return [*(seat[0] for seat in game.get("seats", ())), *game.get("next_players", ())]
 
 
-def _result(database: Database, event: int | None, game: int, rolls: int) -> GameResult:
-    last = database.execute(END_ROLL, (game, event or EVERY_EVENT)).fetchone()
-    stored = _game(_last_state(database, game, last["event"]))
-    results = tuple(
-        PlayerResult(players.name_in(database, last["event"], player), purse, player in stored.get("winners", ()))
-        for player, purse, *_ in stored.get("seats", ())
-    )
-    return GameResult(game, last["rules"], rolls, local_time(last), bool(last["dated"]), results)
+def _results(database: Database, event: int | None, played: Iterable[Row]) -> Iterator[GameResult]:
+    name_in = functools.cache(functools.partial(players.name_in, database))
+    for game, rolls in played:
+        last = database.execute(END_ROLL, (game, event or EVERY_EVENT)).fetchone()
+        stored = _game(_last_state(database, game, last["event"]))
+        results = tuple(
+            PlayerResult(name_in(last["event"], player), purse, player in stored.get("winners", ()))
+            for player, purse, *_ in stored.get("seats", ())
+        )
+        yield GameResult(game, last["rules"], rolls, local_time(last), bool(last["dated"]), results)
 
 
 def _last_state(database: Database, game: int, event: int) -> GameJson:

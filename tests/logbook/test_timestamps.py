@@ -3,7 +3,7 @@ import math
 import pytest
 
 from glueckhaus_cam.errors import BadInputError
-from glueckhaus_cam.logbook import Archive, Logbook
+from glueckhaus_cam.logbook import Archive, Logbook, Selection
 from tests.logbook.helpers import DAY, HOUR, SATURDAY_NOON, Time, roll, rolls_in
 
 
@@ -25,6 +25,7 @@ def test_a_phone_dates_this_boots_rolls_before_and_after_it_signs_in(data):
     assert times_in(data) == [("2026-06-06T07:00:00-04:00", True), ("2026-06-06T08:01:00-04:00", True)]
     assert archive.statistics(day="2026-06-06").hours == {7: 1, 8: 1}
     assert archive.statistics(day="1970-01-01").rolls == 0
+    assert archive.choices(Selection()).days == ["2026-06-06"]
 
 
 def test_a_sunday_that_resumed_as_saturday_is_moved_and_saturday_is_not(data):
@@ -35,6 +36,7 @@ def test_a_sunday_that_resumed_as_saturday_is_moved_and_saturday_is_not(data):
             Archive(data, time.clock).set_time(true_time, 0)
     assert times_in(data) == [("2026-06-06T12:00:00+00:00", True), ("2026-06-07T12:00:00+00:00", True)]
     assert Archive(data, sunday.clock).totals_today()[7] == 1
+    assert Archive(data).choices(Selection(event=1)).days == ["2026-06-07", "2026-06-06"]
 
 
 def test_a_boot_without_a_phone_stays_uncertain_but_takes_the_last_time_zone(data, log, archive):

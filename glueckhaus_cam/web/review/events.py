@@ -1,8 +1,9 @@
 """Beginning, naming and removing events, and deleting their names and pictures."""
 
 from dataclasses import dataclass
+from typing import cast
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from glueckhaus_cam.errors import GlueckhausError
@@ -24,16 +25,11 @@ class OpenEvent:
 
 
 def add_event_pages(pages: Blueprint, archive: Archive) -> None:
-    def today_in(event: Event) -> str:
-        return f"{event.id}-{archive.today()}"
-
     @pages.app_template_global()
     def open_event() -> OpenEvent | None:
-        try:
-            event, new_day = archive.current_event(), archive.is_new_day()
-            return OpenEvent(event, new_day, new_day and request.cookies.get(GO_ON_COOKIE) != today_in(event))
-        except GlueckhausError:  # The play page is where staff read what is wrong with the log.
-            return None
+        if "open_event" not in g:  # Two parts of the play page ask.
+            g.open_event = _open_event(archive)
+        return cast(OpenEvent | None, g.open_event)
 
     @pages.get("/events")
     def events() -> str:
@@ -59,7 +55,7 @@ def add_event_pages(pages: Blueprint, archive: Archive) -> None:
     def go_on() -> ResponseReturnValue:
         """The second day of a fair: this phone is not asked again today."""
         response = redirect(PLAY_PAGE, 303)
-        response.set_cookie(GO_ON_COOKIE, today_in(archive.current_event()), max_age=24 * 3600, samesite="Lax")
+        response.set_cookie(GO_ON_COOKIE, _go_on_value(*archive.event_and_day()), max_age=24 * 3600, samesite="Lax")
         return response
 
     @pages.post(f"/events/<{query.ID}:event>/name")
@@ -91,6 +87,19 @@ def add_event_pages(pages: Blueprint, archive: Archive) -> None:
     def erase(event: int) -> ResponseReturnValue:
         archive.erase_event(event)
         return redirect(url_for(".events", erased=event), 303)
+
+
+def _open_event(archive: Archive) -> OpenEvent | None:
+    try:
+        event, today = archive.event_and_day()
+    except GlueckhausError:  # The play page is where staff read what is wrong with the log.
+        return None
+    new_day = event.began_on_another_day(today)
+    return OpenEvent(event, new_day, new_day and request.cookies.get(GO_ON_COOKIE) != _go_on_value(event, today))
+
+
+def _go_on_value(event: Event, today: str) -> str:
+    return f"{event.id}-{today}"
 
 
 def _back(begun: int | None = None) -> ResponseReturnValue:
