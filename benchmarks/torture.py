@@ -1,6 +1,7 @@
 """Rendered throws of unseen dice on unseen trays, with everything that a fair does to a camera."""
 
 import argparse
+import functools
 import itertools
 import json
 import multiprocessing
@@ -12,6 +13,7 @@ import cv2
 import numpy as np
 
 from benchmarks.scenes.fair_stage import FairStage
+from benchmarks.scenes.kinds import HARD_THROWS, MEDDLINGS
 from glueckhaus_cam.simulation import trays
 from glueckhaus_cam.simulation.stage import Film
 from glueckhaus_cam.vision.dice.reader import Reader
@@ -20,7 +22,9 @@ from glueckhaus_cam.vision.throws.watcher import Watcher
 
 THROWS_PER_TRAY = 20
 FPS = 10  # What a slow machine keeps up with.
-WAIT_SECONDS = 5.5  # For an answer, before a throw counts as missed.
+WAIT_SECONDS = 1.0  # Of rest, in which a throw must get a count or a question.
+LONG_WAIT_SECONDS = 4.5  # A throw that gets neither is late, or after this long, missed.
+HARD_SHARE = 0.15  # Of throws on an empty tray: in wind, shade or blur, or after dice were held or a frame repeated.
 FIRST_SEED = 10**9  # Far from the seeds of training.
 
 
@@ -49,14 +53,17 @@ class Sitting:
 
     def note(self, outcome: str, detail: object = "") -> None:
         self.tally[outcome] += 1
-        if self.verbose and outcome not in ("right", "cocked and asked"):
+        if self.verbose and outcome not in ("right", "cocked and asked", "hard and counted", "hard and asked"):
             print(f"tray {self.seed}, frame {self.stage.frames}: {outcome} {detail}", flush=True)
 
     def throw(self) -> None:
         stage, faces, kind = self.stage, self.rng.integers(1, 7, 2).tolist(), self.rng.random()
+        if not stage.dice and self.rng.random() < HARD_SHARE:
+            self.hard_throw(faces)
+            return
         if kind < 0.05:
             events = self.show(stage.throw(*faces, cocked=True)) or self.show(
-                stage.hold(WAIT_SECONDS), until_answer=True
+                stage.hold(LONG_WAIT_SECONDS), until_answer=True
             )
             if events and isinstance(events[0], Throw):
                 upper = list(events[0].faces) == sorted(faces)
@@ -70,7 +77,25 @@ class Sitting:
             films = [stage.throw(*faces, spin_seconds=self.rng.uniform(0.5, 2) if kind > 0.92 else 0)]
         if self.rng.random() < 0.15:
             films.append(stage.sleeve(0.8) if self.rng.random() < 0.5 else stage.shadow(0.8))
-        self.judge(self.show(*films) or self.show(stage.hold(WAIT_SECONDS), until_answer=True), faces)
+        events = self.show(*films) or self.show(stage.hold(WAIT_SECONDS + 1 / FPS), until_answer=True)
+        if not events and (events := self.show(stage.hold(LONG_WAIT_SECONDS), until_answer=True)):
+            self.note("late", events[0])
+        self.judge(events, faces)
+
+    def hard_throw(self, faces: list[int]) -> None:
+        """A question is a fair answer to these. They are tallied apart from the fair throws."""
+        scene = HARD_THROWS[self.rng.integers(len(HARD_THROWS))]
+        events = self.show(scene(self.stage, *faces))
+        counts = [list(event.faces) for event in events if isinstance(event, Throw)]
+        if counts not in ([], [sorted(faces)]):
+            self.note("wrong", (scene.__name__, counts, faces))
+        else:
+            self.note(
+                "hard and counted" if counts else "hard and asked" if events else "hard and silent", scene.__name__
+            )
+        if not counts:
+            self.watcher.spend()
+        self.show(self.stage.hold(0.3))
 
     def judge(self, events: list[Throw | Unsure], faces: list[int]) -> None:
         self.tally["fair throws"] += 1
@@ -97,7 +122,10 @@ class Sitting:
             "nudge": lambda: stage.nudge(self.rng.uniform(0.2, 0.8)),
             "bump": lambda: stage.bump(complex(*self.rng.uniform(-14, 14, 2)) - stage.shift),
             "exposure": self.change_exposure,
+            **{scene.__name__: functools.partial(scene, stage) for scene in MEDDLINGS},
         }
+        if not stage.dice:
+            return
         name = str(self.rng.choice(list(meddlings))) if self.rng.random() < 0.5 else "picking up"
         films = [meddlings[name](), stage.hold(0.6)] if name in meddlings else []
         if self.rng.random() < 0.85:

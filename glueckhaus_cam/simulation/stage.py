@@ -47,7 +47,7 @@ class Stage:
 
     def hold(self, seconds: float) -> Film:
         still = self._still()
-        for _ in self._steps(seconds):
+        for _ in self.steps(seconds):
             yield self._expose(still)
 
     def throw(self, *faces: int, first: int = 0, cocked: bool = False, spin_seconds: float = 0) -> Film:
@@ -62,7 +62,7 @@ class Stage:
         still = self._still(without=numbers)
         start = complex(self.rng.choice([trays.LEFT, trays.RIGHT]), self.rng.uniform(trays.TOP, trays.BOTTOM))
         tumbling = self.tray.die(self.rng, int(self.rng.integers(1, 7)), self.dice[numbers[-1]].place, 0, (50, 0.8))
-        for done in self._steps(ROLL_SECONDS):
+        for done in self.steps(ROLL_SECONDS):
             frame, left = still.copy(), (1 - done) ** 1.5
             for die in (self.dice[number] for number in numbers):
                 shown = tumbling if done < 0.6 else die
@@ -70,7 +70,7 @@ class Stage:
             yield self._expose(frame)
         if spin_seconds:
             still = self._still(without=numbers[-1:])
-            for done in self._steps(spin_seconds):
+            for done in self.steps(spin_seconds):
                 tumbling.paint(frame := still.copy(), (1.3 - done) ** 2 * 400 * spin_seconds)
                 yield self._expose(frame)
 
@@ -79,19 +79,19 @@ class Stage:
         places = [self.dice[number].place for number in take or self.dice] or [complex(*SHAPE[::-1]) / 2]
         target, arm = sum(places) / len(places), np.exp(1j * self.rng.uniform(0, 6.28))
         hand = Piece(target - arm * self.die_px * 5, (props.turned(self._hand, -np.degrees(np.angle(arm))),))
-        yield from self._carry(hand, [arm * 450 * (1 - done) for done in self._steps(0.25)])
-        yield from self._carry(hand, [0 for _ in self._steps(linger)])
+        yield from self.carry(hand, [arm * 450 * (1 - done) for done in self.steps(0.25)])
+        yield from self.carry(hand, [0 for _ in self.steps(linger)])
         for number in take:
             del self.dice[number]
-        yield from self._carry(hand, [arm * 450 * done for done in self._steps(0.25)])
+        yield from self.carry(hand, [arm * 450 * done for done in self.steps(0.25)])
 
-    def _carry(self, piece: Piece, offsets: Sequence[complex]) -> Film:
+    def carry(self, piece: Piece, offsets: Sequence[complex]) -> Film:
         still = self._still()
         for offset in offsets:
             replace(piece, place=piece.place + offset).paint(frame := still.copy())
             yield self._expose(frame)
 
-    def _steps(self, seconds: float) -> list[float]:
+    def steps(self, seconds: float) -> list[float]:
         """For each frame of an action, the share of it that is done."""
         count = max(1, round(seconds * self.fps))
         return [(step + 0.5) / count for step in range(count)]

@@ -31,7 +31,8 @@ class Unsure:
     @property
     def guess(self) -> tuple[int, ...] | None:
         """The faces to ask about, when a yes would settle it."""
-        return tuple(sorted(die.face for die in self.dice)) if self.reason is Reason.UNCERTAIN else None
+        settles = self.dice and self.reason in (Reason.UNCERTAIN, Reason.MAYBE_PUSHED, Reason.RESTLESS)
+        return tuple(sorted(die.face for die in self.dice)) if settles else None
 
     @property
     def confidence(self) -> float:

@@ -12,20 +12,26 @@ from glueckhaus_cam.vision.dice.reader import SIZE_SLACK, Reader
 from glueckhaus_cam.vision.dice.reading import Die, Frame
 from glueckhaus_cam.vision.dice.tilt_check import TiltCheck
 from glueckhaus_cam.vision.throws.rest import lay_there
-from glueckhaus_cam.vision.throws.spent import SURELY_A_DIE
+from glueckhaus_cam.vision.tray.calibration import Corners
 
 SEARCH_EVERY = 6  # Looks without dice, after which a learnt size is questioned.
 LIKELY_A_DIE = 0.7  # Presence.
+SURELY_A_DIE = 0.9  # What is less may be a coin or a patch of glare.
 
 
 class TrayReader:
+    """The reader, kept to one tray and to the dice that are thrown on it."""
+
     def __init__(self, reader: Reader, dice: int, die_px: float | None) -> None:
         self.reader, self.dice, self.die_px = reader, dice, die_px
         self.tray: Array | None = None
         self._size_given = die_px is not None
-        self._level = TiltCheck()
+        self._tilt_check = TiltCheck()
         self._empty_looks = 0
         self._earlier: Frame | None = None  # At the last throw, or the first look.
+
+    def set_tray(self, tray: Corners | None) -> None:
+        self.tray = None if tray is None else np.array(tray, np.float32)
 
     def read(self, frame: Frame) -> list[Die]:
         """Whatever on the tray may be a die."""
@@ -56,11 +62,11 @@ class TrayReader:
         if len(dice) > self.dice and self._earlier is not None:
             newer = [die for die in dice if not (die.doubt and lay_there(die, frame, self._earlier))]
             dice = newer if len(newer) >= self.dice else dice
-        return self._level.checked(dice)
+        return self._tilt_check.checked(dice)
 
     def learn(self, frame: Frame, counted: Sequence[Die]) -> None:
         self._earlier = frame.copy()
-        self._level.learn(counted)
+        self._tilt_check.learn(counted)
         size = statistics.median(die.size for die in counted)
         if self.die_px is None or not 1 / SIZE_SLACK < size / self.die_px < SIZE_SLACK:
             self.die_px = size

@@ -1,191 +1,250 @@
-"""Frames in, throws out: each throw once."""
+"""Frames in, throws out: each throw once, and a question where the camera cannot know.
+
+    STARTING ─→ IDLE ─read→ SETTLING ─rest→ DECIDING ─count→ IDLE
+                          read ↑  ↓ moved      │  └─ask→ ASKED
+                              MOVING ←──moved──┴───────────┘
+
+A change in the picture is read in any phase, and leads to SETTLING. origins.py says how dice at rest came there,
+questions.py why they cannot count, and timings.py how long each step waits.
+"""
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
-
-import numpy as np
+from enum import Enum, auto
 
 from glueckhaus_cam.vision.dice.reader import Reader
 from glueckhaus_cam.vision.dice.reading import Die, Frame, Reading, Reason
 from glueckhaus_cam.vision.throws.events import Throw, Unsure
-from glueckhaus_cam.vision.throws.motion import HAND_SECONDS, QUIET_SECONDS, Motion
-from glueckhaus_cam.vision.throws.rest import Rest, lay_there
-from glueckhaus_cam.vision.throws.spent import NUDGE, Spent
+from glueckhaus_cam.vision.throws.history import History
+from glueckhaus_cam.vision.throws.known_dice import KnownDice
+from glueckhaus_cam.vision.throws.motion import Motion
+from glueckhaus_cam.vision.throws.origins import SAME_PLACE, TIPPED_OVER
+from glueckhaus_cam.vision.throws.questions import Problem, needs_answer, problem_with
+from glueckhaus_cam.vision.throws.rest import Rest
+from glueckhaus_cam.vision.throws.timings import TIMINGS
 from glueckhaus_cam.vision.throws.tray_reader import TrayReader
+from glueckhaus_cam.vision.tray.calibration import Corners
 
-Corners = Sequence[Sequence[float]]
-
-REST_SECONDS = 0.25  # A die rocking on an edge tips over sooner than this.
-ROLLING_SECONDS = 0.12  # Since anything rolled on the tray, before a throw counts.
-PATIENCE_SECONDS = 1.0  # A wasp or a flapping shadow holds a throw back no longer than this.
-LOOK_SECONDS = 0.2  # Between two looks, and twice this while only a hand moves; it bounds the networks' work.
-RETRY_SECONDS, RETRIES = 0.35, 2  # A die in doubt is read again, in case noise or a passing shadow was the cause.
-RETRIED = (Reason.UNCERTAIN, Reason.MISSING, Reason.EXTRA)
-START_SECONDS = 3.0  # While a camera finds its exposure, dice may be there before they can be read.
-RESTLESS_SECONDS = 8.0  # No die spins this long. Dice that never look still lie in flickering shade: ask.
-ASK_SECONDS = {
-    Reason.UNCERTAIN: 1.0,
-    Reason.COCKED: 2.0,
-    Reason.MISSING: 2.0,
-    Reason.EXTRA: 2.0,
-    Reason.NOT_ALL_THROWN: 4.0,  # Small hands throw one die at a time.
-}
-BLACK = 3  # Grey levels.
 GUESSED_FIELD = 20  # Die widths across a frame, until a throw has shown the size of a die.
 
 
+class Phase(Enum):
+    STARTING = auto()  # Whatever the next frame shows is spent.
+    IDLE = auto()  # Nothing on the tray needs an answer.
+    SETTLING = auto()  # Dice were read, and have not yet lain still for long enough.
+    MOVING = auto()  # They have moved since, and must be read again.
+    DECIDING = auto()  # They rest. They are counted if all is well, or asked about when that is due.
+    ASKED = auto()  # The question stands. They may still count, as when a finger leaves.
+
+
 class Watcher:
+    """Decides, frame by frame, when dice have been thrown."""
+
+    _motion: Motion  # These three are made from the first frame.
+    _history: History
+    _rest: Rest
+
     def __init__(self, reader: Reader, dice: int = 2, die_px: float | None = None, tray: Corners | None = None) -> None:
-        self.reader, self.dice = reader, dice
+        self.dice = dice
+        self.phase = Phase.STARTING
         self.reading = Reading()
-        self.still = True
         self._tray_reader = TrayReader(reader, dice, die_px)
-        self._spent = Spent()
-        self._spend_all = True
-        self._fresh: list[Die] = []
-        self._fresh_since = self._looked_at = -math.inf
-        self._rest: Rest | None = None
-        self._stale = True  # The reading may no longer be what lies there.
-        self._retries = 0
-        self._asked: Unsure | None = None
-        self._start: tuple[Frame, float] | None = None
-        self.set_tray(tray)
+        self._tray_reader.set_tray(tray)
+        self._known = KnownDice()
+        self._shape: tuple[int, ...] = ()
+        self._started_at = self._read_at = -math.inf
+        self._readings: list[Rest] = []  # Of the dice in these places: the first reading, and the last two.
+        self._asked: list[Unsure] = []  # About the dice as they lie.
 
     @property
     def die_px(self) -> float | None:
         return self._tray_reader.die_px
 
+    @property
+    def still(self) -> bool:
+        """Whether no throw is under way."""
+        resting = self.phase in (Phase.IDLE, Phase.ASKED)
+        return resting and self._motion.thumbnail.seconds - self._motion.last_moved > TIMINGS.rest
+
     def set_tray(self, tray: Corners | None) -> None:
         """Watch only within these corners. Spent dice stay spent."""
-        self._tray_reader.tray = None if tray is None else np.array(tray, np.float32)
-        self._motion: Motion | None = None
+        self._tray_reader.set_tray(tray)
+        if self._shape:
+            self._motion.set_tray(self._tray_reader.tray)
 
     def spend(self) -> None:
-        """The dice on the tray never count: a roll was typed, confirmed or undone."""
-        self._spend_all = True
-
-    def restart(self) -> None:
-        """Frames were missed, so whatever lies there now never counts."""
-        self._spend_all, self._start, self._motion = True, None, None
+        """The dice on the tray never count: a roll was typed, confirmed or undone, or frames were missed."""
+        self.phase = Phase.STARTING
 
     def see(self, frame: Frame, seconds: float) -> Throw | Unsure | None:
-        if self._start is None or self._start[0].shape != frame.shape:
-            if frame[::16, ::16].mean() < BLACK:  # Some cameras begin with black frames.
-                return None
-            self.restart()
-            self._start = (frame.copy(), seconds)
-        if self._motion is None:
-            self._motion = Motion(frame, self.die_px or max(frame.shape) / GUESSED_FIELD, self._tray_reader.tray)
-            self._stale = True
-        motion = self._motion
-        motion.see(frame, seconds)
-        if self._rest and not self._rest.holds(frame):
-            self._rest, self._stale = Rest(frame, self._rest.dice, seconds), True
-        self.still = seconds - max(motion.last_moved, self._rest.since if self._rest else -math.inf) > REST_SECONDS
-        if self._spend_all or self._worth_a_look(motion, seconds):
-            self._look(frame, motion, seconds)
-        return self._decide(frame, motion, seconds)
+        if self.phase is Phase.STARTING or frame.shape != self._shape:
+            self._start(frame, seconds)
+            return None
+        if self.phase is Phase.IDLE and seconds - self._motion.thumbnail.seconds < TIMINGS.quiet:
+            return None  # A fast camera's every other frame is enough to notice a throw.
+        if not self._motion.see(frame, seconds):
+            return None
+        self._history.add(self._motion.thumbnail)
+        self._known.follow(frame, self._motion.thumbnail)
+        if self.phase is not Phase.IDLE and not self._rest.holds(frame):
+            if seconds - self._rest.since >= TIMINGS.ask:  # They had come to rest, so this is something new.
+                self._readings = []
+            self.phase, self._rest = Phase.MOVING, Rest(frame, self._rest.dice, seconds)
+        if self._must_read(seconds):
+            self._read(frame, seconds)
+        if self.phase is Phase.SETTLING:
+            if seconds - self._rest.since < TIMINGS.rest:
+                return self._ask_if_restless(frame, seconds)
+            if question := self._settle(frame):
+                return question
+        return self._decide(frame, seconds) if self.phase in (Phase.DECIDING, Phase.ASKED) else None
 
-    def _worth_a_look(self, motion: Motion, seconds: float) -> bool:
-        waited = seconds - self._looked_at
-        moving = seconds - motion.last_moved < QUIET_SECONDS
-        if waited < LOOK_SECONDS * (2 if moving and not self._rest else 1):
+    def _start(self, frame: Frame, seconds: float) -> None:
+        if frame.shape != self._shape:
+            self._known = KnownDice()
+        self._known.lose_sight()
+        self._watch_afresh(frame, seconds)
+        self.reading = Reading.of(self._tray_reader.read(frame))
+        self._spend(frame, self.reading.dice)
+        self._started_at = self._read_at = seconds
+
+    def _watch_afresh(self, frame: Frame, seconds: float) -> None:
+        self._shape = frame.shape
+        self._motion = Motion(frame, seconds, self._likely_die_px())
+        self._motion.set_tray(self._tray_reader.tray)
+
+    def _likely_die_px(self) -> float:
+        return self.die_px or max(self._shape) / GUESSED_FIELD
+
+    def _spend(self, frame: Frame, dice: Sequence[Die]) -> None:
+        self._known.spend(dice, frame, self._motion.thumbnail)
+        self._history = History(self._motion.thumbnail)
+        self.phase, self._rest, self._readings, self._asked = Phase.IDLE, Rest(frame, (), -math.inf), [], []
+
+    def _must_read(self, seconds: float) -> bool:
+        motion, waited = self._motion, seconds - self._read_at
+        if waited < TIMINGS.between_readings:
             return False
-        if seconds - motion.last_rolled < QUIET_SECONDS and waited < PATIENCE_SECONDS:
-            return False
-        if self._stale:
-            if not self._rest or seconds - self._rest.since >= QUIET_SECONDS or waited > RESTLESS_SECONDS / 2:
-                return True
-        elif self._rest and self._retries < RETRIES and waited > RETRY_SECONDS and self._problem() in RETRIED:
-            self._retries += 1
+        if self.phase is Phase.DECIDING and waited >= TIMINGS.retry and seconds - self._rest.since < TIMINGS.ask:
             return True
-        return motion.changed()
+        if seconds - motion.last_restless < TIMINGS.quiet:
+            return min(waited, seconds - motion.restless_since) >= TIMINGS.longest_unread
+        if self.phase is Phase.MOVING:
+            return seconds - self._rest.since >= TIMINGS.quiet or waited >= TIMINGS.longest_unread
+        if seconds - motion.last_moved >= TIMINGS.quiet:
+            return motion.changed() or self._known.lost_since(self._read_at)
+        # A hand that moves is not worth reading, nor are the places of the dice that it has just taken.
+        taken = [known.die for known in self._known.dice if seconds - known.follower.seen_at < TIMINGS.ask]
+        return motion.changed(self.dice, apart_from=taken)
 
-    def _look(self, frame: Frame, motion: Motion, seconds: float) -> None:
-        seen = self._tray_reader.read(frame)
-        dice = self._tray_reader.dice_among(seen, frame)
-        motion.looked()
-        fresh = self._spent.fresh(dice, motion.thumbnail, all_in_sight=sum(not die.doubt for die in dice) >= self.dice)
-        if old := seen if self._spend_all else [die for die in fresh if self._lay_at_start(frame, die, seconds)]:
-            self._spent.spend(old, motion.thumbnail, keep=True)
-            fresh = [die for die in fresh if all(die.place != other.place for other in old)]
-        if self._rest and _same_places(dice, self._rest.dice):
+    def _read(self, frame: Frame, seconds: float) -> None:
+        dice = self._tray_reader.dice_among(self._tray_reader.read(frame), frame)
+        self._motion.mark_read()
+        if self.phase is not Phase.IDLE and _same_places(dice, self._rest.dice):
             since = self._rest.since
-            dice = dice if self._stale else [_agreed(die, self._rest.dice) for die in dice]
-        else:
-            # The cheap look misses the last slight slide, so it can vouch for only a short quiet.
-            since = max([seconds - QUIET_SECONDS * 1.5, *(motion.quiet_since(die.x, die.y) for die in dice)])
-        if not _same_places(fresh, self._fresh):
-            self._fresh_since, self._retries = seconds, 0
-        if not dice or (self._asked and fresh and _thrown_anew(dice, self._asked.dice)):
-            self._asked = None
-        self.reading, self._fresh, self._looked_at = Reading.of(dice), fresh, seconds
-        self._rest = Rest(frame, dice, since) if fresh else None
-        self._spend_all = self._stale = False
+        else:  # A thumbnail misses the last slight slide, so it can vouch for only a short rest.
+            since = max([seconds - 1.5 * TIMINGS.quiet, *map(self._motion.quiet_since, dice)])
+        self.phase, self.reading, self._read_at = Phase.SETTLING, Reading.of(dice), seconds
+        self._rest = Rest(frame, dice, since)
+        first = self._readings[0].dice if self._readings else ()
+        near = [die for die in dice if _among(die, first, TIPPED_OVER)]
+        again = near and all(die.doubt or die in near for die in dice)
+        self._readings = [self._readings[0], self._readings[-1], self._rest] if again else [self._rest]
 
-    def _lay_at_start(self, frame: Frame, die: Die, seconds: float) -> bool:
-        assert self._start is not None
-        first, started = self._start
-        return seconds - started < START_SECONDS and lay_there(die, frame, first)
-
-    def _problem(self) -> Reason | None:
-        count = len(self.reading.dice)
-        if count > self.dice:
-            return Reason.EXTRA
-        if count < self.dice:
-            return Reason.COCKED if self.reading.reason is Reason.COCKED else Reason.MISSING
-        return Reason.NOT_ALL_THROWN if len(self._fresh) < self.dice else self.reading.reason
-
-    def _decide(self, frame: Frame, motion: Motion, seconds: float) -> Throw | Unsure | None:
-        if self._rest is None or self._stale:
+    def _settle(self, frame: Frame) -> Unsure | None:
+        unanswered = not self._asked and len(self._known.dice) < self.dice and self._known.waited_long()
+        self._judge(frame, self._rest.since)
+        if needs_answer(self._known.dice) or self._unread_dice_lie_there():
+            self.phase = Phase.ASKED if self._asked else Phase.DECIDING
             return None
-        rested, problem = seconds - self._rest.since, self._problem()
-        if rested < REST_SECONDS:
-            restless = not self._asked and seconds - self._fresh_since > RESTLESS_SECONDS
-            return self._ask(problem or Reason.UNCERTAIN) if restless else None
-        if problem:
-            busy = seconds - motion.last_moved < REST_SECONDS
-            return self._ask(problem) if rested >= ASK_SECONDS[problem] + busy * PATIENCE_SECONDS else None
-        # Something still rolls, or has come to rest since the look: perhaps a third die.
-        rolling = seconds - motion.last_rolled < ROLLING_SECONDS
-        if rested < PATIENCE_SECONDS and (rolling or (self._looked_at < motion.last_rolled and motion.changed())):
-            return None
-        if rested < HAND_SECONDS and any(motion.is_held(die) for die in self.reading.dice):
-            return None
-        return self._count(frame, motion, rested)
+        self.phase, self._readings, self._asked = Phase.IDLE, [], []
+        # A lone die was picked up before its question. The other may have lain there too, unread.
+        return Unsure(Reason.UNCERTAIN, ()) if unanswered and not self._rest.dice else None
 
-    def _ask(self, reason: Reason) -> Unsure | None:
-        if self._asked and self._asked.reason is reason:
-            return None
-        self._asked = Unsure(reason, self.reading.dice)
-        return self._asked
+    def _judge(self, frame: Frame, rested_at: float) -> None:
+        dice = self._rest.dice
+        self._known.judge(dice, rested_at, frame, self._motion, self._history, self.dice)
+        asked_about = self._asked[-1].dice if self._asked else ()
+        if len(dice) > len(asked_about) or not all(_among(die, asked_about, TIPPED_OVER) for die in dice):
+            self._asked = []
 
-    def _count(self, frame: Frame, motion: Motion, rested: float) -> Throw | None:
+    def _unread_dice_lie_there(self) -> bool:
+        """Things of their size came to rest, and the reader sees no die in them, as when they are blurred."""
+        if self._rest.dice or self._motion.last_rolled < self._rest.since - TIMINGS.ask:
+            return False
+        lost, restless = [known.die for known in self._known.lost], self._motion.moves_beyond(())
+        things = self._history.small_things(lost, self._likely_die_px(), self._motion.inside, coloured=restless)
+        return min(self.dice, 2) <= things <= self.dice
+
+    def _problem(self) -> Problem | None:
+        if not self._known.dice:
+            return Problem(Reason.UNCERTAIN)
+        problem = problem_with(self._known.dice, self.dice, self._known.rolled)
+        return problem or (Problem(Reason.RESTLESS) if self._motion.frozen else None)
+
+    def _decide(self, frame: Frame, seconds: float) -> Throw | Unsure | None:
+        motion, rested = self._motion, seconds - self._rest.since
+        rolling = seconds - motion.last_rolled < TIMINGS.rolling
+        if problem := self._problem():
+            may_yet_come = problem.reason is Reason.MISSING and rolling and rested < TIMINGS.ask_not_all_thrown
+            due = rested >= problem.ask_after and not may_yet_come
+            return self._ask(problem.reason, self._rest.since) if due else None
+        # Something still rolls, or has come to rest since the reading: perhaps a third die.
+        unread = rolling or (self._read_at < motion.last_rolled and motion.changed(most_dice=self.dice))
+        if unread and seconds - self._readings[0].since < TIMINGS.patience:
+            return None
+        return self._count(frame, seconds, rested)
+
+    def _ask_if_restless(self, frame: Frame, seconds: float) -> Unsure | None:
+        """Dice are read in about the same places again and again, but wind or flicker never lets them look still."""
+        if self._read_at != seconds or len(self._readings) == 1:
+            return None
+        if not all(_among(die, self._readings[1].dice, TIPPED_OVER) for die in self._rest.dice):
+            return None
+        since = self._readings[0].since
+        seen = [die for reading in self._readings for die in reading.dice]
+        spinning = self._readings[1].any_lies_still(frame) and not self._motion.moves_beyond(seen)
+        if seconds - since < (TIMINGS.longest_spin if spinning else TIMINGS.ask_restless):
+            return None
+        self._judge(frame, since)
+        problem = self._problem() or Problem(Reason.RESTLESS)
+        due = needs_answer(self._known.dice) and seconds - since >= problem.ask_after
+        question = self._ask(problem.reason, since) if due else None
+        self._known.judge_again_at_rest()
+        return question
+
+    def _ask(self, reason: Reason, rested_at: float) -> Unsure | None:
+        """Dice get one question. Only one that a yes would settle, with a better guess, may follow it."""
+        if rested_at - self._started_at < TIMINGS.start and self._known.spend_uncovered(self._history):
+            self.phase = self.phase if needs_answer(self._known.dice) else Phase.IDLE
+            return None
+        question = Unsure(reason, tuple(known.die for known in self._known.dice))
+        if self.phase is Phase.DECIDING:
+            self.phase = Phase.ASKED
+        guessed = [earlier.guess for earlier in self._asked if earlier.guess]
+        if self._asked and (not question.guess or question.guess in guessed or (guessed and not self.reading.sure)):
+            return None
+        self._asked.append(question)
+        if reason is not Reason.NOT_ALL_THROWN:
+            wait = TIMINGS.stale_if_cocked if reason is Reason.COCKED else TIMINGS.stale
+            self._known.keep_fresh_until(self._motion.thumbnail.seconds + wait)
+        return question
+
+    def _count(self, frame: Frame, seconds: float, rested: float) -> Throw | None:
         dice, size = self.reading.dice, self.die_px
-        if self.reader.faces_again(frame, dice) != [die.face for die in dice]:
-            self.reading = Reading.of(replace(die, doubt=Reason.UNCERTAIN) for die in dice)
+        if self._tray_reader.reader.faces_again(frame, dice) != [die.face for die in dice]:
+            self._known.doubt_faces()
             return None
-        self._spent.spend(dice, motion.thumbnail)
-        self._fresh, self._rest, self._asked = [], None, None
         self._tray_reader.learn(frame, dice)
         if self.die_px != size:
-            self._motion = None
+            self._watch_afresh(frame, seconds)
+        self._spend(frame, dice)
         return Throw(dice, rested)
 
 
-def _thrown_anew(dice: Sequence[Die], asked_about: Sequence[Die]) -> bool:
-    """Not merely nudged, or partly hidden by a hand."""
-    return len(dice) >= len(asked_about) and not _same_places(dice, asked_about, NUDGE)
+def _among(die: Die, others: Sequence[Die], die_widths: float) -> bool:
+    return any(abs(die.place - other.place) < die_widths * die.size for other in others)
 
 
-def _same_places(these: Sequence[Die], those: Sequence[Die], within: float = 0.3) -> bool:
-    return len(these) == len(those) and all(
-        any(abs(die.place - other.place) < within * die.size for other in those) for die in these
-    )
-
-
-def _agreed(die: Die, earlier: Sequence[Die]) -> Die:
-    """A die that has not moved and was read as another face before stays in doubt, however sure this reading is."""
-    before = min(earlier, key=lambda other: abs(other.place - die.place))
-    return die if die.doubt or before.face == die.face else replace(die, doubt=Reason.UNCERTAIN)
+def _same_places(these: Sequence[Die], those: Sequence[Die]) -> bool:
+    return len(these) == len(those) and all(_among(die, those, SAME_PLACE) for die in these)

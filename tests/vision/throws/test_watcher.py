@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from benchmarks.scenes import kinds
 from benchmarks.scenes.fair_stage import FairStage
 from glueckhaus_cam.simulation import props, textures, trays
 from glueckhaus_cam.simulation.demo import FPS, demo_frames
@@ -61,7 +62,68 @@ def test_the_same_faces_again_are_a_new_throw(counted):
 
 
 def test_a_new_throw_counts_though_the_tray_is_never_seen_empty(counted):
-    assert counted.show(counted.stage.throw(3, 4), counted.stage.hold(1)) == [(3, 4)]
+    assert counted.show(counted.stage.throw(3, 5), counted.stage.hold(1)) == [(3, 5)]
+
+
+def test_the_same_faces_elsewhere_are_asked_about_if_the_tray_was_never_seen_empty(counted):
+    assert counted.show(counted.stage.throw(3, 4), counted.stage.hold(3)) == [Reason.MAYBE_PUSHED]
+    assert counted.events[0].guess == (3, 4)
+
+
+@pytest.mark.parametrize("scene", kinds.MEDDLINGS)
+def test_nothing_that_is_done_to_counted_dice_counts_and_the_next_throw_does(counted, scene):
+    stage = counted.stage
+    remarks = [Reason.MAYBE_PUSHED] if scene is kinds.pushed_under_a_hand else []
+    assert counted.show(scene(stage), stage.hold(1.5)) == remarks
+    assert counted.show(stage.reach(take=[0, 1]), stage.hold(0.3), stage.throw(3, 4), stage.hold(1)) == [(3, 4)]
+
+
+@pytest.mark.parametrize("scene", kinds.HARD_THROWS[:3])
+def test_faces_that_are_held_or_still_tumble_are_passed_over_for_the_throw(table, scene):
+    assert [said for said in table.show(scene(table.stage, 2, 5)) if isinstance(said, tuple)] == [(2, 5)]
+
+
+@pytest.mark.parametrize("scene", kinds.HARD_THROWS[3:])
+def test_a_throw_in_wind_shade_or_blur_gets_a_count_or_one_question(table, scene):
+    said = table.show(scene(table.stage, 2, 5))
+    assert said in ([(2, 5)], [Reason.RESTLESS], [Reason.UNCERTAIN], [Reason.RESTLESS, (2, 5)])
+
+
+@pytest.mark.parametrize("hidden_by", ["blur", "hand"])
+def test_dice_that_are_hidden_at_start_up_never_count(reader, hidden_by):
+    table = Table(reader)
+    stage = table.stage
+    stage.lay(0, 6, LEFT_PLACE)
+    stage.lay(1, 6, RIGHT_PLACE)
+    hand = trays.Piece(LEFT_PLACE + 40, kinds.blob(stage, kinds.SKIN, (0, 3, 3), (6j, 1.3, 4)))
+    offsets = [0] * 10 + [60j * step for step in range(8)]
+    film = kinds.blurred(stage.hold(1), 9) if hidden_by == "blur" else stage.carry(hand, offsets)
+    assert table.show(film, stage.hold(4)) == []
+
+
+def test_a_turned_die_does_not_make_a_throw_with_the_next_one(counted):
+    stage = counted.stage
+    assert counted.show(kinds.one_turned_over(stage), stage.hold(0.6), stage.throw(6, first=1), stage.hold(1.5)) == []
+    assert counted.show(stage.throw(1), stage.hold(1)) == [(1, 6)]
+
+
+def test_a_die_that_has_waited_long_for_the_other_is_asked_about(table):
+    stage = table.stage
+    assert table.show(stage.throw(2), stage.hold(9)) == [Reason.MISSING]
+    assert table.show(stage.throw(4, first=1), stage.hold(2)) == [Reason.MAYBE_PUSHED]
+    assert table.events[0].guess == (2, 4)
+
+
+def test_taking_one_of_three_dice_away_does_not_choose_the_throw(table):
+    stage = table.stage
+    assert table.show(stage.throw(1, 2, 3), stage.hold(1.5)) == [Reason.EXTRA]
+    assert table.show(stage.reach(take=[2]), stage.hold(2)) == [Reason.MAYBE_PUSHED]
+
+
+def test_a_film_with_no_noise_is_not_taken_for_a_frozen_camera(reader):
+    table = Table(reader)
+    stage = table.stage = FairStage(noise=0)
+    assert table.show(stage.hold(0.5), stage.throw(2, 6), stage.hold(0.6)) == [(2, 6)]
 
 
 def test_dice_that_left_count_again_even_in_the_same_places(counted):
@@ -124,7 +186,7 @@ def test_dice_that_lie_there_at_start_up_never_count(reader, first_exposure):
 
 def test_dice_laid_down_during_a_pause_never_count(counted):
     list(counted.stage.throw(5, 5))
-    counted.watcher.restart()
+    counted.watcher.spend()
     assert counted.show(counted.stage.hold(5)) == []
 
 
@@ -138,7 +200,7 @@ def test_a_typed_roll_spends_the_dice_on_the_tray(table):
 def test_one_die_thrown_again_waits_and_then_asks_for_both(counted):
     stage = counted.stage
     assert counted.show(stage.throw(6, first=1), stage.hold(3)) == []
-    assert counted.show(stage.hold(6)) == [Reason.NOT_ALL_THROWN]
+    assert counted.show(stage.hold(1.5)) == [Reason.NOT_ALL_THROWN]
     assert counted.show(stage.throw(1), stage.hold(1)) == [(1, 6)]
 
 
@@ -165,12 +227,12 @@ def test_dice_that_never_look_still_are_asked_about_in_the_end(table):
                 np.uint8
             )
 
-    assert table.show(table.stage.throw(4, 5), dappled(table.stage.hold(13))) in ([Reason.UNCERTAIN], [(4, 5)])
+    assert table.show(table.stage.throw(4, 5), dappled(table.stage.hold(13))) in ([Reason.RESTLESS], [(4, 5)])
 
 
 def test_a_cocked_die_is_named_once_and_throwing_it_again_completes_the_throw(table):
     stage = table.stage
-    assert table.show(stage.throw(2, 3, cocked=True), stage.hold(1.5)) == []
+    assert table.show(stage.throw(2, 3, cocked=True), stage.hold(0.7)) == []
     assert table.show(stage.hold(3), stage.shadow(), stage.hold(3)) == [Reason.COCKED]
     assert table.show(stage.throw(6, first=1), stage.hold(1)) == [(2, 6)]
 

@@ -1,0 +1,122 @@
+"""Looks back through earlier thumbnails for proof that dice came to the tray.
+
+Each proof compares an earlier picture with the present one, in which the dice can be read. An earlier picture that
+is blurred, dark, burnt out or covered proves nothing: a die that cannot be seen is not known to be gone.
+"""
+
+import math
+from collections import deque
+from collections.abc import Iterator, Sequence
+
+import cv2
+import numpy as np
+
+from glueckhaus_cam.vision.dice.reading import Die, Frame
+from glueckhaus_cam.vision.throws.appearance import MOST_GAIN, Appearance
+from glueckhaus_cam.vision.throws.motion import NEIGHBOURS, OWN_REACH, Thumbnail
+from glueckhaus_cam.vision.throws.things import HAND_AREA, BareFloor, of_a_dies_size, things, without
+from glueckhaus_cam.vision.throws.timings import TIMINGS
+
+DEEPEST_SHADOW = 1.0  # As a logarithm: a shadow leaves more than a third of the light.
+ANY_LIGHT = (math.inf, math.inf)
+SMEARED = 0.7  # A rolling die is smeared over the floor, but its colour is this much nearer the die's than that is.
+
+
+class History:
+    """The thumbnails since the last count or break: each of the latest, and one a second before those."""
+
+    def __init__(self, first: Thumbnail) -> None:
+        self._older, self._latest = deque([first]), deque([first])
+        self.now = first
+
+    def add(self, thumbnail: Thumbnail) -> None:
+        self.now = thumbnail
+        if thumbnail.seconds - self._latest[-1].seconds >= TIMINGS.quiet:
+            self._latest.append(thumbnail)
+        while thumbnail.seconds - self._latest[0].seconds > TIMINGS.every_frame:
+            if (dropped := self._latest.popleft()).seconds - self._older[-1].seconds >= 1:
+                self._older.append(dropped)
+        while len(self._older) > 1 and thumbnail.seconds - self._older[0].seconds > TIMINGS.memory:
+            self._older.popleft()
+
+    def arrived(self, die: Die, dice: Sequence[Die], rested_at: float) -> bool:
+        """Whether the die was not there a moment ago, and nothing large came with it, such as a hand that holds it.
+
+        Two pictures must agree. One alone may show the palm that carries the die, a little short of its place.
+        """
+        now, appearance = self.now, Appearance(die, self.now)
+        others = now.near(dice, 0.8) | now.near([other for other in dice if other is not die], OWN_REACH)
+        touching = now.near([die], 1.1) > 0
+        proofs = 0
+        for earlier in self._before(rested_at, every=TIMINGS.rest):
+            if appearance.absent_from(earlier):
+                came: Frame = things(now.picture, earlier.picture, darker=DEEPEST_SHADOW) & ~others
+                _, parts, sizes, _ = cv2.connectedComponentsWithStats(came)
+                beside = np.setdiff1d(np.asarray(parts)[touching], 0)
+                if sizes[beside, cv2.CC_STAT_AREA].sum() < HAND_AREA * (die.size * now.scale) ** 2:
+                    proofs += 1
+                    if proofs == 2 or earlier is self._older[0]:
+                        return True
+        return False
+
+    def seen_rolling(self, dice: Sequence[Die], rested_at: float) -> bool:
+        """Whether, just before their rest, something of these dice's size and colour was on its way elsewhere."""
+        if not dice:
+            return False
+        now, face = self.now, (dice[0].size * self.now.scale) ** 2
+        places, colour = now.near(dice, 0.8), np.array(cv2.mean(now.picture, now.near(dice, 0.5))[:3])
+        for earlier in self._before(rested_at + TIMINGS.quiet, every=TIMINGS.quiet):
+            if earlier.seconds < rested_at - TIMINGS.pick_up:
+                break
+            for thing in of_a_dies_size(things(earlier.picture, now.picture) & ~places, face):
+                then, floor = (each.picture[thing].mean(axis=0) for each in (earlier, now))
+                if np.linalg.norm(then - colour) < SMEARED * np.linalg.norm(floor - colour):
+                    return True
+        return False
+
+    def lay_there(self, die: Die) -> bool:
+        """Whether the oldest picture shows this die too, however blurred, and no later one lacks it."""
+        appearance = Appearance(die, self.now)
+        later = self._before(self.now.seconds, every=TIMINGS.rest)
+        return appearance.present_in(self._older[0]) and not any(map(appearance.absent_from, later))
+
+    def was_hidden(self, die: Die) -> bool:
+        """Whether the oldest picture is black, burnt out, or shows something large in this die's place."""
+        first, now = self._older[0], self.now
+        around = now.near([die], 2 * OWN_REACH)
+        covered = things(first.picture, now.picture)[around > 0].mean() > 255 / 3
+        return bool(covered) or not 1 / MOST_GAIN < first.brightness / now.brightness < MOST_GAIN
+
+    def was_empty(
+        self, dice: Sequence[Die], lost: Sequence[Appearance], between: tuple[float, float], inside: Frame
+    ) -> bool:
+        """Whether, at some moment between these, the tray held neither these dice, the lost ones, nor any cover."""
+        after, before = (self.now, dice), (lost[0].thumbnail, [each.die for each in lost])
+        floors = BareFloor(*after, *before, inside), BareFloor(*before, *after, inside)  # Either may show a hand.
+        appearances = [*lost, *(Appearance(die, self.now) for die in dice)]
+        return any(
+            any(floor.matches(earlier) for floor in floors) and all(each.absent_from(earlier) for each in appearances)
+            for earlier in self._before(between[1], every=TIMINGS.quiet)
+            if earlier.seconds > between[0]
+        )
+
+    def small_things(self, known: Sequence[Die], die_px: float, inside: Frame, coloured: bool) -> int:
+        """How many things of a die's size have come to the tray of late, other than the known dice.
+
+        With `coloured`, only those of another hue than the floor count: the rest may be spots of sun and shade.
+        """
+        earlier = next(self._before(self.now.seconds, every=TIMINGS.ask_missing), self._older[0])
+        now, face = self.now, (die_px * self.now.scale) ** 2
+        found = things(earlier.picture, now.picture, *(ANY_LIGHT if coloured else ()))
+        changed: Frame = found & inside & ~now.near(known, OWN_REACH)
+        around = cv2.dilate(changed, NEIGHBOURS)
+        then, present = (cv2.absdiff(p, without(p, around)).max(axis=2) for p in (earlier.picture, now.picture))
+        # A thing that has left stood out more in the earlier picture.
+        return sum(present[thing].mean() > 2 * then[thing].mean() for thing in of_a_dies_size(changed, face))
+
+    def _before(self, seconds: float, every: float) -> Iterator[Thumbnail]:
+        """The newest first."""
+        for thumbnail in (*reversed(self._latest), *reversed(self._older)):
+            if thumbnail.seconds <= seconds - every or (thumbnail is self._older[0] and thumbnail.seconds < seconds):
+                seconds = thumbnail.seconds
+                yield thumbnail
