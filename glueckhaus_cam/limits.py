@@ -5,7 +5,8 @@ MAX_NAME_CHARACTERS = 40
 MAX_COINS = 999  # In one purse or on one square, as a person enters it.
 MAX_NOTE_CHARACTERS = 500
 
-MAX_SETTINGS_BYTES = 100_000  # A settings or calibration file.
+MAX_SETTINGS_BYTES = 100_000
+MAX_CALIBRATION_BYTES = 2_000_000  # It holds a picture of the bare board.
 MAX_ROLLS_FILE_BYTES = 50_000_000
 MAX_ROLLS_FILE_LINES = 1_000_000  # Ten seasons. A full-size file of short lines would take most of a minute to check.
 MAX_REQUEST_BYTES = 32_000
@@ -14,6 +15,9 @@ MAX_PICTURE_BYTES = 100_000_000
 MAX_PICTURE_PIXELS = 64_000_000  # A 50-megapixel phone fits.
 MIN_DIE_PX = 8
 MAX_DIE_PX = 4000
+MIN_COIN_PX = 8
+MAX_COIN_PX = 4000
+MAX_BOARD_COINS = 60  # The length of a board, in coin widths.
 MAX_DICE = 40  # In one throw, for `watch`.
 
 MAX_HEADER_BYTES = 16_000

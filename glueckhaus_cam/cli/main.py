@@ -11,7 +11,21 @@ from glueckhaus_cam.errors import GlueckhausError
 from glueckhaus_cam.processes import LIBRARY_SETTINGS
 
 # Each is `command` in the module of that name, imported only when used: `log` need not wait for OpenCV.
-COMMANDS = ("play", "demo", "setup", "doctor", "log", "review", "backup", "restore", "print", "card", "read", "watch")
+COMMANDS = (
+    "play",
+    "demo",
+    "setup",
+    "doctor",
+    "log",
+    "review",
+    "backup",
+    "restore",
+    "print",
+    "card",
+    "read",
+    "watch",
+    "coins",
+)
 
 
 class Commands(click.Group):

@@ -1,0 +1,1 @@
+"""Trains the coin network, on renders alone."""
