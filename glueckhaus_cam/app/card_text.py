@@ -6,6 +6,7 @@ from glueckhaus_cam.devices.buttons import LONG_HOLD_SECONDS
 from glueckhaus_cam.devices.lights import PATTERN_LOOKS, STATUS_LOOKS, Look, Pattern, Status
 from glueckhaus_cam.printing.card import CardText, LightRow
 from glueckhaus_cam.speech import phrases
+from glueckhaus_cam.speech.board_phrases import BoardLine
 from glueckhaus_cam.speech.phrases import Line
 from glueckhaus_cam.table.buttons import BUTTONS
 from glueckhaus_cam.table.menu import MENU
@@ -40,6 +41,7 @@ TASKS = {
 SQUARE_MEANINGS = {
     Pattern.TAKE: "Take what lies there",
     Pattern.PAY: "Leave a coin there",
+    Pattern.DONE: "After blinking: the move was seen",
     Pattern.STEADY: "Check this square’s coins",
 }
 STATUS_MEANINGS = {
@@ -62,6 +64,7 @@ CURES: dict[tuple[str, ...], str] = {
     (Line.NOT_PIPS,): "Use two ordinary dice, with spots.",
     (Line.RESTLESS,): "Steady the stand, and keep wind and flicker off the tray.",
     (Line.CAMERA_MOVED,): f"Straighten the stand, then {SET_UP}.",
+    (BoardLine.HIDDEN,): "Play on. Take away what covers the board.",
     (Line.CAMERA_LOST,): "Enter rolls by phone. To reseat a ribbon cable, shut down first.",
     (Line.SPEAKER_LOST, Line.LIGHTS_LOST): "Play on. Check the plug: it works again by itself once that is in.",
     (Line.BUTTONS_LOST,): "Lift whatever leans on it. The staff page can stand in.",

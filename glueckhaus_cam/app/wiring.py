@@ -4,7 +4,7 @@ import signal
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import click
@@ -42,6 +42,7 @@ class Plan:
     start: StartGame | None
     source: str | None
     rolls: str | None = None
+    squares: Calibration | None = None  # In place of the stored calibration.
     throws: int | None = None
     port: int | None = None
     no_web: bool = False
@@ -84,6 +85,8 @@ def _assemble(plan: Plan, logbook: Logbook, terminal: Terminal, stack: ExitStack
     settings, settings_note = (prepare_unattended if is_service() else prepare_settings)(plan.data)
     calibration, calibration_note = load_calibration(plan.data)
     source, source_note = _source(plan, settings)
+    if plan.squares and source is None:
+        raise BadInputError("--squares needs a camera. Give --source, or leave --squares out.")
     if plan.start is not None:
         choice_for(plan.start, settings.rules)
 
@@ -94,6 +97,7 @@ def _assemble(plan: Plan, logbook: Logbook, terminal: Terminal, stack: ExitStack
         if note:
             table.submit(ReportHealth(part, note))
 
+    calibration = plan.squares or calibration
     link = CameraLink(table, source, calibration) if source else None
     camera = stack.enter_context(closing(link.camera)) if link else None
     runner = SetupRunner(camera, plan.data, devices, lambda state: _show_setup(table, state["text"]))
@@ -150,7 +154,8 @@ def _source(plan: Plan, settings: Settings) -> tuple[Source | None, str | None]:
     if plan.rolls is not None or text.strip().lower() == "none":
         return None, None
     try:
-        return Source.parse(text, camera.profile, camera.mains_hertz, plan.throws), None
+        source = Source.parse(text, camera.profile, camera.mains_hertz, plan.throws)
+        return replace(source, demo_board=plan.squares is not None), None
     except BadInputError as error:
         if plan.source is not None:
             raise

@@ -7,8 +7,9 @@ from collections.abc import Callable
 from glueckhaus_cam.camera import jpeg
 from glueckhaus_cam.camera.backends.base import Camera, Shot
 from glueckhaus_cam.camera.messages import CameraRequest, Heartbeat, LiveView, Report
+from glueckhaus_cam.vision.coins.layout import SquareMarks
 from glueckhaus_cam.vision.dice.reading import Reading
-from glueckhaus_cam.vision.tray.calibration import Corners
+from glueckhaus_cam.vision.tray.region import Corners
 
 HEARTBEAT_SECONDS = 1.0
 SETTLE_FRAMES = 8  # A control takes up to this many frames to show in the picture.
@@ -33,7 +34,8 @@ class FrameFeed:
         self.stopped = False  # The table has closed the camera.
         self.shot: Shot | None = None  # The latest.
         self.frame_number = -1
-        self.tray: Corners | None = None  # This and the reading are marked on the live view.
+        self.tray: Corners | None = None  # This, the squares and the reading are marked on the live view.
+        self.squares: SquareMarks = {}
         self.reading = Reading()
         self._inbox = inbox
         self._views = 0
@@ -64,7 +66,7 @@ class FrameFeed:
         self._take_request(wait_seconds)
         if self.request.views != self._views and self.shot:
             self._views = self.request.views
-            self.send(LiveView(jpeg.live_view(self.shot.frame, self.tray, self.reading)))
+            self.send(LiveView(jpeg.live_view(self.shot.frame, self.tray, self.reading, self.squares)))
         if time.monotonic() >= self._heartbeat_due:
             self._heartbeat_due = time.monotonic() + HEARTBEAT_SECONDS
             self.send(Heartbeat())

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from glueckhaus_cam.vision.dice.annotate import annotate
+from glueckhaus_cam.vision.coins.layout import SquareMarks
+from glueckhaus_cam.vision.dice.annotate import DOUBT_COLOUR, SURE_COLOUR, annotate
 from glueckhaus_cam.vision.dice.reading import Die, Frame, Reading
-from glueckhaus_cam.vision.tray.calibration import Corners
 from glueckhaus_cam.vision.tray.outline import tray_mask
+from glueckhaus_cam.vision.tray.region import Corners
 
 LONGEST_PX = 640
 JPEG_QUALITY = 80
@@ -31,10 +32,16 @@ def tray_picture(frame: Frame, tray: Corners | None, dice: Sequence[Die]) -> byt
     return _jpeg(_shrink(picture))
 
 
-def live_view(frame: Frame, tray: Corners | None, reading: Reading) -> bytes:
-    """The whole frame, with the tray and the dice marked. It is shown to staff, and never stored."""
-    small = _shrink(frame)
+def live_view(frame: Frame, tray: Corners | None, reading: Reading, squares: SquareMarks | None = None) -> bytes:
+    """The whole frame, with the tray, dice and squares marked. It is shown to staff, and never stored."""
+    small = _shrink(frame).copy()
     scale = small.shape[1] / frame.shape[1]
+    for square, (corners, coins) in (squares or {}).items():
+        outline, colour = np.multiply(corners, scale).astype(np.int32), DOUBT_COLOUR if coins is None else SURE_COLOUR
+        cv2.polylines(small, [outline], True, colour, 1, cv2.LINE_AA)
+        text, origin = f"{square}: {'?' if coins is None else coins}", (outline.mean(axis=0) - (17, 6)).astype(int)
+        cv2.rectangle(small, (origin - (2, 11)).tolist(), (origin + np.array([36, 3])).tolist(), colour, cv2.FILLED)
+        cv2.putText(small, text, origin.tolist(), cv2.FONT_HERSHEY_SIMPLEX, 0.4, (0, 0, 0), 1, cv2.LINE_AA)
     dice = (dataclasses.replace(die, x=die.x * scale, y=die.y * scale, size=die.size * scale) for die in reading.dice)
     small_tray = tray and tuple((x * scale, y * scale) for x, y in tray)
     return _marked(small, small_tray, dataclasses.replace(reading, dice=tuple(dice)))

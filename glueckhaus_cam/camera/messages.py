@@ -1,11 +1,14 @@
 """What passes between the table's process and the camera's. Nothing here needs OpenCV."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
+from glueckhaus_cam.vision.coins.layout import BoardLayout, SquareCoins
 from glueckhaus_cam.vision.dice.reading import Reading
 from glueckhaus_cam.vision.throws.events import Throw, Unsure
-from glueckhaus_cam.vision.tray.calibration import Calibration, Corners
+from glueckhaus_cam.vision.tray.calibration import Calibration
+from glueckhaus_cam.vision.tray.region import Corners, Point
 
 
 @dataclass(frozen=True)
@@ -17,6 +20,22 @@ class Sighting:
     seconds: float
     picture: bytes | None  # A JPEG of the tray and nothing around it.
     epoch: int = 0  # That of the request in force when it was seen.
+
+
+@dataclass(frozen=True)
+class BoardSighting:
+    """The coins on the wooden board. It comes before any throw that was seen in the same frame."""
+
+    squares: tuple[int, ...]  # All that are watched.
+    coins: SquareCoins
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Completed:
+    """A calibration from a file of squares, with what the first frames added. A restarted process must be given it."""
+
+    calibration: Calibration
 
 
 class Condition(StrEnum):
@@ -72,7 +91,47 @@ class AwaitDice:
     seconds: float
 
 
-Task = FindTray | Focus | AwaitDice
+@dataclass(frozen=True)
+class SeeBoard:
+    """Keep the view as it is once it rests, to compare others with. Answered with `known`, if that is still in view."""
+
+    after_seconds: float = 0.0
+    known: BoardLayout | None = None
+
+
+@dataclass(frozen=True)
+class FindLight:
+    """Answered with the place that is brighter than in the view that was kept, if there is one."""
+
+
+@dataclass(frozen=True)
+class AwaitCoins:
+    """Answered with the places and size of the coins laid since the view was kept, once so many rest or time is up."""
+
+    count: int
+    coin_px: float  # A first guess.
+    seconds: float
+
+
+@dataclass(frozen=True)
+class OutlineSquares:
+    """Answered with the board in the view that was kept."""
+
+    middles: Mapping[int, Point]
+    coin_px: float
+
+
+BoardTask = SeeBoard | FindLight | AwaitCoins | OutlineSquares
+Task = FindTray | Focus | AwaitDice | BoardTask
+
+
+@dataclass(frozen=True)
+class BoardFinding:
+    """What a task on the board found."""
+
+    places: tuple[Point, ...] = ()
+    coin_px: float = 0.0
+    layout: BoardLayout | None = None
 
 
 @dataclass(frozen=True)
@@ -90,6 +149,7 @@ class SetupView:
     blur_px: float | None  # How far edges are smeared. None: there is no edge to judge by.
     reading: Reading
     picture: bytes
+    board: BoardFinding = BoardFinding()
 
 
 @dataclass(frozen=True)
@@ -117,5 +177,5 @@ class CameraRequest:
         return not (self.paused or self.borrowed)
 
 
-Event = Sighting | CameraHealth | Ended
-Report = Event | Heartbeat | LiveView | Answer
+Event = Sighting | BoardSighting | CameraHealth | Ended
+Report = Event | Completed | Heartbeat | LiveView | Answer

@@ -1,6 +1,8 @@
-"""The camera's share of setup: find the tray, fix the focus, meter the light and wait for dice."""
+"""The camera's share of setup: find the tray, fix the focus, meter the light and wait for dice or coins."""
 
+import dataclasses
 import math
+import statistics
 from collections.abc import Iterator
 
 import cv2
@@ -10,13 +12,28 @@ from glueckhaus_cam.camera import jpeg
 from glueckhaus_cam.camera.backends.base import Shot
 from glueckhaus_cam.camera.exposure import Exposure
 from glueckhaus_cam.camera.frame_feed import FrameFeed
-from glueckhaus_cam.camera.messages import AwaitDice, FindTray, Focus, SetupView, Task
+from glueckhaus_cam.camera.messages import (
+    AwaitCoins,
+    AwaitDice,
+    BoardFinding,
+    BoardTask,
+    FindLight,
+    FindTray,
+    Focus,
+    OutlineSquares,
+    SeeBoard,
+    SetupView,
+    Task,
+)
 from glueckhaus_cam.errors import DeviceError
+from glueckhaus_cam.vision.coins import survey
+from glueckhaus_cam.vision.coins.board_tracker import BoardTracker
+from glueckhaus_cam.vision.coins.finder import CoinFinder
 from glueckhaus_cam.vision.dice.reader import Reader
 from glueckhaus_cam.vision.dice.reading import Frame, Reading
 from glueckhaus_cam.vision.tray import quality, tray_tracker
-from glueckhaus_cam.vision.tray.calibration import Corners, tray_sides
 from glueckhaus_cam.vision.tray.outline import find_tray, on_tray
+from glueckhaus_cam.vision.tray.region import Corners, least_width
 
 THUMBNAIL_PX = 128  # The longer side of the small picture in which motion is looked for.
 MOTION_STEP = 14  # Of 255: a change in one of its pixels that is more than noise.
@@ -27,6 +44,8 @@ AS_SHARP = 0.9  # Sharpnesses within this ratio of each other count as the same.
 LARGEST_DIE_SHARE = 0.5  # Of the tray's shorter side. Anything larger is the tray itself, with dice for pips.
 MOST_DOUBTFUL_READINGS = 8  # After this many, a sure one is not likely to come.
 SAME_PLACE_DIE_WIDTHS = 0.5
+SAME_PLACE_COIN_WIDTHS = 0.2
+COINS_REST_SECONDS = 1.5
 
 
 class SetupTasks:
@@ -37,6 +56,7 @@ class SetupTasks:
         self._reader = reader
         self._focus: float | None = None
         self._task_number = 0
+        self._kept: Frame | None = None  # The board as it lay, bare and unlit.
 
     def perform(self, task: Task) -> SetupView:
         self._task_number = self._feed.request.task_number
@@ -48,13 +68,54 @@ class SetupTasks:
                 return self._fix_focus_and_light(task.tray)
             case AwaitDice():
                 return self._await_dice(task)
+            case _:
+                finding = self._look_at_board(task)
+                return dataclasses.replace(self._view(self._latest(), self._feed.tray, Reading()), board=finding)
 
-    def _find_tray(self, task: FindTray) -> SetupView:
-        for _ in self._shots(task.after_seconds):
+    def _look_at_board(self, task: BoardTask) -> BoardFinding:
+        self._feed.let_settle()  # An LED has just been lit or put out.
+        kept = self._latest() if self._kept is None else self._kept
+        match task:
+            case SeeBoard(after_seconds, known):
+                self._kept = frame = self._rested(after_seconds).copy()
+                return BoardFinding(layout=known if known and BoardTracker(known).finds(frame) else None)
+            case FindLight():
+                place = survey.find_light(self._latest(), kept)
+                return BoardFinding((place,) if place else ())
+            case AwaitCoins():
+                return self._await_coins(task, kept)
+            case OutlineSquares(middles, coin_px):
+                return BoardFinding(layout=survey.learn_board(kept, middles, coin_px))
+
+    def _await_coins(self, task: AwaitCoins, bare: Frame) -> BoardFinding:
+        """The same coins must be seen twice, a moment apart: the last may still be on its way to the middle."""
+        finder, found = CoinFinder(), BoardFinding(coin_px=task.coin_px)
+
+        def look(frame: Frame) -> BoardFinding:
+            coins = finder.count(frame, found.coin_px, bare).coins
+            size = statistics.median(coin.size for coin in coins) if len(coins) > task.count / 2 else found.coin_px
+            return BoardFinding(tuple((coin.x, coin.y) for coin in coins), size)
+
+        for frame in self._resting(task.seconds):
+            found = look(frame)
+            if len(found.places) >= task.count:
+                first, found = found, look(self._rested(COINS_REST_SECONDS))
+                moves = [min(math.dist(place, old) for old in first.places) for place in found.places]
+                if len(moves) == len(first.places) and max(moves) < SAME_PLACE_COIN_WIDTHS * found.coin_px:
+                    break
+        return found
+
+    def _rested(self, after_seconds: float) -> Frame:
+        """The first view at rest after this long."""
+        for _ in self._shots(after_seconds):
             pass
         next(self._resting(math.inf), None)
-        frame = self._latest()
-        outline = find_tray(frame)
+        return self._latest()
+
+    def _find_tray(self, task: FindTray) -> SetupView:
+        frame = self._rested(task.after_seconds)
+        dice = sorted(self._reader.read(frame, None).dice, key=lambda die: -die.confidence)[:2]
+        outline = find_tray(frame, [(die.x, die.y) for die in dice])  # The board may be the larger shape.
         old = None if task.afresh else self._feed.request.calibration
         # Corners that someone once placed by hand are kept for as long as they can be found.
         kept = tray_tracker.locate(old, frame) if old and old.frame_size == _size(frame) else None
@@ -103,7 +164,7 @@ class SetupTasks:
 
     def _read(self, frame: Frame, task: AwaitDice) -> Reading:
         hint = task.last.dice[0].size if task.last.dice and task.last.sure else None
-        largest = LARGEST_DIE_SHARE * (min(tray_sides(task.tray)) if task.tray else min(frame.shape[:2]))
+        largest = LARGEST_DIE_SHARE * (least_width(task.tray) if task.tray else min(frame.shape[:2]))
         dice = self._reader.read(frame, hint).dice
         self._feed.reading = Reading.of(die for die in dice if on_tray(die.x, die.y, task.tray) and die.size < largest)
         return self._feed.reading

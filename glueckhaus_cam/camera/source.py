@@ -30,6 +30,7 @@ class Source:
     profile: str = "auto"
     mains_hertz: int = 0
     demo_throws: int | None = None
+    demo_board: bool = False  # The demo's film shows a board beside the tray.
 
     @classmethod
     def parse(cls, text: str, profile: str = "auto", mains_hertz: int = 0, demo_throws: int | None = None) -> Self:

@@ -10,8 +10,10 @@ from typing import Any
 from glueckhaus_cam.camera.child_process import EXIT_SECONDS, TURN_SECONDS, ChildProcess
 from glueckhaus_cam.camera.messages import (
     Answer,
+    BoardSighting,
     CameraHealth,
     CameraRequest,
+    Completed,
     Condition,
     Ended,
     Event,
@@ -174,8 +176,10 @@ class CameraSupervisor:
     def _note(self, report: Report) -> Event | None:
         """Remember a report, and return it if the table must hear of it."""
         match report:
-            case Sighting():
+            case Sighting() | BoardSighting():
                 return report
+            case Completed(calibration):
+                self.use(calibration)
             case CameraHealth() if report != self._health:
                 self._health = report
                 return report

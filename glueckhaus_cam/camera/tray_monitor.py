@@ -24,14 +24,15 @@ OTHER_CAMERA = CameraHealth(Condition.MOVED, "The calibration was made with anot
 class TrayMonitor:
     """Gives each frame to the watcher, and sends on what it reports. Between throws it looks after the view."""
 
-    def __init__(self, feed: FrameFeed, reader: Reader, shot: Shot) -> None:
+    def __init__(self, feed: FrameFeed, reader: Reader, calibration: Calibration | None, shot: Shot) -> None:
         frame = shot.frame
-        self.calibration = feed.request.calibration
+        self.calibration = calibration
         self._feed = feed
         self._epoch = feed.request.epoch
         self._upkeep_due = shot.seconds
         self._exposure = Exposure(feed.camera)
         fitting = self.calibration if self.calibration and _fits(self.calibration, feed.camera.name, frame) else None
+        self.fits = fitting is not None
         self._tracker = TrayTracker(fitting, frame) if fitting else None
         feed.tray = self._tracker.tray if self._tracker else None
         die_px = feed.request.die_px or (fitting.die_px if fitting else None)

@@ -1,4 +1,4 @@
-"""`demo`: the whole table, with rendered dice and simulated devices."""
+"""`demo`: the whole table, with rendered dice and coins, and simulated devices."""
 
 import tempfile
 from pathlib import Path
@@ -7,10 +7,11 @@ import click
 
 from glueckhaus_cam.app.wiring import Plan, no_web_option, port_option, run_table
 from glueckhaus_cam.cli.options import json_option
+from glueckhaus_cam.simulation.demo import CHANGES, PLAYERS, RULES, demo_calibration
 from glueckhaus_cam.speech.phrases import TEAMS
 from glueckhaus_cam.table.commands import StartGame
 
-GAME = StartGame(TEAMS[:3], "classroom", {"coins": 5})  # Few coins, so that a winner is seen within minutes.
+GAME = StartGame(TEAMS[:PLAYERS], RULES, CHANGES)
 
 
 @click.command("demo")
@@ -19,10 +20,12 @@ GAME = StartGame(TEAMS[:3], "classroom", {"coins": 5})  # Few coins, so that a w
 @no_web_option
 @json_option
 def command(throws: int | None, port: int | None, no_web: bool, as_json: bool) -> None:
-    """Play rendered throws through the real reader, with no hardware.
+    """Play rendered throws and coins through the real readers, with no hardware.
 
     It has a data folder of its own, which is removed at the end.
     """
     with tempfile.TemporaryDirectory(prefix="glueckhaus-demo-", ignore_cleanup_errors=True) as data:
-        plan = Plan(Path(data), GAME, "demo", throws=throws, port=port, no_web=no_web, simulate=True, as_json=as_json)
+        plan = Plan(
+            Path(data), GAME, "demo", None, demo_calibration(), throws, port, no_web, simulate=True, as_json=as_json
+        )
         run_table(plan)

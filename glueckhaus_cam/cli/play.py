@@ -11,11 +11,18 @@ from glueckhaus_cam.limits import MAX_COINS
 from glueckhaus_cam.rules.house import PRESETS, house_rules
 from glueckhaus_cam.table.commands import StartGame
 from glueckhaus_cam.table.names import checked_names
+from glueckhaus_cam.vision.tray.calibration import read_squares
 
 
 @click.command("play")
 @click.option("--source", metavar="SOURCE", help="picamera, usb:N, auto, demo, a video file, or none.")
 @click.option("--rolls", metavar="FILE", help="Typed rolls, one a line, in place of a camera; - reads them as typed.")
+@click.option(
+    "--squares",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Where the tray and board lie.",
+)
 @click.option("--rules", metavar="NAME", help=f"Start a game by these rules: {', '.join(PRESETS)}.")
 @click.option("--players", metavar="A,B,C", help="Start a game with these players, in throwing order.")
 @click.option("--coins", type=click.IntRange(1, MAX_COINS), metavar="N", help="What each player starts with.")
@@ -27,6 +34,7 @@ from glueckhaus_cam.table.names import checked_names
 def command(
     source: str | None,
     rolls: str | None,
+    squares: Path | None,
     rules: str | None,
     players: str | None,
     coins: int | None,
@@ -43,7 +51,8 @@ def command(
     if rolls is not None and source is not None and source.strip().lower() != "none":
         raise BadInputError("--rolls takes the place of a camera. Leave out either --rolls or --source.")
     start = _game_asked_for(players, rules, coins)
-    run_table(Plan(data, start, source, rolls, port=port, no_web=no_web, simulate=simulate, as_json=as_json))
+    sketch = None if squares is None else read_squares(squares)
+    run_table(Plan(data, start, source, rolls, sketch, port=port, no_web=no_web, simulate=simulate, as_json=as_json))
 
 
 def _game_asked_for(players: str | None, rules: str | None, coins: int | None) -> StartGame | None:

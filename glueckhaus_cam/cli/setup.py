@@ -19,7 +19,8 @@ from glueckhaus_cam.settings import prepare_settings
 from glueckhaus_cam.setup.camera_steps import PICTURE_NAME
 from glueckhaus_cam.setup.dialogue import SPEECH_SECONDS, SetupState
 from glueckhaus_cam.setup.runner import SetupRunner
-from glueckhaus_cam.vision.tray.calibration import Corners, load_calibration
+from glueckhaus_cam.vision.tray.calibration import load_calibration
+from glueckhaus_cam.vision.tray.region import Corners
 
 CORNERS_EXAMPLE = "100,50 540,50 540,430 100,430"
 BAR_CHARACTERS = 12
@@ -125,7 +126,7 @@ class SetupTerminal:
         if question["corners"]:
             width, height = question["frame_size"]
             corners = " ".join(f"{x * width:.0f},{y * height:.0f}" for x, y in question["corners"])
-            self._tell(f"  See {self._picture} ({width}×{height}). Corners: {corners}. You may type four others.")
+            self._tell(f"  See {self._picture} ({width}×{height}). In pixels: {corners}. You may type others.")
         choices = [
             choice["value"] + ("" if choice["label"].lower() == choice["value"] else f" ({choice['label'].lower()})")
             for choice in question["choices"]
@@ -144,7 +145,8 @@ class SetupTerminal:
     def _answer(self, question: SetupState, typed: str) -> None:
         if question["corners"] and typed[:1].isdigit():
             width, height = question["frame_size"]
-            self._runner.answer(question["id"], "corners", [(x / width, y / height) for x, y in _parse_corners(typed)])
+            points = _parse_points(typed) if len(question["corners"]) == 1 else _parse_corners(typed)
+            self._runner.answer(question["id"], "corners", [(x / width, y / height) for x, y in points])
             return
         values = [choice["value"] for choice in question["choices"]]
         begun = [value for value in values if value.startswith(typed) and not typed.isdigit()]
@@ -155,10 +157,14 @@ class SetupTerminal:
 
 
 def _parse_corners(text: str) -> Corners:
+    if len(points := _parse_points(text)) < 4:
+        raise BadInputError(f"The tray needs four corners in pixels, or more, in order around it: {CORNERS_EXAMPLE}")
+    return points
+
+
+def _parse_points(text: str) -> Corners:
     try:
         numbers = [float(word) for word in re.split(r"[\s,;]+", text.strip())]
+        return tuple(zip(numbers[::2], numbers[1::2], strict=True))
     except ValueError:
-        numbers = []
-    if len(numbers) != 8:
-        raise BadInputError(f"The tray needs four corners in pixels, in order around it, such as: {CORNERS_EXAMPLE}")
-    return tuple(zip(numbers[::2], numbers[1::2], strict=True))
+        return ()

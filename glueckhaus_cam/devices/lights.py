@@ -28,6 +28,7 @@ class Pattern(StrEnum):
     STEADY = "steady"
     TAKE = "take"
     PAY = "pay"
+    DONE = "done"  # The camera has seen the coins move.
 
 
 class Status(StrEnum):
@@ -51,6 +52,7 @@ PATTERN_LOOKS = {
     Pattern.STEADY: Look("#", "steady"),
     Pattern.TAKE: Look("#.#.######", "quick winks", GREEN),
     Pattern.PAY: Look("#######...", "slow blink", AMBER),
+    Pattern.DONE: Look("#", "steady", GREEN),
 }
 STATUS_LOOKS = {
     Status.OFF: Look(".", "dark"),

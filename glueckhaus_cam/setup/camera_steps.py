@@ -12,7 +12,8 @@ from glueckhaus_cam.setup import problems
 from glueckhaus_cam.setup.dialogue import Dialogue, StoppedError, checked_corners
 from glueckhaus_cam.speech.setup_phrases import Phrase
 from glueckhaus_cam.vision.dice.reading import Reading
-from glueckhaus_cam.vision.tray.calibration import Calibration, Corners
+from glueckhaus_cam.vision.tray.calibration import Calibration
+from glueckhaus_cam.vision.tray.region import Corners
 
 PICTURE_NAME = "setup.jpg"
 THROWS = 3  # Setup asks for this many, but succeeds with one.
@@ -61,14 +62,15 @@ class CameraSteps:
             tray: Corners | None = _in_pixels(checked_corners(_in_fractions(given, view)), view)
         else:
             tray = self._confirm_tray(view) if self._guided else view.tray
-        self._dialogue.report(problems.with_tray(tray, view.cut_off))
+        if tray or not view.tray:  # Whoever passed over a good outline needs no warning.
+            self._dialogue.report(problems.with_tray(tray, view.cut_off))
         return tray
 
     def _confirm_tray(self, view: SetupView) -> Corners | None:
         self._dialogue.say(Phrase.CHECK_TRAY)
         while True:
             if view.tray:
-                text, order = "Do the four corners lie on the tray's rim?", ("corners", "again", "whole")
+                text, order = "Do the corners lie on the tray's rim?", ("corners", "again", "whole")
             else:
                 text = "The tray is cut off by the edge of the picture." if view.cut_off else "No tray was found."
                 order = ("again", "corners", "whole")

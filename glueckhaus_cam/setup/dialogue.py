@@ -11,7 +11,7 @@ from glueckhaus_cam.devices.speaker import Speaker
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.setup.problems import Problem
 from glueckhaus_cam.speech.setup_phrases import Phrase
-from glueckhaus_cam.vision.tray.calibration import Corners, is_tray_shaped
+from glueckhaus_cam.vision.tray.region import MOST_CORNERS, Corners, is_region
 
 SetupState = dict[str, Any]
 
@@ -22,6 +22,7 @@ STEPS = {
     "lights": "Map the lights",
     "buttons": "Test the buttons",
     "speaker": "Test the speaker",
+    "board": "Learn the board, if it is in view",
 }
 ANSWER_SECONDS = 300.0  # With no answer by then, setup stops, so that the table can use the camera again.
 SPEECH_SECONDS = 8.0  # The longest wait for one phrase to end before the next.
@@ -37,7 +38,7 @@ class SetupQuestion:
     id: int
     text: str
     choices: Mapping[str, str]  # Each value with its label. The first is the usual one.
-    corners: Corners | None = None  # As fractions of the picture's width and height.
+    corners: Corners | None = None  # As fractions of the picture's width and height. One alone is a place to tap.
     frame_size: tuple[int, int] | None = None
 
 
@@ -90,7 +91,9 @@ class Dialogue:
                 return
             if not isinstance(choice, str) or choice not in question.choices:
                 raise BadInputError(f"That is not one of the answers. Choose from: {', '.join(question.choices)}.")
-            moved = checked_corners(corners) if question.corners and corners is not None else question.corners
+            moved = question.corners
+            if moved and corners is not None:
+                moved = _checked_point(corners) if len(moved) == 1 else checked_corners(corners)
             self._question, self._reply = None, Reply(choice, moved)
             self._changed.notify_all()
 
@@ -158,14 +161,26 @@ def _question_state(question: SetupQuestion) -> SetupState:
 
 
 def checked_corners(corners: Any) -> Corners:
-    """Four corners as fractions of the picture, from whatever a person or a page sent."""
+    """A tray's corners as fractions of the picture, from whatever a person or a page sent."""
+    points = _points(corners)
+    if not 4 <= len(points) <= MOST_CORNERS:
+        raise BadInputError("The tray needs four corners or more, each inside the picture. Give them again.")
+    spans = [max(values) - min(values) for values in zip(*points, strict=True)]
+    if not is_region(points) or min(spans) < LEAST_TRAY_SPAN:
+        raise BadInputError("These corners do not outline a tray. Give them in order around its rim.")
+    return points
+
+
+def _checked_point(corners: Any) -> Corners:
+    if len(points := _points(corners)) != 1:
+        raise BadInputError("A square needs one point inside the picture. Give it again.")
+    return points
+
+
+def _points(corners: Any) -> Corners:
+    """Empty unless all are points inside the picture."""
     try:
         points = tuple((float(x), float(y)) for x, y in corners)
     except (TypeError, ValueError, OverflowError):
-        points = ()
-    if len(points) != 4 or not all(0 <= value <= 1 for point in points for value in point):
-        raise BadInputError("The tray needs four corners, each inside the picture. Give them again.")
-    spans = [max(values) - min(values) for values in zip(*points, strict=True)]
-    if not is_tray_shaped(points) or min(spans) < LEAST_TRAY_SPAN:
-        raise BadInputError("These corners do not outline a tray. Give them in order around its rim.")
-    return points
+        return ()
+    return points if all(0 <= value <= 1 for point in points for value in point) else ()

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from glueckhaus_cam.camera.messages import SetupView
 from glueckhaus_cam.speech.setup_phrases import Phrase
 from glueckhaus_cam.vision.dice.reading import most_blur_px
-from glueckhaus_cam.vision.tray.calibration import Corners, tray_sides
+from glueckhaus_cam.vision.tray.region import Corners, side_lengths
 
 GOOD_DIE_PX = 28  # The reader scales dice to about this size; smaller ones are enlarged.
 SMALLEST_DIE_PX = 16  # Below this a pip is under three pixels wide, and those of a six merge.
 GOOD_COIN_PX = 20  # The same for coins.
+SMALLEST_COIN_PX = 14
 DIM = 60  # Of 255, for the brightest things on the tray.
 MOST_GLARE = 0.01  # Of the tray: room for a few dice to vanish in.
 SOFT_DIE_WIDTHS = 0.042  # Blur (sigma) of half a pip's radius...
@@ -32,7 +33,7 @@ class Problem:
 CUT_OFF = Problem(
     "cut-off",
     "The tray looks cut off by the edge of the picture, so the whole picture is used. "
-    "Move it under the camera, or raise the camera; for a tray that is not four-sided, give four corners.",
+    "Move it under the camera, or raise the camera.",
     Phrase.CUT_OFF,
 )
 NO_OUTLINE = Problem(
@@ -46,6 +47,34 @@ GLARE = Problem("glare", "There is glare on the tray. Shade it, or line it with 
 NO_DICE = Problem(
     "no-dice", "No dice were seen at rest. Throw dice with clear pips into the tray.", Phrase.NO_DICE, fatal=True
 )
+BOARD_CUT_OFF = Problem(
+    "board",
+    "Some squares are out of view, so the coins are not watched. Raise the camera, or move the board towards it.",
+    Phrase.BOARD_CUT_OFF,
+)
+LIGHTS_ELSEWHERE = Problem(
+    "board",
+    "The lights do not show which square is which, so the coins are not watched. "
+    "Run setup on a phone, and tap the squares.",
+    Phrase.NO_BOARD,
+)
+
+
+def coins_missing(seen: int, wanted: int) -> Problem:
+    text = (
+        f"The camera saw {seen} of {wanted} coins, so the coins are not watched. Start with a bare board, "
+        "keep it still, and use coins that stand out from it. If a square is out of view, raise the camera."
+    )
+    return Problem("board", text, Phrase.NO_BOARD)
+
+
+def small_coins(coin_px: float) -> Problem:
+    outcome = "so they are not watched" if coin_px < SMALLEST_COIN_PX else "so some may be missed"
+    text = (
+        f"The coins are {coin_px:.0f} pixels wide and {GOOD_COIN_PX} are needed, {outcome}. "
+        "Lower the camera, use larger coins, or choose a camera profile for the board."
+    )
+    return Problem("small-coins", text, Phrase.SMALL_COINS)
 
 
 def dark(fatal: bool) -> Problem:
@@ -75,8 +104,9 @@ def with_tray(tray: Corners | None, cut_off: bool) -> Iterator[Problem]:
     if tray is None:
         yield CUT_OFF if cut_off else NO_OUTLINE
         return
-    sides = tray_sides(tray)
-    if any(min(pair) < LEAST_SIDE_RATIO * max(pair) for pair in (sides[::2], sides[1::2])):
+    sides = side_lengths(tray)
+    opposites = zip(sides, sides[len(sides) // 2 :], strict=False)
+    if any(min(pair) < LEAST_SIDE_RATIO * max(pair) for pair in opposites):
         yield SLANTED
 
 

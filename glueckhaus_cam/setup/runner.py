@@ -8,12 +8,14 @@ from pathlib import Path
 from glueckhaus_cam.camera.supervisor import CameraSupervisor
 from glueckhaus_cam.devices.devices import Devices
 from glueckhaus_cam.errors import BadInputError, DeviceError
+from glueckhaus_cam.setup.board_steps import BoardSteps
 from glueckhaus_cam.setup.camera_steps import CameraSteps
 from glueckhaus_cam.setup.device_steps import check_devices
 from glueckhaus_cam.setup.dialogue import Dialogue, SetupState, StoppedError
 from glueckhaus_cam.setup.problems import Problem
 from glueckhaus_cam.speech.setup_phrases import Phrase
-from glueckhaus_cam.vision.tray.calibration import Calibration, Corners, save_calibration
+from glueckhaus_cam.vision.tray.calibration import Calibration, save_calibration
+from glueckhaus_cam.vision.tray.region import Corners
 
 CLOSE_SECONDS = 2.0
 NOT_SET_UP = "The tray is not set up yet, so dice count anywhere in view."
@@ -89,6 +91,9 @@ class SetupRunner:
         calibration = dataclasses.replace(
             calibration, lights=check_devices(self._devices, self._dialogue, leds, guided)
         )
+        if camera.source.live:  # A film does not answer to the lights.
+            board = BoardSteps(camera, self._devices.lights, self._dialogue, calibration, guided).run()
+            calibration = dataclasses.replace(calibration, board=board)
         self._dialogue.rest(0.0)  # The last chance to cancel.
         save_calibration(self._data, calibration)
         camera.use(calibration)

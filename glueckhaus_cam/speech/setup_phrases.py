@@ -12,6 +12,10 @@ class Phrase(StrEnum):
     WHICH_SQUARE = "Which square is lit?"
     PRESS_BUTTONS = "Press each button once."
     CAN_YOU_HEAR = "Can you hear me?"
+    CLEAR_BOARD = "Clear the board, and take your hands away."
+    LAY_COINS = "Put one coin in the middle of every square."
+    TAP_SQUARES = "Tap each square on the picture."
+    BOARD_LEARNED = "I know the board now. Take the coins off."
     DONE = "Setup is done. The table is ready."
     FAILED = "Setup did not work. Nothing has changed."
     STOPPED = "Setup has stopped. Nothing has changed."
@@ -25,6 +29,9 @@ class Phrase(StrEnum):
     NO_OUTLINE = "I cannot see the edge of the tray, so I will use the whole picture."
     NO_DICE = "I cannot see any dice."
     MISREAD = "These dice are hard to read. Try other dice, or more light."
+    BOARD_CUT_OFF = "I cannot see every square. Raise the camera, or move the board."
+    SMALL_COINS = "The coins look too small. Lower the camera."
+    NO_BOARD = "I could not learn the board, so I will not watch the coins."
     NO_CAMERA = "The camera is not working. Check its cable."
 
 

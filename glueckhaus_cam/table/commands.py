@@ -101,6 +101,13 @@ class UndoGame(Command):
 
 
 @dataclass(frozen=True)
+class UndoSlip(Command):
+    """The camera was wrong about the wooden board, or the coins will be put right by hand."""
+
+    slip: int
+
+
+@dataclass(frozen=True)
 class Correct(Command):
     roll: int
     faces: Sequence[int]

@@ -15,6 +15,7 @@ from glueckhaus_cam.speech import phrases
 from glueckhaus_cam.speech.phrases import Line
 from glueckhaus_cam.table import cues, events
 from glueckhaus_cam.table.announcer import Announcer
+from glueckhaus_cam.table.board_controller import BoardController
 from glueckhaus_cam.table.camera_gate import CameraGate
 from glueckhaus_cam.table.commands import StaleCommandError, StartGame
 from glueckhaus_cam.table.cues import Cue, CueKind, Glow
@@ -38,13 +39,14 @@ class Controller:
         announcer: Announcer,
         gate: CameraGate,
         waiting: WaitingThrows,
+        board: BoardController,
         clock: Callable[[], float],
         report: Callable[[events.TableEvent], None],
         has_buttons: bool,
     ) -> None:
         self.paused = False
         self._stored, self._announcer, self._gate, self._waiting = stored_game, announcer, gate, waiting
-        self._clock, self._report = clock, report
+        self._board, self._clock, self._report = board, clock, report
         self._has_buttons = has_buttons  # A laptop has none, so its cues must not name them.
         self._told: set[int] = set()  # The totals whose story this game has heard.
         self._changed_at: float | None = None  # None once the quiet since then has been dealt with.
@@ -250,9 +252,13 @@ class Controller:
         elif self.game.waiting:
             self._announcer.remind(Cue.of(CueKind.ASK, Line.WAITING))
         elif isinstance(seen.event, Unsure):
+            if seen.event.guess:  # The coin may move before somebody says yes.
+                self._board.let_wood_win(seen.seconds)
             self._ask(seen.event, seen.picture)
         else:
             self._doubts.note_sure_throw()
+            if not ignored:
+                self._board.let_wood_win(seen.seconds)
             (self._ignore if ignored else self._roll)(_given_dice(seen.event, seen.picture))
 
     def _roll(self, dice: GivenDice, answers: int | None = None) -> None:
@@ -274,6 +280,7 @@ class Controller:
     def _enter(self, dice: GivenDice, answers: int | None = None) -> None:
         if self.paused:
             raise BadInputError("The game is paused. Go on with it first, then enter the roll.")
+        self._board.let_wood_win(thrown_at=None)
         self._roll(dice, answers)
         self.ignore_dice()
 

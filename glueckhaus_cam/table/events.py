@@ -110,6 +110,12 @@ class IdleEvent(GameEvent):
     name = "idle"
 
 
+class BoardEvent(GameEvent):
+    """The table remarks on the wooden board, or adopts what lies there."""
+
+    name = "board"
+
+
 @dataclass(frozen=True)
 class EndEvent(TableEvent):
     name = "end"

@@ -1,6 +1,7 @@
 """Which parts are failing, and what the others say about it."""
 
 from glueckhaus_cam.devices.devices import Devices
+from glueckhaus_cam.speech.board_phrases import BoardLine
 from glueckhaus_cam.speech.phrases import Line
 from glueckhaus_cam.table.announcer import REMINDER_SECONDS
 from glueckhaus_cam.table.cues import Cue, CueKind
@@ -8,6 +9,7 @@ from glueckhaus_cam.table.cues import Cue, CueKind
 FAILING = {
     "camera": Line.CAMERA_LOST,
     "tray": Line.CAMERA_MOVED,
+    "board": BoardLine.HIDDEN,
     "speaker": Line.SPEAKER_LOST,
     "lights": Line.LIGHTS_LOST,
     "buttons": Line.BUTTONS_LOST,
@@ -19,7 +21,12 @@ FAILING = {
     "calibration": Line.FILE_DAMAGED,
     "game": Line.LOG_WARNING,
 }
-WORKING_AGAIN = {"camera": Line.CAMERA_BACK, "speaker": Line.SPEAKER_BACK, "lights": Line.LIGHTS_BACK}
+WORKING_AGAIN = {
+    "camera": Line.CAMERA_BACK,
+    "speaker": Line.SPEAKER_BACK,
+    "lights": Line.LIGHTS_BACK,
+    "board": BoardLine.IN_SIGHT,
+}
 MENDED_AT_START = ("settings", "calibration", "game")  # Told once; the status light need not flash all day.
 
 

@@ -8,6 +8,7 @@ from glueckhaus_cam.rules.board import Action
 from glueckhaus_cam.rules.game import Game, Seat
 from glueckhaus_cam.rules.house import HouseRules
 from glueckhaus_cam.settings import VoiceSettings
+from glueckhaus_cam.table.board_controller import BoardState
 from glueckhaus_cam.table.cues import CELEBRATED, Cue, Glow, Names
 from glueckhaus_cam.table.doubts import IGNORED, OpenQuestion
 from glueckhaus_cam.table.events import CoinCounts, Json, RollFacts, flat_json
@@ -46,6 +47,7 @@ class TableState:
     voice: VoiceSettings
     health: Mapping[str, str | None]
     simulated: bool
+    wood: BoardState | None  # None unless the camera watches the board.
     version: int = field(default=0, compare=False)  # Grows when anything above changes.
 
     def as_json(self) -> Json:
@@ -85,11 +87,12 @@ class TableState:
             "voice": {"mode": self.voice.mode, "volume": self.voice.volume, "teaching": self.voice.teaching},
             "health": dict(self.health),
             "simulated": self.simulated,
+            "wood": self.wood and self.wood.as_json(names),
         }
 
     def scene(self, lit: Glow, troubled: bool) -> Scene:
         """The state as lights."""
-        pattern = PATTERNS.get(lit.action, Pattern.STEADY)
+        pattern = Pattern.DONE if self.wood and self.wood.done else PATTERNS.get(lit.action, Pattern.STEADY)
         return Scene(lit.squares, pattern, self._status_light(troubled), light_show=lit.action in CELEBRATED)
 
     def _status_light(self, troubled: bool) -> Status:

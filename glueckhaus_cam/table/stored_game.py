@@ -10,6 +10,7 @@ from glueckhaus_cam.logbook import Announcement, GivenDice, Logbook
 from glueckhaus_cam.rules.game import Game, Ruling, stake_for
 from glueckhaus_cam.rules.house import OPTIONS, WALK_UP, HouseRules
 from glueckhaus_cam.rules.options import checked_values
+from glueckhaus_cam.rules.slips import Slip
 from glueckhaus_cam.settings import RuleSettings
 from glueckhaus_cam.table.commands import StaleCommandError, StartGame
 from glueckhaus_cam.table.names import checked_names, name_key
@@ -129,6 +130,12 @@ class StoredGame:
         self.logbook.record_change(what, saved_game.as_json(), command=self._command_id)
         self.saved_game = saved_game
         self.refresh()
+
+    def slip(self, game: Game, slip: Slip) -> int:
+        saved_game = self._next(game=game)
+        row = self.logbook.record_slip(saved_game.as_json(), slip.squares, slip.player, slip.coins)
+        self.saved_game = saved_game
+        return row
 
     def roll(self, dice: GivenDice, game: Game, ruling: Ruling, say: str, answers: int | None) -> Roll:
         saved_game = replace(self._undoable(game), rolled_at=game.seconds)

@@ -20,6 +20,7 @@ from glueckhaus_cam.settings import Settings, VoiceSettings, change_settings
 from glueckhaus_cam.speech.phrases import INTRODUCTION, Line
 from glueckhaus_cam.table import commands
 from glueckhaus_cam.table.announcer import Announcer
+from glueckhaus_cam.table.board_controller import BoardController
 from glueckhaus_cam.table.buttons import AGAIN, PAUSE
 from glueckhaus_cam.table.camera_gate import CameraControl, CameraGate
 from glueckhaus_cam.table.commands import Command, StaleCommandError
@@ -52,7 +53,7 @@ class CommandResult:
     roll: Json | None  # The roll that the command entered or corrected, as it was reported.
 
 
-Message = Command | messages.Sighting | Press
+Message = Command | messages.Sighting | messages.BoardSighting | Press
 
 
 @dataclass(frozen=True)
@@ -90,8 +91,9 @@ class Table:
         self._gate = CameraGate()
         self._events: list[TableEvent] = []  # They are reported together with the state that they led to.
         waiting, has_buttons = WaitingThrows(settings.table.fiddle_seconds, clock), devices.buttons.count > 0
+        self._board = BoardController(self._stored_game, self._announcer, self._events.append)
         self._controller = Controller(
-            self._stored_game, self._announcer, self._gate, waiting, clock, self._events.append, has_buttons
+            self._stored_game, self._announcer, self._gate, waiting, self._board, clock, self._note_event, has_buttons
         )
         self._menu = Menu(self._announcer, settings.rules, clock)
         self._health = PartsHealth()
@@ -141,9 +143,9 @@ class Table:
             self.step()
         return future.result()
 
-    def see(self, event: messages.Sighting | messages.CameraHealth) -> None:
+    def see(self, event: messages.Sighting | messages.BoardSighting | messages.CameraHealth) -> None:
         """News from the camera."""
-        if isinstance(event, messages.Sighting):
+        if not isinstance(event, messages.CameraHealth):
             self.submit(event)
             return
         for part, condition in (("camera", messages.Condition.LOST), ("tray", messages.Condition.MOVED)):
@@ -196,6 +198,10 @@ class Table:
                 if not self._in_setup:
                     self._unattended(lambda: controller.see(message))
                     self._take_throws()
+            case messages.BoardSighting():
+                if self._watches_board:
+                    self._board.see(message, may_speak=self._is_quiet)
+                    self._note("board", self._board.problem)
             case Press():
                 self._unattended(lambda: self._obey(message))
             case commands.EnterRoll(faces):
@@ -208,6 +214,8 @@ class Table:
                 controller.undo(roll)
             case commands.UndoGame():
                 controller.undo(None)
+            case commands.UndoSlip(slip):
+                self._board.undo(slip)
             case commands.Correct(roll, faces):
                 controller.correct(roll, faces)
             case commands.StartGame():
@@ -256,6 +264,20 @@ class Table:
                 self.stopped = True
             case _:
                 raise TypeError(f"not a command: {message!r}")
+
+    @property
+    def _watches_board(self) -> bool:
+        return not (self._in_setup or self._controller.paused or self._health.problems.get("camera"))
+
+    @property
+    def _is_quiet(self) -> bool:
+        """Whether a remark would cut off no words, question or menu. A video file runs ahead of the voice."""
+        asked = self._controller.question and self._controller.question.cue
+        return not (asked or self._menu.is_open) and (self._announcer.silent or not self._gate.live)
+
+    def _note_event(self, event: TableEvent) -> None:
+        self._events.append(event)
+        self._board.follow(event)
 
     def _obey(self, press: Press) -> None:
         if self._shutting_down:
@@ -332,6 +354,10 @@ class Table:
         self._follow_setup()
         if self._clock() - self._checked_at >= CHECK_SECONDS:
             self._check_parts()
+        if not self._watches_board:
+            self._board.look_away(for_good=self._in_setup)
+            if self._health.problems.get("board") and self._in_setup:
+                self._note("board", None)
         self._announcer.speak_next()
         if self._shutting_down and self._announcer.silent:
             self._shutting_down = False
@@ -394,4 +420,5 @@ class Table:
             voice=announcer.voice,
             health=dict(self._health.problems),
             simulated=self._simulated,
+            wood=self._board.state,
         )

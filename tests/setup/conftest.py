@@ -1,1 +1,1 @@
-from tests.camera.helpers import ribbon  # noqa: F401 - A fixture, shared with the camera tests.
+from tests.camera.helpers import fake_picamera  # noqa: F401 - A fixture, shared with the camera tests.

@@ -67,9 +67,9 @@ def test_while_the_table_runs_setup_says_exactly_what_to_do(tmp_path, film):
     assert "/staff/camera" in result.stderr and "sudo systemctl stop glueckhaus-cam" in result.stderr
 
 
-def test_a_camera_that_another_program_holds_fails_setup_with_the_cure(tmp_path, ribbon):
-    ribbon.fail("busy")
-    result = setup(tmp_path, "picamera", "--yes", "--json", PYTHONPATH=str(ribbon.folder))
+def test_a_camera_that_another_program_holds_fails_setup_with_the_cure(tmp_path, fake_picamera):
+    fake_picamera.fail("busy")
+    result = setup(tmp_path, "picamera", "--yes", "--json", PYTHONPATH=str(fake_picamera.folder))
     assert result.returncode == 1
     assert "in use by another program" in last_line(result)["problems"][0]
 

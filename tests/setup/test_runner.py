@@ -12,7 +12,8 @@ from glueckhaus_cam.setup import device_steps, dialogue
 from glueckhaus_cam.setup.dialogue import checked_corners
 from glueckhaus_cam.setup.runner import NOT_SET_UP, SetupRunner
 from glueckhaus_cam.speech.setup_phrases import PHRASES, Phrase
-from glueckhaus_cam.vision.tray.calibration import Calibration, is_tray_shaped, load_calibration, save_calibration
+from glueckhaus_cam.vision.tray.calibration import Calibration, load_calibration, save_calibration
+from glueckhaus_cam.vision.tray.region import is_region
 from tests.setup.helpers import FilmCamera, Volunteer, throws
 from tests.vision.tray.test_calibration import ANY_JSON
 
@@ -155,4 +156,4 @@ def test_whatever_a_page_sends_as_corners_is_a_tray_or_is_refused(corners):
         tray = checked_corners(corners)
     except BadInputError:
         return
-    assert is_tray_shaped(tray) and all(0 <= value <= 1 for corner in tray for value in corner)
+    assert is_region(tray) and all(0 <= value <= 1 for corner in tray for value in corner)

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from glueckhaus_cam.speech import clips, espeak, setup_phrases, sounds
+from glueckhaus_cam.speech import board_phrases, clips, espeak, setup_phrases, sounds
 from glueckhaus_cam.speech import phrases as table_phrases
 from glueckhaus_cam.speech.voice import Voice
 from glueckhaus_cam.speech.wav import RATE, mu_law_bytes, read_mu_law, read_wav, resample, trim
 
-PHRASES = {*table_phrases.PHRASES, *setup_phrases.PHRASES}
+PHRASES = {*table_phrases.PHRASES, *setup_phrases.PHRASES, *board_phrases.PHRASES}
 RECORD = "run: python -m training.voice.record"
 TONE = np.sin(2 * np.pi * 440 * np.arange(RATE) / RATE).astype(np.float32) * 0.9
 

@@ -444,7 +444,7 @@ def test_setup_runs_from_a_phone_and_keeps_a_dragged_corner(fair, staff_page, tm
         expect(page.locator("#doing")).to_contain_text(f"Waiting for {number}")
         fair.bench.devices.buttons.push(number)
     press(page, "Yes")
-    expect(page.locator("#steps .done")).to_have_count(6)
+    expect(page.locator("#steps .done")).to_have_count(7)
     expect(button(page, "Set up the table")).to_be_visible()
     calibration, _ = load_calibration(tmp_path)
     assert calibration.tray[0] == pytest.approx((0.11 * 640, 0.1 * 480), abs=3)

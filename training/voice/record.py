@@ -19,13 +19,13 @@ from huggingface_hub import hf_hub_download
 from piper import PiperConfig, PiperVoice, SynthesisConfig
 from transformers import Wav2Vec2ForCTC, Wav2Vec2Processor
 
+from glueckhaus_cam.speech import board_phrases, setup_phrases
 from glueckhaus_cam.speech import phrases as table_phrases
-from glueckhaus_cam.speech import setup_phrases
 from glueckhaus_cam.speech.clips import FOLDER, clip_name, read_clip
 from glueckhaus_cam.speech.voice import SENTENCE_GAP_SECONDS
 from glueckhaus_cam.speech.wav import RATE, Samples, mu_law_bytes, resample, silence, trim
 
-PHRASES = tuple(dict.fromkeys((*table_phrases.PHRASES, *setup_phrases.PHRASES)))
+PHRASES = tuple(dict.fromkeys((*table_phrases.PHRASES, *setup_phrases.PHRASES, *board_phrases.PHRASES)))
 
 VOICES = "rhasspy/piper-voices"
 VOICE = "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"

@@ -17,9 +17,10 @@ def open_camera(source: Source, focus: float | None = None) -> Camera:
     if source.is_file:
         return VideoFile(source.path)
     if source.kind is SourceKind.DEMO:
-        from glueckhaus_cam.simulation.demo import FPS, demo_frames  # Only the demo pays for the renderer.
+        from glueckhaus_cam.simulation.demo import FPS, board_demo_frames, demo_frames  # Only the demo needs them.
 
-        return Film("demo", demo_frames(source.demo_throws), FPS, paced=True)
+        frames = board_demo_frames if source.demo_board else demo_frames
+        return Film("demo", frames(source.demo_throws), FPS, paced=True)
     with ExitStack() as on_failure:
         camera = _open_live(source)
         on_failure.callback(camera.close)

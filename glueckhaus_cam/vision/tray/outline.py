@@ -1,7 +1,7 @@
-"""Finds the outline of a four-sided tray in a frame."""
+"""Finds the outline of a four-sided, six-sided or round tray in a frame."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,13 +10,14 @@ import numpy as np
 import numpy.typing as npt
 
 from glueckhaus_cam.vision.dice.reading import Frame
-from glueckhaus_cam.vision.tray.calibration import Corners, is_tray_shaped
+from glueckhaus_cam.vision.tray.region import Corners, Point, depth_in, is_region
 
 Points = npt.NDArray[Any]  # Rows of x, y.
 Side = tuple[Points, Points]
 
 WORKING_PX = 400  # The longer side of the picture that is searched.
-LEAST_SHARE = 0.1  # Of the frame. Anything smaller is a coin box or a card.
+LEAST_SHARE = 0.1  # Of the frame. Anything smaller is a coin box or a card...
+LEAST_SHARE_WITH_DICE = 0.05  # ...unless the dice lie in it.
 LEVELS = 10  # Brightnesses, and strengths of colour, at which the picture is cut into shapes.
 EDGE_STEP = 8  # The least change, of 255, across the edge of a tray.
 EDGE_REACH_PX = 6  # How far from the side of a shape the true edge may lie.
@@ -25,6 +26,8 @@ BORDER_PX = 2  # A point this near the frame's border lies on it.
 STRAIGHT_PX = 2.5  # A side that bows less than this is straight; a wide lens bends it a little.
 CROSSWISE = 0.5  # The cosine of 60 degrees. Gaps between planks run side by side, and make no corner.
 ROUNDING = 0.02  # Of a shape's perimeter: rounded corners and dents up to this deep are passed over.
+ROUND_CORNERS = 12  # A round tray is given as a polygon around it.
+ROUNDNESS = 0.03  # Of its radius: how far a round tray's rim may stray from an ellipse.
 LEAST_SIDE_SHARE = 0.2  # Of the frame's shorter side, for one side of a tray that is partly out of view.
 
 
@@ -34,8 +37,8 @@ class Outline:
     cut_off: bool = False  # Sides of a tray were seen, but it runs out of the frame.
 
 
-def find_tray(frame: Frame) -> Outline:
-    """The largest shape with four straight edges: a tray's outer rim, or the border of a mat."""
+def find_tray(frame: Frame, dice: Sequence[Point] = ()) -> Outline:
+    """A tray's outer rim, or the border of a mat: the largest such shape, of those that hold the most of these dice."""
     scale = WORKING_PX / max(frame.shape[:2])
     size = (max(1, round(frame.shape[1] * scale)), max(1, round(frame.shape[0] * scale)))
     small = cv2.resize(frame, size, interpolation=cv2.INTER_AREA)
@@ -44,13 +47,13 @@ def find_tray(frame: Frame) -> Outline:
     trays, cut_off = [], False
     for shape in _shapes(picture):
         if _on_border(shape, picture).any():
-            cut_off = cut_off or _is_cut_off_tray(shape, slopes)
-        elif (corners := _four_corners(shape, slopes)) is not None:
-            trays.append(corners)
-    if not trays:
-        return Outline(None, cut_off)
-    largest = (max(trays, key=cv2.contourArea) + 0.5) / scale
-    return Outline(tuple((round(float(x), 1), round(float(y), 1)) for x, y in _clockwise(largest)))
+            cut_off = cut_off or (_is_large(shape, picture) and _is_cut_off_tray(shape, slopes))
+        elif (points := _tray_corners(shape, slopes)) is not None:
+            corners = tuple((round(float(x), 1), round(float(y), 1)) for x, y in _clockwise((points + 0.5) / scale))
+            held = sum(on_tray(x, y, corners) for x, y in dice)
+            if held or _is_large(shape, picture):
+                trays.append((held, cv2.contourArea(points), corners))
+    return Outline(max(trays)[2]) if trays else Outline(None, cut_off)
 
 
 def tray_mask(frame: Frame, corners: Corners | None) -> npt.NDArray[np.bool_]:
@@ -63,12 +66,12 @@ def tray_mask(frame: Frame, corners: Corners | None) -> npt.NDArray[np.bool_]:
 
 
 def on_tray(x: float, y: float, corners: Corners | None) -> bool:
-    return corners is None or cv2.pointPolygonTest(np.array(corners, np.float32), (float(x), float(y)), False) >= 0
+    return corners is None or depth_in(corners, (x, y)) >= 0
 
 
 def _shapes(picture: Frame) -> Iterator[Points]:
     """The convex outlines of all large patches of like brightness or colour."""
-    least_area = LEAST_SHARE * picture.shape[0] * picture.shape[1]
+    least_area = LEAST_SHARE_WITH_DICE * picture.shape[0] * picture.shape[1]
     for mask in _masks(picture):
         # Opening cuts the threads, such as gaps between planks, that join a tray to its surroundings.
         opened = cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
@@ -94,27 +97,60 @@ def _on_border(points: Points, picture: Frame) -> npt.NDArray[np.bool_]:
     return np.asarray(((points < BORDER_PX) | (points > far)).any(axis=1))
 
 
-def _four_corners(shape: Points, slopes: Frame) -> Points | None:
-    """Where the four longest sides would meet, had the tray no rounded corners. None unless all are edges."""
+def _is_large(shape: Points, picture: Frame) -> bool:
+    return bool(cv2.contourArea(shape) >= LEAST_SHARE * picture.shape[0] * picture.shape[1])
+
+
+def _tray_corners(shape: Points, slopes: Frame) -> Points | None:
+    corners = _straight_corners(shape, slopes, 4)
+    if corners is None:
+        corners = _round_corners(shape, slopes)
+    return _straight_corners(shape, slopes, 6) if corners is None else corners
+
+
+def _round_corners(shape: Points, slopes: Frame) -> Points | None:
+    """A polygon around the shape, if that is an ellipse with an edge all round."""
+    if len(shape) < ROUND_CORNERS:
+        return None
+    (x, y), (width, height), degrees = cv2.fitEllipse(shape)
+    centre, turn = complex(x, y), np.exp(1j * np.radians(degrees))
+
+    def rim(count: int, reach: float) -> Points:
+        angles = np.arange(count) * 2 * np.pi / count
+        points = centre + turn * reach * (width * np.cos(angles) + 1j * height * np.sin(angles)) / 2
+        return np.column_stack([points.real, points.imag]).astype(np.float32)
+
+    corners = rim(ROUND_CORNERS, 1 / np.cos(np.pi / ROUND_CORNERS))
+    if not is_region(tuple(map(tuple, corners))) or _on_border(corners, slopes).any():
+        return None
+    places = np.round([rim(90, reach) for reach in np.linspace(1 - ROUNDNESS, 1 + ROUNDNESS, 7)]).astype(int)
+    steps = slopes[places[..., 1].clip(0, len(slopes) - 1), places[..., 0].clip(0, slopes.shape[1] - 1)].max(axis=0)
+    strays = [abs(cv2.pointPolygonTest(shape, point.tolist(), True)) for point in rim(36, 1)]
+    is_ellipse = max(strays) <= ROUNDNESS * max(width, height) / 2
+    return corners if is_ellipse and (steps >= EDGE_STEP).mean() >= LEAST_EDGE_SHARE else None
+
+
+def _straight_corners(shape: Points, slopes: Frame, count: int) -> Points | None:
+    """Where so many of the longest sides would meet, had the tray no rounded corners. None unless all are edges."""
     sides = _sides(cv2.approxPolyDP(shape, STRAIGHT_PX, True)[:, 0])
-    longest = sorted(np.argsort([-np.linalg.norm(end - start) for start, end in sides])[:4])
-    corners = _meetings([sides[index] for index in longest], slopes)
+    longest = sorted(np.argsort([-np.linalg.norm(end - start) for start, end in sides])[:count])
+    corners = _meetings([sides[index] for index in longest], slopes, count)
     if corners is None:
         return None
     edges = [_edge_near(start, end, slopes) for start, end in _sides(corners)]
-    return _meetings([edge for edge in edges if edge], slopes)
+    return _meetings([edge for edge in edges if edge], slopes, count)
 
 
-def _meetings(sides: list[Side], picture: Frame) -> Points | None:
-    """The corners of four sides, if they make a tray that lies wholly in the picture."""
-    if len(sides) != 4:
+def _meetings(sides: list[Side], picture: Frame, count: int) -> Points | None:
+    """The corners of the sides, if there are so many and they make a tray that lies wholly in the picture."""
+    if len(sides) != count:
         return None
     lines = np.array([np.cross([*start, 1.0], [*end, 1.0]) for start, end in sides])
     meetings = np.cross(lines, np.roll(lines, 1, axis=0))
     if not meetings[:, 2].all():
         return None
     corners = np.asarray(meetings[:, :2] / meetings[:, 2:], np.float32)
-    return corners if is_tray_shaped(tuple(map(tuple, corners))) and not _on_border(corners, picture).any() else None
+    return corners if is_region(tuple(map(tuple, corners))) and not _on_border(corners, picture).any() else None
 
 
 def _sides(polygon: Points) -> list[Side]:

@@ -7,8 +7,8 @@ import numpy as np
 
 from glueckhaus_cam.vision.dice.networks import resized
 from glueckhaus_cam.vision.dice.reading import Die, Frame, most_blur_px
-from glueckhaus_cam.vision.tray.calibration import Corners
 from glueckhaus_cam.vision.tray.outline import tray_mask
+from glueckhaus_cam.vision.tray.region import Corners
 
 SAMPLE_STEP_PX = 4  # Light is judged from every fourth pixel.
 BURNT_OUT = 250  # Of 255.

@@ -7,8 +7,9 @@ import cv2
 import numpy as np
 
 from glueckhaus_cam.vision.dice.reading import Frame
-from glueckhaus_cam.vision.tray.calibration import LANDMARK_PX, Calibration, Corners
+from glueckhaus_cam.vision.tray.calibration import LANDMARK_PX, LANDMARKS, Calibration
 from glueckhaus_cam.vision.tray.outline import Points
+from glueckhaus_cam.vision.tray.region import Corners
 
 WORKING_PX = 240  # The longer side of the picture of edges. The lengths below are in its pixels.
 REACH_PX = 30  # An eighth of the view. A corner that went further has had a large bump.
@@ -46,8 +47,8 @@ class TrayTracker:
             return self.tray is not None
         edges, scale = _edges(frame)
         likenesses = [
-            _likeness(edges, landmark, np.array(corner) * scale, round(AGREEMENT_PX))[0].max()
-            for landmark, corner in zip(self._calibration.landmarks, self.tray, strict=True)
+            _likeness(edges, landmark, np.array(self.tray[corner]) * scale, round(AGREEMENT_PX))[0].max()
+            for landmark, corner in zip(self._calibration.landmarks, _marked(self.tray), strict=True)
         ]
         return bool(sorted(likenesses)[-2] >= LEAST_LIKENESS)
 
@@ -58,11 +59,11 @@ class TrayTracker:
 
 
 def landmarks(frame: Frame, tray: Corners | None) -> tuple[bytes, ...]:
-    """The edges around each corner; nothing if they are too plain to be found again."""
+    """The edges around four corners; nothing if they are too plain to be found again."""
     if tray is None:
         return ()
     edges, scale = _edges(frame)
-    patches = [_around(edges, np.array(corner) * scale, 0)[0] for corner in tray]
+    patches = [_around(edges, np.array(tray[corner]) * scale, 0)[0] for corner in _marked(tray)]
     if sum(patch.std() >= LEAST_CONTRAST for patch in patches) < 3:
         return ()
     return tuple(patch.tobytes() for patch in patches)
@@ -74,9 +75,10 @@ def locate(calibration: Calibration, frame: Frame) -> Corners | None:
         return None
     edges, scale = _edges(frame)
     before = np.array(calibration.tray) * scale
-    places = [_places(edges, *pair) for pair in zip(calibration.landmarks, before, strict=True)]
+    marked = zip(_marked(calibration.tray), calibration.landmarks, strict=True)
+    places = {corner: _places(edges, landmark, before[corner]) for corner, landmark in marked}
     best, best_likeness = None, 0.0
-    for three in itertools.combinations(range(4), 3):
+    for three in itertools.combinations(places, 3):
         for chosen in itertools.product(*(places[corner] for corner in three)):
             likeness = sum(likeness for likeness, _ in chosen)
             if likeness > best_likeness:
@@ -84,6 +86,11 @@ def locate(calibration: Calibration, frame: Frame) -> Corners | None:
                 if moved is not None:
                     best, best_likeness = moved, likeness
     return None if best is None else tuple((float(x), float(y)) for x, y in best / scale)
+
+
+def _marked(tray: Corners) -> list[int]:
+    """Which corners have a landmark."""
+    return [index * len(tray) // LANDMARKS for index in range(LANDMARKS)]
 
 
 def _edges(frame: Frame) -> tuple[Frame, float]:

@@ -1,0 +1,1 @@
+"""Measures the board's setup and games with purses, on rendered boards."""
