@@ -82,6 +82,7 @@ COMMANDS: dict[str, Callable[[Body], commands.Command]] = {
     "lend": _lend,
     "set-coins": _set_coins,
     "undo": lambda body: commands.Undo(_row(body, "roll")),
+    "undo-slip": lambda body: commands.UndoSlip(_row(body, "slip")),
     "undo-game": lambda _: commands.UndoGame(),
     "correct": lambda body: commands.Correct(_row(body, "roll"), faces(body)),
     "confirm": lambda body: commands.Confirm(_row(body, "question"), faces(body) if body.has("faces") else None),

@@ -55,7 +55,7 @@ class StateCache:
         }
         fields = state.as_json() | for_pages
         if not for_staff:
-            del fields["health"]  # It names devices and files.
+            fields["health"] = {}  # It names devices and files.
         return json.dumps(fields).encode()
 
     def _today(self) -> dict[int, int]:

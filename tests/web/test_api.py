@@ -175,7 +175,7 @@ def test_only_staff_learn_what_has_failed(fair, visitor, staff):
     fair.do(ReportHealth("camera", "No camera at /dev/video0."))
     assert staff.get("/api/state").json["health"]["camera"] == "No camera at /dev/video0."
     public = visitor.get("/api/state")
-    assert public.json["needs_staff"] and "health" not in public.json and "video0" not in public.text
+    assert public.json["needs_staff"] and public.json["health"] == {} and "video0" not in public.text
 
 
 def test_a_phone_can_ask_whether_its_roll_counted_even_after_a_restart(tmp_path):

@@ -28,6 +28,7 @@ SOUND_BODIES = {
     "/staff/api/set-coins": {"board": {"9": 1}, "purses": {"A": 3}, "house": None},
     "/staff/api/undo": {"roll": 2},
     "/staff/api/undo-game": {},
+    "/staff/api/undo-slip": {"slip": 1},
     "/staff/api/outcome": {"id": "tap"},
     "/staff/api/correct": {"roll": 2, "faces": [1, 2]},
     "/staff/api/confirm": {"question": 2, "faces": [1, 2]},

@@ -7,15 +7,20 @@ const COIN = 56; // Across, in the board's units.
 const PILE_STEP = 9;
 const TALLEST_PILE = { 7: 5 }; // Other squares have room for two; the number tells the rest.
 const RIBBONS = { pay: "Put one", take: "Take", pig: "Take", king: "Take" };
+const SIGHTS = { fewer: "Missing", more: "Too many" };
 
-export function drawBoard(board, lit, action, hasFour) {
+/** `sights` and `done` are what the camera sees, if it watches the wooden board. */
+export function drawBoard(board, lit, action, hasFour, sights, done) {
   for (const square of byId("board").querySelectorAll(".square")) {
     const number = Number(square.dataset.square);
     square.classList.toggle("unused", number === 4 && !hasFour);
     square.classList.toggle("lit", lit.includes(number));
     square.classList.toggle("pay", action === "pay");
     square.classList.toggle("plain", !(action in RIBBONS));
-    square.querySelector(".ribbon text").textContent = RIBBONS[action] ?? "";
+    square.classList.toggle("done", done);
+    square.classList.toggle("unseen", sights[number] === "unseen");
+    square.classList.toggle("differs", sights[number] in SIGHTS);
+    square.querySelector(".ribbon text").textContent = SIGHTS[sights[number]] ?? (done ? "Done" : RIBBONS[action]);
     square.querySelector(".coins")?.replaceChildren(...pile(board[number] ?? 0, TALLEST_PILE[number] ?? 2));
   }
   byId("board").setAttribute("aria-label", describe(board));

@@ -7,6 +7,7 @@ import { showClock } from "./game-clock.js";
 import { drawOdds } from "./odds.js";
 import { byId, element } from "./page.js";
 import { speak } from "./speech.js";
+import { sights } from "./wood.js";
 import { STATUS, debts, die, standing, sum } from "./words.js";
 
 const LONG_CUE_CHARACTERS = 100; // A longer cue runs on, in smaller type.
@@ -100,7 +101,7 @@ document.fonts.addEventListener("loadingdone", fit);
 
 follow("/api/state", (state) => {
   const house = state.rules.four === "house" ? state.house : null;
-  showBoard(state.board, state.lit, state.action, state.coin_squares.includes(4));
+  showBoard(state.board, state.lit, state.action, state.coin_squares.includes(4), sights(state), !!state.wood?.done);
   showDice(diceAsRead(state));
   showWords(heading(state), state.words ?? "Throw both dice.", state.over);
   showPurses(state.players, state.over ? null : state.turn, state.winners, house, state.over);

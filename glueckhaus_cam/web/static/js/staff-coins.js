@@ -3,6 +3,7 @@
 import { onChange } from "./follow.js";
 import { byId, element, openForm } from "./page.js";
 import { command } from "./send.js";
+import { sights, slipInWords } from "./wood.js";
 
 const form = byId("coins-form");
 let state;
@@ -70,18 +71,38 @@ function counter(group, key, label, coins) {
   return { group, key, input, row, isEdited, follow };
 }
 
-const showSquares = onChange((squares, board, lit) => {
-  byId("squares").replaceChildren(...squares.map((square) => tile(square, board[square] ?? 0, lit.includes(square))));
+const showSquares = onChange((squares, board, lit, seen) => {
+  const tiles = squares.map((square) => tile(square, board[square] ?? 0, lit.includes(square), seen[square]));
+  byId("squares").replaceChildren(...tiles);
 });
 
-function tile(square, coins, isLit) {
+const showSlip = onChange((slip) => {
+  byId("slip").hidden = !slip;
+  byId("slip-words").textContent = slip ? slipInWords(slip) : "";
+  byId("undo-slip").onclick = () => command("undo-slip", { slip: slip.id });
+});
+
+/** What the camera sees, in a word under each square. */
+function sightings({ wood, lit, coin_squares: squares }, found) {
+  const words = (square) => {
+    if (found[square] === "unseen") return { text: "hidden" };
+    if (found[square]) return { text: `sees ${wood.seen[square]}`, differs: true };
+    return { text: lit.includes(square) && !wood.done ? "" : "✓" };
+  };
+  return wood ? Object.fromEntries(squares.filter((each) => each in wood.seen).map((each) => [each, words(each)])) : {};
+}
+
+function tile(square, coins, isLit, seen) {
   const coin = coins > 0 && element("img", { src: "/static/art/coin.svg", alt: "coin" });
   const pile = element("span", {}, coin, coins > 1 && `×${coins}`);
-  return element("li", { class: isLit ? "lit" : null }, element("b", {}, String(square)), pile);
+  const sight = seen && element("small", { class: seen.differs ? "differs" : null }, seen.text);
+  return element("li", { class: isLit ? "lit" : null }, element("b", {}, String(square)), pile, sight);
 }
 
 export function showCoins(next) {
   state = next;
-  showSquares(state.coin_squares, state.board, state.lit);
+  showSquares(state.coin_squares, state.board, state.lit, sightings(state, sights(state)));
+  showSlip(state.wood?.slip ?? null);
+  byId("watched").hidden = !state.wood;
   if (counters.size > 0) followCoins();
 }
