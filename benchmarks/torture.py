@@ -58,7 +58,9 @@ class Sitting:
 
     def throw(self) -> None:
         stage, faces, kind = self.stage, self.rng.integers(1, 7, 2).tolist(), self.rng.random()
-        if not stage.dice and self.rng.random() < HARD_SHARE:
+        if stage.dice:  # They are gathered and thrown at once, so the tray is hardly seen empty.
+            self.tally_remarks("gathering", stage.reach(take=list(stage.dice)))
+        elif self.rng.random() < HARD_SHARE:
             self.hard_throw(faces)
             return
         if kind < 0.05:
@@ -71,7 +73,7 @@ class Sitting:
                 return
             self.note("cocked and asked" if events else "cocked and silent")
             films = [stage.throw(faces[1], first=1)]
-        elif kind < 0.15 and not stage.dice:
+        elif kind < 0.15:
             films = [stage.throw(faces[0]), stage.hold(0.6), stage.throw(faces[1], first=1)]
         else:
             films = [stage.throw(*faces, spin_seconds=self.rng.uniform(0.5, 2) if kind > 0.92 else 0)]
@@ -130,6 +132,9 @@ class Sitting:
         films = [meddlings[name](), stage.hold(0.6)] if name in meddlings else []
         if self.rng.random() < 0.85:
             films += [stage.reach(take=[0, 1]), stage.hold(0.3)]
+        self.tally_remarks(name, *films)
+
+    def tally_remarks(self, name: str, *films: Film) -> None:
         for event in self.show(*films):
             self.note("counted twice" if isinstance(event, Throw) else "needless remark", name)
 

@@ -56,7 +56,6 @@ class Die:
     presence: float = 1.0  # How likely it is a die at all.
     normal: complex = 0  # Where its face points, in the picture's plane: 0 is straight at the camera, 1 is edge on.
     cocked: float = 0.0  # How likely it is cocked or covered.
-    held: bool = False  # It is between fingers or on a palm.
 
     @property
     def place(self) -> complex:

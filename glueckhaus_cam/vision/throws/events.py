@@ -27,11 +27,14 @@ class Unsure:
 
     reason: Reason
     dice: tuple[Die, ...]
+    complete: bool = True  # These are as many dice as a throw has.
 
     @property
     def guess(self) -> tuple[int, ...] | None:
         """The faces to ask about, when a yes would settle it."""
-        settles = self.dice and self.reason in (Reason.UNCERTAIN, Reason.MAYBE_PUSHED, Reason.RESTLESS)
+        settles = (
+            self.complete and self.dice and self.reason in (Reason.UNCERTAIN, Reason.MAYBE_PUSHED, Reason.RESTLESS)
+        )
         return tuple(sorted(die.face for die in self.dice)) if settles else None
 
     @property

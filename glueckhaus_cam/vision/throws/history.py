@@ -4,9 +4,10 @@ Each proof compares an earlier picture with the present one, in which the dice c
 is blurred, dark, burnt out or covered proves nothing: a die that cannot be seen is not known to be gone.
 """
 
+import itertools
 import math
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import cv2
 import numpy as np
@@ -14,12 +15,23 @@ import numpy as np
 from glueckhaus_cam.vision.dice.reading import Die, Frame
 from glueckhaus_cam.vision.throws.appearance import MOST_GAIN, Appearance
 from glueckhaus_cam.vision.throws.motion import NEIGHBOURS, OWN_REACH, Thumbnail
-from glueckhaus_cam.vision.throws.things import HAND_AREA, BareFloor, of_a_dies_size, things, without
+from glueckhaus_cam.vision.throws.things import (
+    DIE_AREA,
+    HAND_AREA,
+    OTHER_LIGHT,
+    BareFloor,
+    of_a_dies_size,
+    outlined_things,
+    things,
+    things_but_shadows,
+    without,
+)
 from glueckhaus_cam.vision.throws.timings import TIMINGS
 
-DEEPEST_SHADOW = 1.0  # As a logarithm: a shadow leaves more than a third of the light.
-ANY_LIGHT = (math.inf, math.inf)
+ROLL_REACH = 3.5  # Die widths. The end of a roll is looked for this near to the die.
 SMEARED = 0.7  # A rolling die is smeared over the floor, but its colour is this much nearer the die's than that is.
+
+Comparison = Callable[[Thumbnail, Thumbnail], Frame]  # Gives a mask of what is only in the first.
 
 
 class History:
@@ -42,35 +54,52 @@ class History:
     def arrived(self, die: Die, dice: Sequence[Die], rested_at: float) -> bool:
         """Whether the die was not there a moment ago, and nothing large came with it, such as a hand that holds it.
 
-        Two pictures must agree. One alone may show the palm that carries the die, a little short of its place.
+        A hand of the floor's hue looks like a shadow. So a shadow may lie beside the die only if it came later than
+        the die did, or if the die was seen to roll.
         """
-        now, appearance = self.now, Appearance(die, self.now)
-        others = now.near(dice, 0.8) | now.near([other for other in dice if other is not die], OWN_REACH)
-        touching = now.near([die], 1.1) > 0
+        appearance = Appearance(die, self.now)
+        if self._came_alone(appearance, dice, self.now, rested_at, outlined_things):
+            return True
+        if not self._came_alone(appearance, dice, self.now, rested_at, things_but_shadows):
+            return False
+        lying = list(itertools.takewhile(appearance.present_in, self._before(rested_at, every=TIMINGS.quiet)))
+        if lying and self._came_alone(appearance, dice, lying[-1], lying[-1].seconds, outlined_things):
+            return True
+        return self.seen_rolling([die], lying[-1].seconds if lying else rested_at)
+
+    def _came_alone(
+        self, appearance: Appearance, dice: Sequence[Die], picture: Thumbnail, before: float, find: Comparison
+    ) -> bool:
+        """Two earlier pictures must agree. One may show the palm that carries the die, a little short of its place."""
+        die = appearance.die
+        others = picture.near(dice, 0.8) | picture.near([other for other in dice if other is not die], OWN_REACH)
+        touching = picture.near([die], 1.1) > 0
         proofs = 0
-        for earlier in self._before(rested_at, every=TIMINGS.rest):
-            if appearance.absent_from(earlier):
-                came: Frame = things(now.picture, earlier.picture, darker=DEEPEST_SHADOW) & ~others
-                _, parts, sizes, _ = cv2.connectedComponentsWithStats(came)
-                beside = np.setdiff1d(np.asarray(parts)[touching], 0)
-                if sizes[beside, cv2.CC_STAT_AREA].sum() < HAND_AREA * (die.size * now.scale) ** 2:
-                    proofs += 1
-                    if proofs == 2 or earlier is self._older[0]:
-                        return True
+        for earlier in self._before(before, every=TIMINGS.rest):
+            came: Frame = find(picture, earlier) & ~others
+            _, parts, sizes, _ = cv2.connectedComponentsWithStats(came)
+            beside = sizes[np.setdiff1d(np.asarray(parts)[touching], 0), cv2.CC_STAT_AREA].sum()
+            if beside < HAND_AREA * (die.size * picture.scale) ** 2 and appearance.absent_from(earlier):
+                proofs += 1
+                if proofs == 2 or earlier is self._older[0]:
+                    return True
         return False
 
     def seen_rolling(self, dice: Sequence[Die], rested_at: float) -> bool:
-        """Whether, just before their rest, something of these dice's size and colour was on its way elsewhere."""
+        """Whether, just before their rest, something of these dice's size and colour was on its way to them."""
         if not dice:
             return False
         now, face = self.now, (dice[0].size * self.now.scale) ** 2
-        places, colour = now.near(dice, 0.8), np.array(cv2.mean(now.picture, now.near(dice, 0.5))[:3])
+        colour = np.array(cv2.mean(now.picture, now.near(dice, 0.5))[:3])
+        near = now.near(dice, ROLL_REACH)
+        bare = next(self._before(rested_at, every=TIMINGS.ask), self._older[0])  # The present may show a hand.
         for earlier in self._before(rested_at + TIMINGS.quiet, every=TIMINGS.quiet):
             if earlier.seconds < rested_at - TIMINGS.pick_up:
                 break
-            for thing in of_a_dies_size(things(earlier.picture, now.picture) & ~places, face):
-                then, floor = (each.picture[thing].mean(axis=0) for each in (earlier, now))
-                if np.linalg.norm(then - colour) < SMEARED * np.linalg.norm(floor - colour):
+            moved_on = (earlier.differs_from(now) & near) > 0
+            for thing in of_a_dies_size(outlined_things(earlier, bare), face, dice=2):
+                then, floor = (np.abs(each.picture[thing & moved_on] - colour).sum(axis=1) for each in (earlier, bare))
+                if np.count_nonzero(then < SMEARED * floor) > DIE_AREA * face:
                     return True
         return False
 
@@ -91,11 +120,10 @@ class History:
         self, dice: Sequence[Die], lost: Sequence[Appearance], between: tuple[float, float], inside: Frame
     ) -> bool:
         """Whether, at some moment between these, the tray held neither these dice, the lost ones, nor any cover."""
-        after, before = (self.now, dice), (lost[0].thumbnail, [each.die for each in lost])
-        floors = BareFloor(*after, *before, inside), BareFloor(*before, *after, inside)  # Either may show a hand.
+        floor = BareFloor([(self.now, dice), (lost[0].thumbnail, [each.die for each in lost])], inside)
         appearances = [*lost, *(Appearance(die, self.now) for die in dice)]
         return any(
-            any(floor.matches(earlier) for floor in floors) and all(each.absent_from(earlier) for each in appearances)
+            floor.matches(earlier) and all(each.absent_from(earlier) for each in appearances)
             for earlier in self._before(between[1], every=TIMINGS.quiet)
             if earlier.seconds > between[0]
         )
@@ -107,7 +135,7 @@ class History:
         """
         earlier = next(self._before(self.now.seconds, every=TIMINGS.ask_missing), self._older[0])
         now, face = self.now, (die_px * self.now.scale) ** 2
-        found = things(earlier.picture, now.picture, *(ANY_LIGHT if coloured else ()))
+        found = things(earlier.picture, now.picture, math.inf if coloured else OTHER_LIGHT)
         changed: Frame = found & inside & ~now.near(known, OWN_REACH)
         around = cv2.dilate(changed, NEIGHBOURS)
         then, present = (cv2.absdiff(p, without(p, around)).max(axis=2) for p in (earlier.picture, now.picture))

@@ -8,7 +8,6 @@ from glueckhaus_cam.vision.dice.reading import Die, Frame, Reason
 from glueckhaus_cam.vision.throws.history import History
 from glueckhaus_cam.vision.throws.motion import Motion, Thumbnail
 from glueckhaus_cam.vision.throws.origins import Judge, KnownDie, Origin, in_place_of, known_die
-from glueckhaus_cam.vision.throws.timings import TIMINGS
 
 
 class KnownDice:
@@ -27,11 +26,6 @@ class KnownDice:
 
     def lost_since(self, seconds: float) -> bool:
         return any(not known.follower.in_sight and known.follower.seen_at >= seconds for known in self.dice)
-
-    def waited_long(self) -> bool:
-        """Whether a thrown die lay for long enough to expect an answer."""
-        thrown = [known for known in self.dice if known.origin is Origin.THROWN]
-        return any(known.follower.seen_at - known.rested_at >= TIMINGS.ask for known in thrown)
 
     def judge(
         self, dice: Sequence[Die], rested_at: float, frame: Frame, motion: Motion, history: History, in_a_throw: int

@@ -31,7 +31,6 @@ class KnownDie:
 
     die: Die
     origin: Origin
-    rested_at: float
     stale_at: float  # When a thrown die has waited too long for the others.
     appearance: Appearance
     follower: Follower
@@ -52,7 +51,7 @@ class Judge:
         self.unexplained = list(before)
         same = self._match(before, _followed_to)
         out_of_sight = list(self._open)
-        same |= self._match(before, in_place_of) or self._match_after_bump(self._lost())
+        same |= self._match(before, self._stayed) or self._match_after_bump(self._lost())
         unmoved = [die for die in out_of_sight if die in same and self._lies_as_read(same[die])]
         pushed = self._match(self._lost(), lambda known, die: known.may_be(die))
         turned = self._match(self._lost(), lambda known, die: _apart(known.die, die) < TIPPED_OVER)
@@ -79,6 +78,10 @@ class Judge:
             self.unexplained += [known for known in (pushed | turned).values() if known.origin is not Origin.HELD]
         return [judged[die] for die in self._dice]
 
+    def _stayed(self, known: KnownDie, die: Die) -> bool:
+        """A die may also roll to an earlier one's place and face."""
+        return in_place_of(known, die) and (self._lies_as_read(known) or not self.rolled([die]))
+
     def _kept(self, die: Die, known: KnownDie) -> KnownDie:
         if known.origin is Origin.HELD:
             return self._new(die)
@@ -88,7 +91,7 @@ class Judge:
             die = replace(die, doubt=die.doubt or Reason.UNCERTAIN)
         stale = known.origin is Origin.THROWN and self._rested_at > known.stale_at
         origin = Origin.STALE if stale else known.origin
-        return replace(known_die(die, origin, known.rested_at, self._frame, self._history.now), stale_at=known.stale_at)
+        return replace(self._fresh(die, origin), stale_at=known.stale_at)
 
     def _new(self, die: Die) -> KnownDie:
         known = self._free(die)
@@ -116,7 +119,7 @@ class Judge:
         return known_die(die, origin, self._rested_at, self._frame, self._history.now)
 
     def _arrived(self, die: Die) -> bool:
-        return not die.held and self._history.arrived(die, self._dice, self._rested_at)
+        return self._history.arrived(die, self._dice, self._rested_at)
 
     def rolled(self, dice: Sequence[Die]) -> bool:
         return self._history.seen_rolling(dice, self._rested_at)
@@ -163,7 +166,7 @@ class Judge:
 
 def known_die(die: Die, origin: Origin, rested_at: float, frame: Frame, thumbnail: Thumbnail) -> KnownDie:
     stale_at = rested_at + TIMINGS.stale
-    return KnownDie(die, origin, rested_at, stale_at, Appearance(die, thumbnail), Follower(frame, thumbnail, die))
+    return KnownDie(die, origin, stale_at, Appearance(die, thumbnail), Follower(frame, thumbnail, die))
 
 
 def _apart(one: Die, other: Die, shift: complex = 0) -> float:

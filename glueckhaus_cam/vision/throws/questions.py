@@ -19,8 +19,8 @@ def needs_answer(known: Sequence[KnownDie]) -> bool:
     return bool(origins - {Origin.SPENT}) and origins != {Origin.SPENT, Origin.MAYBE_PUSHED}
 
 
-def problem_with(known: Sequence[KnownDie], dice: int, rolled: bool) -> Problem | None:
-    """None if these dice are a throw. `rolled`: something was seen to roll up to them."""
+def problem_with(known: Sequence[KnownDie], dice: int, may_be_in_hand: bool) -> Problem | None:
+    """None if these dice are a throw. Dice that may be in a hand get longer, for it to let go."""
     origins = {each.origin for each in known}
     doubt = Reading.of(each.die for each in known).reason
     if len(known) > dice:
@@ -36,5 +36,5 @@ def problem_with(known: Sequence[KnownDie], dice: int, rolled: bool) -> Problem 
         problem = Problem(Reason.MAYBE_PUSHED)
     else:
         return None
-    in_hand = Origin.HELD in origins and (not rolled or any(each.die.held for each in known))
+    in_hand = Origin.HELD in origins and may_be_in_hand
     return Problem(problem.reason, max(problem.ask_after, TIMINGS.ask_held)) if in_hand else problem

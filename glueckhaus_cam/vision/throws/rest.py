@@ -110,7 +110,8 @@ class Follower:
 
     def lies_as_read(self, frame: Frame) -> bool:
         """Whether it lies where it was read, turned the same way."""
-        return _slip(frame, self._as_read, self._first_patch) is not None
+        moved = _slip(frame, self._as_read, self._first_patch)
+        return moved is not None and abs(moved) < 2 * MOST_SLIP
 
     def _moved_by(self, die_widths: complex) -> Die:
         place = self.die.place + die_widths * self.die.size

@@ -9,10 +9,11 @@ import numpy as np
 
 from glueckhaus_cam.vision.dice.networks import Array
 from glueckhaus_cam.vision.dice.reader import SIZE_SLACK, Reader
-from glueckhaus_cam.vision.dice.reading import Die, Frame
+from glueckhaus_cam.vision.dice.reading import Die, Frame, most_blur_px
 from glueckhaus_cam.vision.dice.tilt_check import TiltCheck
 from glueckhaus_cam.vision.throws.rest import lay_there
 from glueckhaus_cam.vision.tray.calibration import Corners
+from glueckhaus_cam.vision.tray.quality import blur_px
 
 SEARCH_EVERY = 6  # Looks without dice, after which a learnt size is questioned.
 LIKELY_A_DIE = 0.7  # Presence.
@@ -25,6 +26,7 @@ class TrayReader:
     def __init__(self, reader: Reader, dice: int, die_px: float | None) -> None:
         self.reader, self.dice, self.die_px = reader, dice, die_px
         self.tray: Array | None = None
+        self.blurred = False  # The last frame showed too few dice, and was too blurred to show that there are no more.
         self._size_given = die_px is not None
         self._tilt_check = TiltCheck()
         self._empty_looks = 0
@@ -48,6 +50,9 @@ class TrayReader:
             reading = self.reader.read_at(within, self.die_px)
         placed = (replace(die, x=die.x + left, y=die.y + top) for die in reading.dice)
         seen = [die for die in placed if self._on_tray(die)]
+        self.blurred = 0 < sum(die.presence > LIKELY_A_DIE for die in seen) < self.dice and not _sharp(
+            within, reading.dice
+        )
         self._empty_looks = 0 if any(die.presence > SURELY_A_DIE for die in seen) else self._empty_looks + 1
         if self._earlier is None:
             self._earlier = frame.copy()
@@ -73,3 +78,8 @@ class TrayReader:
 
     def _on_tray(self, die: Die) -> bool:
         return self.tray is None or cv2.pointPolygonTest(self.tray, (die.x, die.y), False) >= 0
+
+
+def _sharp(frame: Frame, dice: Sequence[Die]) -> bool:
+    blur = blur_px(frame, None, dice)
+    return blur is not None and blur <= most_blur_px(max(frame.shape))

@@ -95,8 +95,7 @@ class Watcher:
         if self.phase is Phase.SETTLING:
             if seconds - self._rest.since < TIMINGS.rest:
                 return self._ask_if_restless(frame, seconds)
-            if question := self._settle(frame):
-                return question
+            self._settle(frame)
         return self._decide(frame, seconds) if self.phase in (Phase.DECIDING, Phase.ASKED) else None
 
     def _start(self, frame: Frame, seconds: float) -> None:
@@ -151,15 +150,12 @@ class Watcher:
         again = near and all(die.doubt or die in near for die in dice)
         self._readings = [self._readings[0], self._readings[-1], self._rest] if again else [self._rest]
 
-    def _settle(self, frame: Frame) -> Unsure | None:
-        unanswered = not self._asked and len(self._known.dice) < self.dice and self._known.waited_long()
+    def _settle(self, frame: Frame) -> None:
         self._judge(frame, self._rest.since)
         if needs_answer(self._known.dice) or self._unread_dice_lie_there():
             self.phase = Phase.ASKED if self._asked else Phase.DECIDING
-            return None
-        self.phase, self._readings, self._asked = Phase.IDLE, [], []
-        # A lone die was picked up before its question. The other may have lain there too, unread.
-        return Unsure(Reason.UNCERTAIN, ()) if unanswered and not self._rest.dice else None
+        else:
+            self.phase, self._readings, self._asked = Phase.IDLE, [], []
 
     def _judge(self, frame: Frame, rested_at: float) -> None:
         dice = self._rest.dice
@@ -177,9 +173,10 @@ class Watcher:
         return min(self.dice, 2) <= things <= self.dice
 
     def _problem(self) -> Problem | None:
-        if not self._known.dice:
+        if not self._known.dice or (len(self._known.dice) < self.dice and self._tray_reader.blurred):
             return Problem(Reason.UNCERTAIN)
-        problem = problem_with(self._known.dice, self.dice, self._known.rolled)
+        restless = self._motion.thumbnail.seconds - self._motion.last_restless < TIMINGS.rest
+        problem = problem_with(self._known.dice, self.dice, may_be_in_hand=not (self._known.rolled or restless))
         return problem or (Problem(Reason.RESTLESS) if self._motion.frozen else None)
 
     def _decide(self, frame: Frame, seconds: float) -> Throw | Unsure | None:
@@ -218,7 +215,8 @@ class Watcher:
         if rested_at - self._started_at < TIMINGS.start and self._known.spend_uncovered(self._history):
             self.phase = self.phase if needs_answer(self._known.dice) else Phase.IDLE
             return None
-        question = Unsure(reason, tuple(known.die for known in self._known.dice))
+        dice = tuple(known.die for known in self._known.dice)
+        question = Unsure(reason, dice, complete=len(dice) == self.dice)
         if self.phase is Phase.DECIDING:
             self.phase = Phase.ASKED
         guessed = [earlier.guess for earlier in self._asked if earlier.guess]
