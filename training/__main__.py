@@ -13,18 +13,46 @@ from glueckhaus_cam.vision.dice.networks import CROP_PX
 from training import models, samples, weights
 from training.fit import Task, fit
 from training.mining import hardest, with_false_alarms
-from training.shards import CLUTTER, DRILLS, MORE_CLUTTER, OVERHEAD, PLAIN, load_shard, render_shard
+from training.shards import (
+    BLIND_SPOTS,
+    CLUTTER,
+    DRILLS,
+    MORE_CLUTTER,
+    OVERHEAD,
+    PLAIN,
+    load_shard,
+    render_shard,
+)
 
-FINDER = Task("finder", models.finder, samples.finder_sample, models.finder_loss, 32, samples.FINDER_SAMPLE_PX)
-CLASSIFIER = Task("classifier", models.classifier, samples.classifier_sample, models.classifier_loss, 96, CROP_PX)
+FINDER = Task(
+    "finder",
+    models.finder,
+    samples.finder_sample,
+    models.finder_loss,
+    32,
+    samples.FINDER_SAMPLE_PX,
+    models.finder_drift,
+)
+CLASSIFIER = Task(
+    "classifier",
+    models.classifier,
+    samples.classifier_sample,
+    models.classifier_loss,
+    96,
+    CROP_PX,
+    models.classifier_drift,
+)
 WITH_RIDGES = replace(CLASSIFIER, sample=partial(samples.classifier_sample, ridges=0.05))
 DRILLED = PLAIN + DRILLS * 2
 CLUTTERED = PLAIN[:5] + DRILLS[:3] + CLUTTER
 EVERYTHING = PLAIN + DRILLS + CLUTTER + OVERHEAD
+REPLAY = (PLAIN[0], DRILLS[0], CLUTTER[0], OVERHEAD[0])
 
 
 @dataclass(frozen=True)
 class Round:
+    """One stretch of training, which ends in an ONNX file."""
+
     task: Task
     shards: list[int]
     steps: int
@@ -32,6 +60,7 @@ class Round:
     after: str | None = None  # The round whose model it starts from.
     mined_by: str | None = None  # The finder whose false alarms are among the things that are no dice.
     repeats: int = 0  # How many more times it draws the decoys that fool the model it starts from.
+    replay: tuple[int, ...] = ()  # Shards of the kinds that the model it starts from knows, and must not forget.
 
 
 ROUNDS = {
@@ -45,6 +74,10 @@ ROUNDS = {
     "classifier-3": Round(WITH_RIDGES, EVERYTHING, 8000, 0.007, after="classifier-2", mined_by="finder-2", repeats=1),
     "classifier-4": Round(
         WITH_RIDGES, EVERYTHING + MORE_CLUTTER, 6500, 0.004, after="classifier-3", mined_by="finder-3", repeats=3
+    ),
+    "finder-4": Round(FINDER, BLIND_SPOTS, 1300, 0.003, after="finder-3", replay=REPLAY),
+    "classifier-5": Round(
+        WITH_RIDGES, BLIND_SPOTS, 1450, 0.003, after="classifier-4", mined_by="finder-4", replay=REPLAY
     ),
 }
 
@@ -71,19 +104,19 @@ def _model_path(work: Path, name: str) -> Path:
 
 def train(name: str, work: Path, seed: int) -> None:
     round_, task = ROUNDS[name], ROUNDS[name].task
-    for shard in round_.shards:
+    for shard in (*round_.shards, *round_.replay):
         render_shard(work, seed, shard)
-    scenes = [scene for shard in round_.shards for scene in load_shard(work, shard)]
+    scenes, replay = ([s for shard in each for s in load_shard(work, shard)] for each in (round_.shards, round_.replay))
     if round_.mined_by:
-        scenes = with_false_alarms(scenes, work / round_.mined_by)
+        scenes, replay = (with_false_alarms(each, work / round_.mined_by) for each in (scenes, replay))
     if round_.after and round_.repeats:
         scenes += hardest(scenes, work / round_.after) * round_.repeats
     rng = np.random.default_rng([seed, int(name.rpartition("-")[2])])
     torch.manual_seed(seed)
     model = task.build()
     if round_.after:
-        weights.restore(model, _model_path(work, round_.after), task.draw(rng, scenes, task.batch * 8)[0])
-    fit(task, model, scenes, round_.steps, round_.rate, rng)
+        weights.restore(model, _model_path(work, round_.after), task.draw(rng, scenes + replay, task.batch * 8)[0])
+    fit(task, model, scenes, round_.steps, round_.rate, rng, replay)
     (work / name).mkdir(exist_ok=True)
     weights.export(model, task.side, task is FINDER, _model_path(work, name))
 

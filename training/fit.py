@@ -1,5 +1,6 @@
 """One round of training."""
 
+import copy
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,12 +16,15 @@ from training.scenes import Scene
 
 @dataclass(frozen=True)
 class Task:
+    """One network, and how it is taught."""
+
     name: str
     build: Callable[[], nn.Sequential]
     sample: Callable[[Generator, list[Scene]], tuple[Array, Array]]
     loss: Callable[[Tensor, Tensor], Tensor]
     batch: int
     side: int
+    drift: Callable[[Tensor, Tensor], Tensor] | None = None  # The loss against a teacher's outputs.
 
     def draw(self, rng: Generator, scenes: list[Scene], count: int) -> tuple[Tensor, Tensor]:
         pictures, targets = zip(*(self.sample(rng, scenes) for _ in range(count)), strict=True)
@@ -37,16 +41,31 @@ def _orthogonal(update: Tensor) -> Tensor:
     return matrix.view(update.shape)
 
 
-def fit(task: Task, model: nn.Sequential, scenes: list[Scene], steps: int, rate: float, rng: Generator) -> None:
+def fit(
+    task: Task,
+    model: nn.Sequential,
+    scenes: list[Scene],
+    steps: int,
+    rate: float,
+    rng: Generator,
+    replay: list[Scene] | None = None,
+) -> None:
+    """Half of each batch is from `replay`, if given. There, the model is also held to the answers it gave at first."""
     model.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
+    teacher, half = copy.deepcopy(model).eval().requires_grad_(False), task.batch // 2
     hidden = [weight for weight in model[:-1].parameters() if weight.ndim > 1]
     momenta = [torch.zeros_like(weight) for weight in hidden]
     adam = torch.optim.AdamW([p for p in model.parameters() if all(p is not h for h in hidden)], weight_decay=0)
-    losses, started = [], time.monotonic()
+    losses, started = [], time.process_time()
     for step in range(steps):
         pace = rate * min((step + 1) / 40, 1, (1 - step / steps) / 0.7)
-        pictures, targets = task.draw(rng, scenes, task.batch)
-        loss = task.loss(model(pictures.contiguous(memory_format=torch.channels_last)), targets)
+        halves = task.draw(rng, replay or scenes, half), task.draw(rng, scenes, half)
+        pictures, targets = map(torch.cat, zip(*halves, strict=True))
+        pictures = pictures.contiguous(memory_format=torch.channels_last)
+        output = model(pictures)
+        loss = task.loss(output, targets)
+        if replay and task.drift:
+            loss = loss + task.drift(output[:half], teacher(pictures[:half]))
         model.zero_grad()
         loss.backward()  # type: ignore[no-untyped-call]
         adam.param_groups[0]["lr"] = pace * 0.25
@@ -60,6 +79,6 @@ def fit(task: Task, model: nn.Sequential, scenes: list[Scene], steps: int, rate:
         if (step + 1) % 200 == 0:
             mean = np.mean(losses[-200:])
             print(
-                f"{task.name} {step + 1}/{steps}: loss {mean:.3f}, {time.monotonic() - started:.0f} s",
+                f"{task.name} {step + 1}/{steps}: loss {mean:.3f}, {time.process_time() - started:.0f} s of CPU",
                 flush=True,
             )

@@ -106,7 +106,8 @@ def keys(rng: Generator, unit: float) -> Sprite:
     for row, column in np.ndindex(rows, columns):
         x, y = column * pitch, row * pitch
         caps[y + pitch // 10 : y + pitch * 9 // 10, x + pitch // 10 : x + pitch * 9 // 10] = 1
-        count, corner = int(rng.choice([1, 1, 2, 5])), rng.uniform(0.15, 0.45, 2) * pitch + (x, y + pitch * 0.35)
+        counts = [1, 1, 2, 5] if rows > 1 else [2, 3, 4, 5]  # A lone tile with one letter would be a numeral die.
+        count, corner = int(rng.choice(counts)), rng.uniform(0.15, 0.45, 2) * pitch + (x, y + pitch * 0.35)
         textures.lettering(rng, letters, (corner[0], corner[1]), pitch * rng.uniform(0.2, 0.42) / count**0.6, count)
     cap = any_colour(rng) * rng.choice([1, 0.15])
     colour = blend(blend(any_colour(rng), cap, caps), np.full(3, float(cap.mean() < 0.5)), letters / 255)

@@ -6,6 +6,8 @@ from torch.nn import functional
 
 from glueckhaus_cam.vision.dice.networks import CLASSES, MEASURES, NOT_A_DIE
 
+TEMPERATURE = 2  # Softens a teacher's answers, so that its second choices are learnt too.
+
 
 def _layer(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
     convolution = nn.Conv2d(inputs, outputs, kernel, stride, (kernel - 1) // 2, bias=False)
@@ -43,3 +45,15 @@ def classifier_loss(output: Tensor, target: Tensor) -> Tensor:
         (output[:, CLASSES:] - target[:, 1:]).abs() @ torch.tensor([0.7, 0.7, 0.7, 0.35, 0.35]) * (labels != NOT_A_DIE)
     )
     return functional.cross_entropy(output[:, :CLASSES], labels, label_smoothing=0.002) + misplaced.mean()
+
+
+def finder_drift(output: Tensor, taught: Tensor) -> Tensor:
+    """How far the scores are from a teacher's, for each picture."""
+    scores, wanted = output[:, :4], taught[:, :4].sigmoid()
+    return functional.binary_cross_entropy_with_logits(scores, wanted, reduction="sum") / len(output) / 10
+
+
+def classifier_drift(output: Tensor, taught: Tensor) -> Tensor:
+    """How far the classes are from a teacher's."""
+    own, wanted = (functional.log_softmax(each[:, :CLASSES] / TEMPERATURE, 1) for each in (output, taught))
+    return functional.kl_div(own, wanted, reduction="batchmean", log_target=True) * TEMPERATURE**2 / 2

@@ -9,7 +9,15 @@ from numpy.random import Generator
 
 from glueckhaus_cam.simulation.textures import Array, blur, log_uniform
 from glueckhaus_cam.vision.dice import networks
-from glueckhaus_cam.vision.dice.networks import COCKED, CROP_DIE_PX, CROP_PX, FINDER_CELL_PX, FINDER_DIE_PX, NOT_A_DIE
+from glueckhaus_cam.vision.dice.networks import (
+    COCKED,
+    CROP_DIE_PX,
+    CROP_PX,
+    FINDER_CELL_PX,
+    FINDER_DIE_PX,
+    NOT_A_DIE,
+    NOT_PIPS,
+)
 from training.scenes import DIE_PX, SIDE, UNCLEAR, Scene
 
 FINDER_SAMPLE_PX = 96
@@ -68,6 +76,8 @@ def spoil(rng: Generator, picture: Array, die_px: float) -> Array:
 
 def _legible(picture: Array, middle: Array, die: Array, matrix: Array) -> bool:
     """Whether a die's pips have survived the spoiling. If not, it would teach that any blotch is a die."""
+    if die[3] == NOT_PIPS:
+        return True
     x, y = (die[6:].reshape(12, 2) @ matrix.T + middle + 0.5).clip(0, len(picture) - 1).astype(int).T
     pips, blanks = picture[y, x].reshape(2, 6, 3).astype(np.float32)
     body = blanks.sum(0) / 6
@@ -164,5 +174,8 @@ def classifier_sample(rng: Generator, scenes: list[Scene], ridges: float = 0) ->
     legible = label == NOT_A_DIE or _legible(picture, (side - 1) / 2 + shift * die_px, spot, matrix)
     if not legible and (label != COCKED or rng.random() < 0.6):
         return classifier_sample(rng, scenes, ridges)
+    if rng.random() < 0.06:  # A close-up, whose frame ends all around the die.
+        box = ((side / 2,) * 2, rng.uniform(1.6, 2.3, 2) * die_px * zoom, rng.uniform(0, 90))
+        picture *= cv2.fillConvexPoly(np.zeros_like(picture), cv2.boxPoints(box).astype(np.int32), (1, 1, 1))
     crop = cv2.resize(picture, (CROP_PX, CROP_PX), interpolation=cv2.INTER_AREA if side > CROP_PX else cv2.INTER_LINEAR)
     return networks.classifier_input(crop), np.array([label, *shift, np.log(zoom), *normal], np.float32)

@@ -10,8 +10,8 @@ from numpy.random import Generator
 from glueckhaus_cam.simulation import props, solids, styles
 from glueckhaus_cam.simulation.geometry import NORMALS, Light, Solid, Viewpoint, direction, rotation, unit
 from glueckhaus_cam.simulation.textures import Array, any_surface, blend, blur, log_uniform, noise
-from glueckhaus_cam.vision.dice.networks import COCKED
-from training import drills, lookalikes
+from glueckhaus_cam.vision.dice.networks import COCKED, NOT_PIPS
+from training import drills, hands, lookalikes
 
 SIDE = 288  # Pixels.
 DIE_PX = 42
@@ -26,7 +26,7 @@ FACE_RIM = [site * 1.3 for site in PIP_SITES]
 @dataclass(frozen=True)
 class Scene:
     picture: Array
-    # Rows of x, y, size, class (the face less one, COCKED or UNCLEAR), then as (x, y) from the die's middle:
+    # Rows of x, y, size, class (the face less one, COCKED, NOT_PIPS or UNCLEAR), then as (x, y) from the die's middle:
     # the normal of its face, six places on its pips, and six between them.
     dice: Array
     decoys: Array  # Rows of x, y, size: places that might be taken for a die.
@@ -34,41 +34,41 @@ class Scene:
 
 def scene(seed: int, drill: bool = False) -> Scene:
     rng = np.random.default_rng(seed)
-    view, light = _view(rng), Light.random(rng)
-    picture = drills.floor(rng, (SIDE, SIDE), DIE_PX) if drill and rng.random() < 0.5 else _floor(rng)
+    view, light = any_view(rng), Light.random(rng)
+    picture = drills.floor(rng, (SIDE, SIDE), DIE_PX) if drill and rng.random() < 0.5 else any_floor(rng)
     decoys = _scatter_props(rng, picture, light, _any_prop, 0.45)
     dominoes = _dominoes(rng) if rng.random() < 0.13 else []
     any_die = drills.die if drill else styles.any_die
-    dice = _dice(rng, view, dominoes, drill, any_die) if rng.random() < (0.68 if drill else 0.8) else []
-    return _photograph(rng, picture, view, light, dice, dominoes, decoys)
+    dice = scatter_dice(rng, view, dominoes, drill, any_die) if rng.random() < (0.68 if drill else 0.8) else []
+    return photograph(rng, picture, view, light, dice, dominoes, decoys)
 
 
 def cluttered_scene(seed: int) -> Scene:
     """Dice among the things that are most like them, or those things alone."""
     rng = np.random.default_rng(seed)
     game = rng.random() < 0.3
-    view, light = _view(rng, rng.uniform(0, 58) if game else None), Light.random(rng)
-    picture = lookalikes.floor(rng, (SIDE, SIDE), DIE_PX) if rng.random() < 0.55 else _floor(rng)
+    view, light = any_view(rng, rng.uniform(0, 58) if game else None), Light.random(rng)
+    picture = lookalikes.floor(rng, (SIDE, SIDE), DIE_PX) if rng.random() < 0.55 else any_floor(rng)
     decoys = [] if game else _scatter_props(rng, picture, light, lookalikes.prop, 0.6)
     dominoes = lookalikes.dominoes(rng) if game else []
     dominoes = [tile for tile in dominoes if np.abs(view.project(tile.centre[None]) - SIDE / 2).max() < SIDE / 2]
     dice = []
     if not game and rng.random() < 0.72:
-        dice = drills.block(rng) if rng.random() < 0.25 else _dice(rng, view, [], True, drills.flashed_die)
-    return _photograph(rng, picture, view, light, dice, dominoes, decoys)
+        dice = drills.block(rng) if rng.random() < 0.25 else scatter_dice(rng, view, [], True, drills.flashed_die)
+    return photograph(rng, picture, view, light, dice, dominoes, decoys)
 
 
 def overhead_scene(seed: int) -> Scene:
     """What a table's camera sees: dice from above, many of them cocked, among coins and counters."""
     rng = np.random.default_rng(seed)
-    view, light = _view(rng, rng.uniform(0, 20)), Light.random(rng)
-    picture = _floor(rng)
+    view, light = any_view(rng, rng.uniform(0, 20)), Light.random(rng)
+    picture = any_floor(rng)
     decoys = _scatter_props(rng, picture, light, lambda _: lookalikes.token if rng.random() < 0.6 else props.coin, 0.5)
-    dice = _dice(rng, view, [], False, drills.polished_die, cocked=0.3)
-    return _photograph(rng, picture, view, light, dice, [], decoys)
+    dice = scatter_dice(rng, view, [], False, drills.polished_die, cocked=0.3)
+    return photograph(rng, picture, view, light, dice, [], decoys)
 
 
-def _photograph(
+def photograph(
     rng: Generator,
     picture: Array,
     view: Viewpoint,
@@ -92,7 +92,7 @@ def _photograph(
     return Scene(_expose(rng, picture), np.array(truth).reshape(-1, 30), np.array(decoys).reshape(-1, 3))
 
 
-def _view(rng: Generator, degrees: float | None = None) -> Viewpoint:
+def any_view(rng: Generator, degrees: float | None = None) -> Viewpoint:
     slant = np.radians(min(abs(rng.normal(0, 19)), 48) if degrees is None else degrees)
     azimuth = rng.uniform(0, 6.28)
     squeeze = np.cos(slant) if rng.random() < 0.75 else 1  # The corner of a wide picture is not foreshortened.
@@ -102,7 +102,7 @@ def _view(rng: Generator, degrees: float | None = None) -> Viewpoint:
     return Viewpoint((SIDE, SIDE), direction(slant, azimuth) * log_uniform(rng, 9, 50), matrix)
 
 
-def _floor(rng: Generator) -> Array:
+def any_floor(rng: Generator) -> Array:
     """A surface, often with a tray's wall and something else beyond it."""
     picture = any_surface(rng, (SIDE, SIDE), DIE_PX)
     if rng.random() < 0.4:
@@ -153,7 +153,7 @@ def _dominoes(rng: Generator) -> list[Solid]:
     return tiles
 
 
-def _dice(
+def scatter_dice(
     rng: Generator,
     view: Viewpoint,
     dominoes: list[Solid],
@@ -206,8 +206,12 @@ def _paint(sprite: solids.Sprite, picture: Array, owner: Array, index: int) -> N
 
 
 def _reach_in(rng: Generator, target: Array, picture: Array, owner: Array) -> None:
-    thing = props.hand(rng, DIE_PX, int(rng.integers(1, 5)), 1) if rng.random() < 0.8 else props.coin(rng, DIE_PX)
-    sprite = props.moved(props.turned(thing, rng.uniform(0, 360)), *(target + rng.normal(0, DIE_PX * 0.35, 2)))
+    if rng.random() < 0.35:
+        thing = hands.pinching_hand(rng, DIE_PX)
+    else:
+        thing = props.hand(rng, DIE_PX, int(rng.integers(1, 5)), 1) if rng.random() < 0.8 else props.coin(rng, DIE_PX)
+        target = target + rng.normal(0, DIE_PX * 0.35, 2)
+    sprite = props.moved(props.turned(thing, rng.uniform(0, 360)), *target)
     props.drop_shadow(sprite, rng.normal(0, 12, 2), rng.uniform(3, 12), rng.uniform(0.1, 0.5)).paint(picture)
     _paint(sprite, picture, owner, -1)
 
@@ -227,6 +231,8 @@ def _truth(die: Solid, view: Viewpoint, visible: Array) -> list[float]:
         label = COCKED if facing == side or covered else UNCLEAR
     else:
         label = die.face - 1 if flat and aslant < READABLE_DEGREES and hidden(FACE_RIM) < 4 else UNCLEAR
+    if die.style.faces[facing].mark is not None and covered < 2:
+        label = NOT_PIPS
     middle = die.on_side(facing, [0])
     x, y = view.project(middle)[0]
     size = DIE_PX * die.size * view.eye[2] / (view.eye[2] - die.centre[2] - die.size / 2)

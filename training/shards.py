@@ -4,14 +4,18 @@ from pathlib import Path
 
 import numpy as np
 
+from training import blind_spots
 from training.scenes import Scene, cluttered_scene, overhead_scene, scene
 
 SCENES_PER_SHARD = 1000
 PLAIN, DRILLS, CLUTTER, OVERHEAD = [*range(10)], [*range(10, 15)], [*range(15, 22)], [*range(22, 30)]  # Shards.
 MORE_CLUTTER = [*range(30, 36)]
+BLIND_SPOTS = [36, 37]
 
 
 def _scene(shard: int, seed: int) -> Scene:
+    if shard in BLIND_SPOTS:
+        return blind_spots.scene(seed)
     if shard in OVERHEAD:
         return overhead_scene(seed)
     return cluttered_scene(seed) if shard in CLUTTER + MORE_CLUTTER else scene(seed, shard in DRILLS)

@@ -25,6 +25,7 @@ COMMANDS = (
     "read",
     "watch",
     "coins",
+    "learn",
 )
 
 

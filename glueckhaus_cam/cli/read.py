@@ -14,15 +14,25 @@ from glueckhaus_cam.vision.dice.reader import Reader
 from glueckhaus_cam.vision.dice.reading import DOUBTS, Frame, Reading
 from glueckhaus_cam.vision.image_files import load_picture, pictures_in
 
+lessons_option = click.option(
+    "--data",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Use the lessons in this data folder.",
+)
+
 
 @click.command("read")
 @click.argument("pictures", nargs=-1, required=True)
 @die_px_option
 @click.option("--annotate", "marked", type=click.Path(path_type=Path), metavar="DIR", help="Save marked copies here.")
+@lessons_option
 @json_option
-def command(pictures: tuple[str, ...], die_px: float | None, marked: Path | None, as_json: bool) -> int:
+def command(
+    pictures: tuple[str, ...], die_px: float | None, marked: Path | None, data: Path | None, as_json: bool
+) -> int:
     """Read the dice in pictures, or in folders of pictures."""
-    reader, status = Reader(), 0
+    reader, status = reader_for(data), 0
     for name, frame in frames_of(pictures):
         if isinstance(frame, BadInputError):
             status = 2
@@ -38,6 +48,14 @@ def command(pictures: tuple[str, ...], die_px: float | None, marked: Path | None
         if marked:
             save_marked(annotate(frame, reading), marked, Path(name).stem)
     return status
+
+
+def reader_for(data: Path | None) -> Reader:
+    """A reader with the lessons of a folder. It says so if they cannot be used, and reads without them."""
+    reader = Reader(data=data)
+    if reader.lesson_problem:
+        click.echo(f"Reading without lessons. {reader.lesson_problem}", err=True)
+    return reader
 
 
 def frames_of(names: tuple[str, ...]) -> Iterator[tuple[str, Frame | BadInputError]]:

@@ -121,6 +121,11 @@ def _pips(style: Style, points: Array, pixel: float) -> Pips:
             continue
         first, second = (side // 2 + 1) % 3, (side // 2 + 2) % 3
         spots = points[first, here] + 1j * points[second, here]
+        if face.mark is not None:
+            across = spots.real * (-1 if side % 2 else 1)  # Or opposite faces would be mirror images.
+            x, y = (np.clip(np.stack([across, spots.imag]) + 0.5, 0, 0.999) * len(face.mark)).astype(int)
+            paint[here], ink[:, here] = blur(face.mark, pixel * len(face.mark) * 0.3)[y, x], face.colour[:, None]
+            continue
         offsets = spots - face.pips[np.abs(spots - face.pips[:, None].astype(np.complex64)).argmin(0)]
         nearest[here] = offsets / face.radius
         radius = np.abs(offsets) / face.radius

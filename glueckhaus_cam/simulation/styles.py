@@ -21,6 +21,7 @@ class Face:
     pips: Array  # Centres, as complex numbers.
     radius: float
     colour: Array
+    mark: Array | None = None  # The picture of a numeral or an emblem, which is drawn in place of the pips.
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,9 @@ def annotate(frame: Frame, reading: Reading) -> Frame:
         colour = DOUBT_COLOUR if die.doubt else SURE_COLOUR
         weight, scale = max(1, round(die.size / 24)), max(0.45, die.size / 55)
         cv2.circle(marked, (round(die.x), round(die.y)), round(die.size * 0.85), colour, weight, cv2.LINE_AA)
-        label = {None: f"{die.face}", Reason.COCKED: "cocked?"}.get(die.doubt, f"{die.face}?")
+        label = {None: f"{die.face}", Reason.COCKED: "cocked?", Reason.NOT_PIPS: "no pips?"}.get(
+            die.doubt, f"{die.face}?"
+        )
         (width, height), _ = cv2.getTextSize(label, cv2.FONT_HERSHEY_SIMPLEX, scale, weight)
         left = max(0, min(round(die.x + die.size * 0.65), frame.shape[1] - width - 4))
         bottom = max(height + 6, round(die.y - die.size * 0.65))

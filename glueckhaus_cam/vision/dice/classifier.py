@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from glueckhaus_cam.vision.dice.networks import (
     CROP_PX,
     MEASURES,
     NOT_A_DIE,
+    NOT_PIPS,
     Array,
     Network,
     Spot,
@@ -40,7 +42,8 @@ PLAIN_FACE = 0.985
 SURE_FACE = 0.95  # The face's share among the six, averaged over the angles.
 SURE_FROM_EACH_ANGLE = 0.6  # One angle that prefers another face means unsure.
 SURE_PRESENCE = 0.8
-MOST_COCKED = 0.4
+SURE_CONFIDENCE = 0.6  # The face's share among all answers, "cocked", "no pips" and "no die" included.
+MOST_COCKED = MOST_NOT_PIPS = 0.4
 BATCH = 12  # Bounds the network's memory.
 
 
@@ -80,7 +83,7 @@ class Classifier:
     def _look(self, frame: Frame, spots: Sequence[Spot], angles: Sequence[Angle]) -> tuple[Array, Array]:
         crops = [classifier_input(crop) for spot in spots for crop in _crops(frame, spot, angles)]
         batches = [self.network(np.stack(crops[i : i + BATCH])) for i in range(0, len(crops), BATCH)]
-        answers = np.array([row for batch in batches for row in batch]).reshape(
+        answers = np.array([row[: CLASSES + MEASURES] for batch in batches for row in batch]).reshape(
             len(spots), len(angles), CLASSES + MEASURES
         )
         odds = np.exp(answers[..., :CLASSES] - answers[..., :CLASSES].max(-1, keepdims=True))
@@ -122,11 +125,19 @@ def _verdict(spot: Spot, chances: Array, normal: complex) -> Die:
     shares = chances[:, :COCKED] / (chances[:, :COCKED].sum(1, keepdims=True) + 1e-12)
     best = int(shares.mean(0).argmax())
     presence = (spot.score + 1 - float(mean[NOT_A_DIE])) / 2  # The finder, which sees more around it, has a say.
+    cocked, not_pips = float(mean[COCKED]), float(mean[NOT_PIPS])
+    confidence, agreed = float(mean[best]), shares[:, best].mean() >= SURE_FACE
     doubt = None
-    if mean[COCKED] > MOST_COCKED:
+    if not_pips > MOST_NOT_PIPS:
+        doubt = Reason.NOT_PIPS
+    elif cocked > MOST_COCKED:
         doubt = Reason.COCKED
-    elif presence < SURE_PRESENCE or shares[:, best].mean() < SURE_FACE or shares[:, best].min() < SURE_FROM_EACH_ANGLE:
+    elif (
+        presence < SURE_PRESENCE
+        or confidence < SURE_CONFIDENCE
+        or not agreed
+        or shares[:, best].min() < SURE_FROM_EACH_ANGLE
+    ):
         doubt = Reason.UNCERTAIN
-    return Die(
-        best + 1, spot.x, spot.y, spot.size, float(mean[best]), doubt, presence, complex(normal), float(mean[COCKED])
-    )
+    die = Die(best + 1, spot.x, spot.y, spot.size, confidence, doubt, presence, complex(normal), cocked)
+    return replace(die, not_pips=not_pips, face_odds=tuple(np.log(shares + 1e-6).mean(0).tolist()))

@@ -19,6 +19,8 @@ from glueckhaus_cam.vision.dice.networks import (
 from glueckhaus_cam.vision.dice.reading import Frame
 
 LEAST_SCORE = 0.1  # Low, because a missed die makes a wrong reading, and a false one only costs a closer look.
+FAINTEST_LOG_ODDS = -8
+FAINT_SPOTS = 4
 SAME_DIE = 0.55  # Die widths. The tops of two dice are never this close.
 FAINT = 16  # Grey levels between a spot and its floor. A fainter spot must differ by more than
 GRAINS = 4  # this many times the floor's own usual unevenness.
@@ -31,10 +33,17 @@ class Finder:
 
     def __init__(self, models: Path, least_score: float = LEAST_SCORE) -> None:
         self.network = Network(models / "finder.onnx")
-        self._least_log_odds = math.log(least_score / (1 - least_score))
+        self._least_score = least_score
 
     def find(self, frame: Frame, die_px: float) -> list[Spot]:
         """The likeliest spots first."""
+        return self.likely(frame, self.peaks(frame, die_px))
+
+    def likely(self, frame: Frame, peaks: Iterable[Spot]) -> list[Spot]:
+        return [spot for spot in peaks if spot.score > self._least_score and _stands_out(frame, spot)]
+
+    def peaks(self, frame: Frame, die_px: float) -> list[Spot]:
+        """The likely spots, and after them a few faint ones, among which lessons may recognise a die."""
         picture = resized(frame, FINDER_DIE_PX / max(die_px, smallest_die_px(frame)))
         rows, columns = picture.shape[:2]
         across, down = frame.shape[1] / columns, frame.shape[0] / rows
@@ -42,15 +51,16 @@ class Finder:
         answer = self.network(finder_input(cv2.copyMakeBorder(picture, *padding, cv2.BORDER_REPLICATE))[None])[0]
         cells = answer.reshape(4, 2, 2, *answer.shape[1:]).transpose(0, 3, 1, 4, 2).reshape(4, answer.shape[1] * 2, -1)
         scores = cells[0]
-        peaks = (scores >= cv2.dilate(scores, np.ones((3, 3)))) & (scores > self._least_log_odds)
+        peaks = (scores >= cv2.dilate(scores, np.ones((3, 3)))) & (scores > FAINTEST_LOG_ODDS)
+        likely = np.count_nonzero(scores[peaks] > math.log(self._least_score / (1 - self._least_score)))
         spots = []
-        for row, column in np.argwhere(peaks).tolist():
+        for row, column in np.argwhere(peaks)[np.argsort(-scores[peaks])[: likely + FAINT_SPOTS]].tolist():
             score, right, below, log_size = cells[:, row, column].tolist()
             x, y = (column + 0.5 + right) * FINDER_CELL_PX * across, (row + 0.5 + below) * FINDER_CELL_PX * down
             spots.append(
                 Spot(x - 0.5, y - 0.5, FINDER_DIE_PX * math.exp(log_size) * across, 1 / (1 + math.exp(-score)))
             )
-        return [spot for spot in apart(spots) if _stands_out(frame, spot)]
+        return apart(spots)
 
 
 def _stands_out(frame: Frame, spot: Spot) -> bool:

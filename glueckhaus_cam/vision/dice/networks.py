@@ -22,8 +22,8 @@ FINDER_STRIDE_PX = 8  # Each of its outputs holds 2 × 2 cells of (score, x, y, 
 
 CROP_PX = 48
 CROP_DIE_PX = 25
-COCKED, NOT_A_DIE = 6, 7  # The classifier's classes after the six faces.
-CLASSES = 8
+COCKED, NOT_A_DIE, NOT_PIPS = 6, 7, 8  # The classifier's classes after the six faces.
+CLASSES = 9
 MEASURES = 5  # Its outputs after the classes: x, y, log size, and the face's normal as the picture shows it.
 
 LARGE_PIXELS = 20_000_000  # Larger pictures are halved at once: resizing may first double their memory.
@@ -50,6 +50,16 @@ def resized(picture: Frame, scale: float) -> Frame:
     for _ in range(halvings):
         picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     return picture
+
+
+def square_about(frame: Frame, place: complex, scale: float, side: int) -> Frame:
+    """The frame about a place, scaled, as a square of `side` pixels. It is black beyond the frame's edge."""
+    reach, middle = side / 2 / scale + 1, np.array([place.real, place.imag])
+    left, top = np.clip(middle - reach, 0, np.array(frame.shape[1::-1]) - 1).astype(int).tolist()
+    around = frame[top : max(top, int(place.imag + reach)) + 1, left : max(left, int(place.real + reach)) + 1]
+    near = resized(around, scale)
+    centre = (middle - (left, top) + 0.5) * near.shape[1::-1] / around.shape[1::-1]
+    return cv2.warpAffine(near, np.column_stack([np.eye(2), side / 2 - centre]), (side, side))
 
 
 def finder_input(picture: Frame) -> Array:

@@ -1,7 +1,7 @@
 """What the reader sees in one frame."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
@@ -56,6 +56,8 @@ class Die:
     presence: float = 1.0  # How likely it is a die at all.
     normal: complex = 0  # Where its face points, in the picture's plane: 0 is straight at the camera, 1 is edge on.
     cocked: float = 0.0  # How likely it is cocked or covered.
+    not_pips: float = 0.0  # How likely it shows a numeral or an emblem, or is no cube.
+    face_odds: tuple[float, ...] = field(default=(0,) * 6, repr=False)  # The classifier's log odds for each face.
 
     @property
     def place(self) -> complex:
@@ -74,7 +76,8 @@ class Reading:
         """These dice from left to right, unsure if any one is in doubt."""
         ordered = tuple(sorted(dice, key=lambda die: die.x))
         doubts = {die.doubt for die in ordered}
-        return cls(ordered, next((reason for reason in (Reason.COCKED, Reason.UNCERTAIN) if reason in doubts), None))
+        gravest_first = (Reason.NOT_PIPS, Reason.COCKED, Reason.UNCERTAIN)
+        return cls(ordered, next((reason for reason in gravest_first if reason in doubts), None))
 
     @property
     def sure(self) -> bool:

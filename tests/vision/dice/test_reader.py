@@ -9,13 +9,7 @@ from glueckhaus_cam.simulation.trays import Tray
 from glueckhaus_cam.vision.dice.networks import MODELS
 from glueckhaus_cam.vision.dice.reader import Reader
 from glueckhaus_cam.vision.dice.reading import Reason
-
-
-def picture(*faces, stage=None):
-    stage = stage or Stage()
-    for number, face in enumerate(faces):
-        stage.lay(number, face)
-    return next(stage.hold(0))
+from tests.vision.dice.pictures import picture
 
 
 def test_any_number_of_dice_is_read_where_they_lie(reader):
