@@ -1,4 +1,4 @@
-"""Time and memory of the watcher beside a plain blob counter, on one rendered film, and the memory of `play`."""
+"""Time and memory of the frame loop beside a plain blob counter, on one rendered film, and the memory of `play`."""
 
 import argparse
 import json
@@ -9,19 +9,23 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import cv2
 import numpy as np
 
+from glueckhaus_cam.camera.backends.film import Film
+from glueckhaus_cam.camera.frame_loop import watch_camera
+from glueckhaus_cam.camera.messages import CameraRequest, Sighting
 from glueckhaus_cam.simulation import trays
 from glueckhaus_cam.simulation.stage import Stage
 from glueckhaus_cam.vision.dice.networks import Array, Network
 from glueckhaus_cam.vision.dice.reader import Reader
 from glueckhaus_cam.vision.dice.reading import Frame
 from glueckhaus_cam.vision.throws.events import Throw
-from glueckhaus_cam.vision.throws.watcher import Watcher
+from glueckhaus_cam.vision.tray.calibration import Calibration
+from glueckhaus_cam.vision.tray.tray_tracker import landmarks
 
 FPS = 30
 ZOOM = 1.5  # To 960 × 720, about what a Pi's camera gives.
@@ -30,6 +34,8 @@ TRAY = np.array(trays.CORNERS) * ZOOM
 # From the layers in training/models.py.
 FINDER_MULTIPLY_ADDS_PER_PIXEL = 2512
 CLASSIFIER_MULTIPLY_ADDS = 15_364_832
+
+OnSighting = Callable[[Sighting], None]
 
 
 def record(path: Path, throws: int) -> None:
@@ -42,11 +48,13 @@ def record(path: Path, throws: int) -> None:
     video.release()
 
 
-def blob_counter() -> Callable[[Frame, float], object]:
+def count_blobs(film: Iterator[Frame], on_sighting: OnSighting) -> None:
+    cv2.setNumThreads(1)
     settings = cv2.SimpleBlobDetector.Params()
     settings.minArea, settings.maxArea = (DIE_PX / 9) ** 2, (DIE_PX / 3) ** 2
     detector = cv2.SimpleBlobDetector.create(settings)
-    return lambda frame, _: len(detector.detect(cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY)))
+    for frame in film:
+        detector.detect(cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY))
 
 
 class Metered(Network):
@@ -62,11 +70,13 @@ class Metered(Network):
         return self.network(batch)
 
 
-def metered_watcher() -> Callable[[Frame, float], object]:
+def watch_metered(film: Iterator[Frame], on_sighting: OnSighting) -> None:
     reader = Reader()
     reader.finder.network = Metered(reader.finder.network, lambda b: b[0, 0].size * FINDER_MULTIPLY_ADDS_PER_PIXEL)
     reader.classifier.network = Metered(reader.classifier.network, lambda b: len(b) * CLASSIFIER_MULTIPLY_ADDS)
-    return Watcher(reader, 2, DIE_PX, TRAY.tolist()).see
+    bare, corners = next(film), tuple(map(tuple, TRAY.tolist()))
+    calibration = Calibration("film", bare.shape[1::-1], DIE_PX, corners, landmarks(bare, corners))
+    watch_camera(Film("film", film, FPS), reader, CameraRequest(calibration), on_sighting)
 
 
 def own_peak_megabytes() -> int:
@@ -75,18 +85,24 @@ def own_peak_megabytes() -> int:
     return round(int(kibibytes) * 1024 / 1e6)
 
 
-def measure(make: Callable[[], Callable[[Frame, float], object]], path: Path) -> dict[str, float]:
-    cv2.setNumThreads(1)
-    see, video = make(), cv2.VideoCapture(str(path))
+def measure(run: Callable[[Iterator[Frame], OnSighting], None], path: Path) -> dict[str, float]:
     times: list[float] = []
     totals, decisions = [0], []
-    while (frame := video.read()[1]) is not None:
-        started = time.thread_time()
-        event = see(frame, len(times) / FPS)
-        times.append(time.thread_time() - started)
-        totals.append(Metered.total)
-        if isinstance(event, Throw):  # Everything since the dice entered the picture.
-            decisions.append(totals[-1] - totals[max(0, len(totals) - round((event.delay + 0.6) * FPS))])
+
+    def film() -> Iterator[Frame]:
+        """What happens to a frame is timed. Its decoding is not."""
+        video = cv2.VideoCapture(str(path))
+        while (frame := video.read()[1]) is not None:
+            started = time.thread_time()
+            yield frame
+            times.append(time.thread_time() - started)
+            totals.append(Metered.total)
+
+    def note(seen: Sighting) -> None:
+        if isinstance(seen.event, Throw):  # Everything since the dice entered the picture.
+            decisions.append(Metered.total - totals[max(0, len(totals) - round((seen.event.delay + 0.6) * FPS))])
+
+    run(film(), note)
     figures = {
         "mean ms a frame": round(statistics.mean(times) * 1000, 2),
         "worst ms": round(max(times) * 1000),
@@ -127,7 +143,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         record(path := Path(folder) / "film.avi", parser.parse_args().throws)
         with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
-            watcher, blobs = (pool.apply(measure, (make, path)) for make in (metered_watcher, blob_counter))
+            watcher, blobs = (pool.apply(measure, (make, path)) for make in (watch_metered, count_blobs))
         ratios = {name: round(watcher[name] / blobs[name], 2) for name in ("mean ms a frame", "peak MB")}
         print(
             json.dumps({"watcher": watcher, "blobs": blobs, "ratio": ratios, "play MB": play_megabytes(path)}, indent=1)

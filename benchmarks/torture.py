@@ -9,16 +9,17 @@ import time
 from collections import Counter
 from collections.abc import Callable
 
-import cv2
 import numpy as np
 
 from benchmarks.scenes.fair_stage import FairStage
 from benchmarks.scenes.kinds import HARD_THROWS, MEDDLINGS
+from benchmarks.stepped_loop import SteppedLoop
 from glueckhaus_cam.simulation import trays
 from glueckhaus_cam.simulation.stage import Film
 from glueckhaus_cam.vision.dice.reader import Reader
 from glueckhaus_cam.vision.throws.events import Throw, Unsure
-from glueckhaus_cam.vision.throws.watcher import Watcher
+from glueckhaus_cam.vision.tray.calibration import Calibration
+from glueckhaus_cam.vision.tray.tray_tracker import landmarks
 
 THROWS_PER_TRAY = 20
 FPS = 10  # What a slow machine keeps up with.
@@ -36,7 +37,11 @@ class Sitting:
         self.rng = np.random.default_rng(FIRST_SEED + seed)
         self.stage = FairStage(seed, FPS, trays.Tray.random(self.rng), noise=self.rng.uniform(1, 4))
         self.stage.flicker = self.rng.choice([0, 0, 0.06])
-        self.watcher = Watcher(Reader(), 2, self.stage.die_px * self.rng.uniform(0.9, 1.1), trays.CORNERS)
+        die_px, marks = (
+            self.stage.die_px * self.rng.uniform(0.9, 1.1),
+            landmarks(self.stage.tray.picture, trays.CORNERS),
+        )
+        self.loop = SteppedLoop(Reader(), Calibration("film", trays.SHAPE[::-1], die_px, trays.CORNERS, marks))
         self.tally: Counter[str] = Counter()
         for _ in range(self.rng.choice([0, 0, 1, 3])):
             self.stage.drop_coin()
@@ -45,7 +50,7 @@ class Sitting:
     def show(self, *films: Film, until_answer: bool = False) -> list[Throw | Unsure]:
         events = []
         for frame in itertools.chain(*films):
-            if event := self.watcher.see(frame, self.stage.seconds):
+            if event := self.loop.see(frame, self.stage.seconds):
                 events.append(event)
                 if until_answer:
                     break
@@ -96,7 +101,7 @@ class Sitting:
                 "hard and counted" if counts else "hard and asked" if events else "hard and silent", scene.__name__
             )
         if not counts:
-            self.watcher.spend()
+            self.loop.spend()
         self.show(self.stage.hold(0.3))
 
     def judge(self, events: list[Throw | Unsure], faces: list[int]) -> None:
@@ -107,7 +112,7 @@ class Sitting:
                 "asked again" if events else "missed",
                 [(e.reason.value, e.dice) for e in events if isinstance(e, Unsure)],
             )
-            self.watcher.spend()  # The volunteer confirms it, or types it.
+            self.loop.spend()  # The volunteer confirms it, or types it.
             self.show(self.stage.hold(0.1))
         for number, throw in enumerate(throws):
             self.note(
@@ -144,11 +149,11 @@ class Sitting:
 
 
 def run_tray(seed: int, throws: int, verbose: bool) -> Counter[str]:
-    cv2.setNumThreads(1)
     sitting = Sitting(seed, verbose)
     for _ in range(throws):
         sitting.throw()
         sitting.meddle()
+    sitting.loop.close()
     return sitting.tally
 
 
