@@ -5,9 +5,11 @@ import functools
 import itertools
 import json
 import multiprocessing
+import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable
+from pathlib import Path
 
 import numpy as np
 
@@ -16,6 +18,7 @@ from benchmarks.scenes.kinds import HARD_THROWS, MEDDLINGS
 from benchmarks.stepped_loop import SteppedLoop
 from glueckhaus_cam.simulation import trays
 from glueckhaus_cam.simulation.stage import Film
+from glueckhaus_cam.vision.dice.learning import learn
 from glueckhaus_cam.vision.dice.reader import Reader
 from glueckhaus_cam.vision.throws.events import Throw, Unsure
 from glueckhaus_cam.vision.tray.calibration import Calibration
@@ -26,13 +29,14 @@ FPS = 10  # What a slow machine keeps up with.
 WAIT_SECONDS = 1.0  # Of rest, in which a throw must get a count or a question.
 LONG_WAIT_SECONDS = 4.5  # A throw that gets neither is late, or after this long, missed.
 HARD_SHARE = 0.15  # Of throws on an empty tray: in wind, shade or blur, or after dice were held or a frame repeated.
+LESSONS = 18
 FIRST_SEED = 10**9  # Far from the seeds of training.
 
 
 class Sitting:
     """One tray and one pair of dice."""
 
-    def __init__(self, seed: int, verbose: bool) -> None:
+    def __init__(self, seed: int, verbose: bool, lessons: Path | None) -> None:
         self.seed, self.verbose = seed, verbose
         self.rng = np.random.default_rng(FIRST_SEED + seed)
         self.stage = FairStage(seed, FPS, trays.Tray.random(self.rng), noise=self.rng.uniform(1, 4))
@@ -41,11 +45,24 @@ class Sitting:
             self.stage.die_px * self.rng.uniform(0.9, 1.1),
             landmarks(self.stage.tray.picture, trays.CORNERS),
         )
-        self.loop = SteppedLoop(Reader(), Calibration("film", trays.SHAPE[::-1], die_px, trays.CORNERS, marks))
+        reader = Reader(data=lessons)
+        if lessons:
+            self.teach(reader, die_px)
+        self.loop = SteppedLoop(reader, Calibration("film", trays.SHAPE[::-1], die_px, trays.CORNERS, marks))
         self.tally: Counter[str] = Counter()
         for _ in range(self.rng.choice([0, 0, 1, 3])):
             self.stage.drop_coin()
         self.show(self.stage.hold(0.3))
+
+    def teach(self, reader: Reader, die_px: float) -> None:
+        """On a stage of its own, so that the throws are the same with and without lessons."""
+        stage = FairStage(FIRST_SEED + self.seed, FPS, self.stage.tray)
+        for lesson in range(LESSONS):
+            faces = [lesson % 6 + 1] * 2
+            for number, face in enumerate(faces):
+                stage.lay(number, face)
+            frame = next(stage.hold(0))
+            learn(reader, frame[trays.TOP : trays.BOTTOM, trays.LEFT : trays.RIGHT], faces, die_px)
 
     def show(self, *films: Film, until_answer: bool = False) -> list[Throw | Unsure]:
         events = []
@@ -108,6 +125,7 @@ class Sitting:
         self.tally["fair throws"] += 1
         throws = [event for event in events if isinstance(event, Throw)]
         if not throws:
+            self.tally.update(f"asked: {event.reason}" for event in events[:1] if isinstance(event, Unsure))
             self.note(
                 "asked again" if events else "missed",
                 [(e.reason.value, e.dice) for e in events if isinstance(e, Unsure)],
@@ -148,12 +166,13 @@ class Sitting:
         yield from self.stage.hold(0.1)
 
 
-def run_tray(seed: int, throws: int, verbose: bool) -> Counter[str]:
-    sitting = Sitting(seed, verbose)
-    for _ in range(throws):
-        sitting.throw()
-        sitting.meddle()
-    sitting.loop.close()
+def run_tray(seed: int, throws: int, verbose: bool, lessons: bool) -> Counter[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        sitting = Sitting(seed, verbose, Path(folder) if lessons else None)
+        for _ in range(throws):
+            sitting.throw()
+            sitting.meddle()
+        sitting.loop.close()
     return sitting.tally
 
 
@@ -162,12 +181,16 @@ def main() -> None:
     parser.add_argument("--throws", type=int, default=3000)
     parser.add_argument("--seed", type=int, default=0, help="the number of the first tray")
     parser.add_argument("--jobs", type=int, default=2)
+    parser.add_argument("--lessons", action="store_true", help="teach each tray its dice first")
     parser.add_argument("-v", "--verbose", action="store_true", help="list each miss")
     arguments = parser.parse_args()
     started = time.monotonic()
     counts = [min(THROWS_PER_TRAY, left) for left in range(arguments.throws, 0, -THROWS_PER_TRAY)]
     with multiprocessing.get_context("spawn").Pool(arguments.jobs) as pool:
-        work = [(arguments.seed + number, count, arguments.verbose) for number, count in enumerate(counts)]
+        work = [
+            (arguments.seed + number, count, arguments.verbose, arguments.lessons)
+            for number, count in enumerate(counts)
+        ]
         tally = sum(pool.starmap(run_tray, work, chunksize=1), Counter[str]())
     result: dict[str, float] = {"wrong": 0, "counted twice": 0, **tally}
     result["percent not counted"] = round(

@@ -1,6 +1,7 @@
 """`watch`: throws, with no game."""
 
 from contextlib import closing
+from pathlib import Path
 
 import click
 
@@ -9,8 +10,8 @@ from glueckhaus_cam.camera.frame_loop import watch_camera
 from glueckhaus_cam.camera.messages import CameraRequest, Sighting
 from glueckhaus_cam.camera.source import Source
 from glueckhaus_cam.cli.options import die_px_option, json_option, print_json
+from glueckhaus_cam.cli.read import lessons_option, reader_for
 from glueckhaus_cam.limits import MAX_DICE
-from glueckhaus_cam.vision.dice.reader import Reader
 from glueckhaus_cam.vision.dice.reading import DOUBTS
 from glueckhaus_cam.vision.throws.events import Throw, Unsure
 
@@ -19,8 +20,9 @@ from glueckhaus_cam.vision.throws.events import Throw, Unsure
 @click.argument("source")
 @click.option("--dice", type=click.IntRange(1, MAX_DICE), default=2, show_default=True, help="Dice in a throw.")
 @die_px_option
+@lessons_option
 @json_option
-def command(source: str, dice: int, die_px: float | None, as_json: bool) -> None:
+def command(source: str, dice: int, die_px: float | None, data: Path | None, as_json: bool) -> None:
     """Report throws, with no game. SOURCE is picamera, usb:N, demo or a video file."""
 
     def show(seen: Sighting) -> None:
@@ -31,7 +33,7 @@ def command(source: str, dice: int, die_px: float | None, as_json: bool) -> None
 
     parsed = Source.parse(source)
     with closing(open_camera(parsed)) as camera:
-        watch_camera(camera, Reader(), CameraRequest(None, dice=dice, die_px=die_px), show, parsed.live)
+        watch_camera(camera, reader_for(data), CameraRequest(None, dice=dice, die_px=die_px), show, parsed.live)
 
 
 def _as_json(event: Throw | Unsure) -> dict[str, object]:
