@@ -41,6 +41,7 @@ class Dispatcher:
         for prefix, count in THREADS.items():
             for _ in range(count):
                 self._threads.append(ThreadPoolExecutor(1, "pages"))
+                self._threads[-1].submit(int)  # Starts the thread now, so that the table does not grow during the day.
                 self._free[prefix].put_nowait(self._threads[-1])
 
     async def wait_for_news(self, query: str, connected_at: float) -> None:
