@@ -1,6 +1,7 @@
 """The camera, as one part of a running table."""
 
 import threading
+from pathlib import Path
 
 from glueckhaus_cam.camera import messages
 from glueckhaus_cam.camera.source import Source
@@ -14,8 +15,8 @@ from glueckhaus_cam.vision.tray.calibration import Calibration
 class CameraLink:
     """Brings the camera's news to the table, and stops the table where a film ends."""
 
-    def __init__(self, table: Table, source: Source, calibration: Calibration | None) -> None:
-        self.camera = CameraSupervisor(source, calibration, self._hear)
+    def __init__(self, table: Table, source: Source, calibration: Calibration | None, data: Path | None = None) -> None:
+        self.camera = CameraSupervisor(source, calibration, self._hear, data)
         self._table = table
         self._heard = threading.Event()
         self._began = False

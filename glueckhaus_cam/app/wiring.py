@@ -98,7 +98,7 @@ def _assemble(plan: Plan, logbook: Logbook, terminal: Terminal, stack: ExitStack
             table.submit(ReportHealth(part, note))
 
     calibration = plan.squares or calibration
-    link = CameraLink(table, source, calibration) if source else None
+    link = CameraLink(table, source, calibration, plan.data) if source else None
     camera = stack.enter_context(closing(link.camera)) if link else None
     runner = SetupRunner(camera, plan.data, devices, lambda state: _show_setup(table, state["text"]))
     stack.callback(runner.close)
@@ -108,6 +108,7 @@ def _assemble(plan: Plan, logbook: Logbook, terminal: Terminal, stack: ExitStack
     if link:
         table.attach(link.camera, link.camera.source.live, runner)
         link.start()
+        runner.play_lessons.start(lambda problem: _report_lessons(table, problem), terminal.note)
 
     for note in (*devices.notes, *_calibration_hint(source, calibration)):
         terminal.note(note)
@@ -170,6 +171,10 @@ def _calibration_hint(source: Source | None, calibration: Calibration | None) ->
     if source is None or not source.live or calibration is not None:
         return []
     return [f"{NOT_SET_UP} Set it up on the staff page."]
+
+
+def _report_lessons(table: Table, problem: str | None) -> None:
+    table.submit(ReportHealth("lessons", problem))
 
 
 def _show_setup(table: Table, text: str) -> None:

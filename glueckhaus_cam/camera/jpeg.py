@@ -23,13 +23,16 @@ OUTLINE_COLOUR = (0, 215, 255)
 def tray_picture(frame: Frame, tray: Corners | None, dice: Sequence[Die]) -> bytes | None:
     """The tray alone or, with no tray known, the dice alone."""
     kept = tray_mask(frame, tray) if tray else _near_dice(frame, dice)
+    return _jpeg(_shrink(cut_out(frame, kept))) if kept.any() else None
+
+
+def cut_out(frame: Frame, kept: Frame) -> Frame:
+    """The part of a frame that a mask keeps, and grey around it."""
     left, top, width, height = cv2.boundingRect(kept.astype(np.uint8))
-    if not width:
-        return None
     box = np.s_[top : top + height, left : left + width]
     picture = frame[box].copy()
     picture[~kept[box]] = BLANK
-    return _jpeg(_shrink(picture))
+    return picture
 
 
 def live_view(frame: Frame, tray: Corners | None, reading: Reading, squares: SquareMarks | None = None) -> bytes:

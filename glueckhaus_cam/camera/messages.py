@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
 
 from glueckhaus_cam.vision.coins.layout import BoardLayout, SquareCoins
 from glueckhaus_cam.vision.dice.reading import Reading
@@ -92,6 +93,37 @@ class AwaitDice:
 
 
 @dataclass(frozen=True)
+class AwaitLesson:
+    """Answered with a SetupView, once both dice have been laid anew and learnt as this face, or time runs out."""
+
+    tray: Corners | None
+    face: int
+    die_px: float | None
+    seconds: float
+    afresh: bool  # Otherwise it repeats the last request, and dice that moved since that one count.
+
+
+@dataclass(frozen=True)
+class LoggedLesson:
+    """A checked roll, for the process that learns during play."""
+
+    data: Path
+    roll: int
+    faces: tuple[int, ...]
+    jpeg: bytes
+    die_px: float | None
+    tray_px: float  # The tray's longer side in a frame, or 0 if that is not known.
+
+
+@dataclass(frozen=True)
+class LessonOutcome:
+    """What became of a lesson, in words for staff."""
+
+    refused: str | None = None
+    notes: tuple[str, ...] = ()  # What became of earlier lessons.
+
+
+@dataclass(frozen=True)
 class SeeBoard:
     """Keep the view as it is once it rests, to compare others with. Answered with `known`, if that is still in view."""
 
@@ -122,7 +154,7 @@ class OutlineSquares:
 
 
 BoardTask = SeeBoard | FindLight | AwaitCoins | OutlineSquares
-Task = FindTray | Focus | AwaitDice | BoardTask
+Task = FindTray | Focus | AwaitDice | AwaitLesson | BoardTask
 
 
 @dataclass(frozen=True)
@@ -150,6 +182,8 @@ class SetupView:
     reading: Reading
     picture: bytes
     board: BoardFinding = BoardFinding()
+    lesson: LessonOutcome | None = None
+    unread: bool = False  # Time ran out, and the tray did not show dice that were read surely.
 
 
 @dataclass(frozen=True)
@@ -171,6 +205,7 @@ class CameraRequest:
     task_number: int = 0
     dice: int = 2  # In a throw.
     die_px: float | None = None  # Stands in for a calibration's.
+    data: Path | None = None  # The folder with the lessons. It is read when the process starts.
 
     @property
     def watching(self) -> bool:

@@ -48,9 +48,10 @@ def serve(pipes: Pipes) -> None:
             from glueckhaus_cam.vision.dice.reader import Reader
 
             if request := pipes.requests.get():
+                reader = Reader(data=request.data)
                 camera = open_camera(pipes.source, request.calibration.focus if request.calibration else None)
                 stack.callback(camera.close)
-                run_frame_loop(FrameFeed(camera, pipes.source.live, request, pipes.requests, pipes.send), Reader())
+                run_frame_loop(FrameFeed(camera, pipes.source.live, request, pipes.requests, pipes.send), reader)
         except GlueckhausError as error:
             _report_fault(pipes, str(error))
         except Exception as error:

@@ -12,9 +12,11 @@ from glueckhaus_cam.camera import jpeg
 from glueckhaus_cam.camera.backends.base import Shot
 from glueckhaus_cam.camera.exposure import Exposure
 from glueckhaus_cam.camera.frame_feed import FrameFeed
+from glueckhaus_cam.camera.lesson_task import LessonTask
 from glueckhaus_cam.camera.messages import (
     AwaitCoins,
     AwaitDice,
+    AwaitLesson,
     BoardFinding,
     BoardTask,
     FindLight,
@@ -57,6 +59,7 @@ class SetupTasks:
         self._focus: float | None = None
         self._task_number = 0
         self._kept: Frame | None = None  # The board as it lay, bare and unlit.
+        self._lesson_task = LessonTask(reader)
 
     def perform(self, task: Task) -> SetupView:
         self._task_number = self._feed.request.task_number
@@ -68,6 +71,9 @@ class SetupTasks:
                 return self._fix_focus_and_light(task.tray)
             case AwaitDice():
                 return self._await_dice(task)
+            case AwaitLesson():
+                lesson = self._lesson_task.perform(task, self._shots(task.seconds))
+                return dataclasses.replace(self._view(self._latest(), task.tray, Reading()), lesson=lesson)
             case _:
                 finding = self._look_at_board(task)
                 return dataclasses.replace(self._view(self._latest(), self._feed.tray, Reading()), board=finding)
@@ -159,8 +165,9 @@ class SetupTasks:
             tries += 1
             if reading.sure or tries == MOST_DOUBTFUL_READINGS:
                 break
+        unread = not (best or (self._feed.reading.sure and self._feed.reading.dice))
         frame, reading = best or (self._latest(), Reading())
-        return self._view(frame, task.tray, reading)
+        return dataclasses.replace(self._view(frame, task.tray, reading), unread=unread)
 
     def _read(self, frame: Frame, task: AwaitDice) -> Reading:
         hint = task.last.dice[0].size if task.last.dice and task.last.sure else None

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from glueckhaus_cam.camera.child_process import EXIT_SECONDS, TURN_SECONDS, ChildProcess
@@ -44,10 +45,16 @@ class CameraSupervisor:
     Every method may be called from any thread, and only `perform` and `close` wait.
     """
 
-    def __init__(self, source: Source, calibration: Calibration | None, on_event: Callable[[Event], None]) -> None:
+    def __init__(
+        self,
+        source: Source,
+        calibration: Calibration | None,
+        on_event: Callable[[Event], None],
+        data: Path | None = None,
+    ) -> None:
         self.source = source
         self._on_event = on_event
-        self._request = CameraRequest(calibration)
+        self._request = CameraRequest(calibration, data=data)
         self._changed = threading.Condition()
         self._closed = threading.Event()
         self._child: ChildProcess | None = None

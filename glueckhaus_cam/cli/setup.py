@@ -33,7 +33,7 @@ TABLE_IS_RUNNING = (
 @click.command("setup")
 @click.option("--source", metavar="SOURCE", help=f"One of {CHOICES}. Default: the camera in the settings.")
 @click.option("--corners", metavar="X,Y...", help=f'The tray in pixels, such as "{CORNERS_EXAMPLE}". Default: find it.')
-@click.option("--yes", is_flag=True, help="Ask nothing.")
+@click.option("--yes", is_flag=True, help="Ask nothing, and give no lessons.")
 @click.option("--simulate", is_flag=True, help="Use mock pins and no sound card.")
 @data_option
 @json_option
@@ -52,7 +52,7 @@ def command(source: str | None, corners: str | None, yes: bool, simulate: bool, 
         if (source or camera.source).strip().lower() == "none":
             raise BadInputError(f"Setup needs a camera. Give --source with {CHOICES}.")
         chosen = Source.parse(source or camera.source, camera.profile, camera.mains_hertz)
-        supervisor = stack.enter_context(closing(CameraSupervisor(chosen, calibration, on_event=lambda event: None)))
+        supervisor = stack.enter_context(closing(CameraSupervisor(chosen, calibration, lambda event: None, data)))
         supervisor.pause()
         supervisor.start()
         devices = stack.enter_context(open_devices(settings, simulate))
@@ -64,7 +64,7 @@ def command(source: str | None, corners: str | None, yes: bool, simulate: bool, 
 
         states: queue.SimpleQueue[SetupState] = queue.SimpleQueue()
         runner = stack.enter_context(closing(SetupRunner(supervisor, data, devices, states.put)))
-        runner.start(guided=not yes, corners=tray)
+        runner.start(guided=not yes, corners=tray, lessons=not yes)
         last = SetupTerminal(runner, data / PICTURE_NAME, as_json).follow(states)
         devices.speaker.wait(SPEECH_SECONDS)
     if not last["ok"]:

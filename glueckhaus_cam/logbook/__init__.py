@@ -1,6 +1,6 @@
 """The log of every roll: `Logbook` writes it for the table, and `Archive` opens it to staff."""
 
-from glueckhaus_cam.logbook.archive import Archive, LogSummary, Misread, check_log, open_archive
+from glueckhaus_cam.logbook.archive import Archive, LogSummary, check_log, open_archive
 from glueckhaus_cam.logbook.connection import LOW_DISK_BYTES
 from glueckhaus_cam.logbook.database import DamagedLogError, StorageError
 from glueckhaus_cam.logbook.entries import Announcement, GivenDice, LastRoll
@@ -25,7 +25,6 @@ __all__ = [
     "LogSummary",
     "Logbook",
     "LoggedRoll",
-    "Misread",
     "Selection",
     "StorageError",
     "check_log",

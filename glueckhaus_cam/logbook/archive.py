@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from glueckhaus_cam.errors import BadInputError
+from glueckhaus_cam.logbook import checked_rolls, events, games, incidents, players, reviews, rolls, timestamps
 from glueckhaus_cam.logbook import database as db
-from glueckhaus_cam.logbook import events, games, incidents, players, reviews, rolls, timestamps
+from glueckhaus_cam.logbook.checked_rolls import CheckedRolls
 from glueckhaus_cam.logbook.database import LAST_ID, DamagedLogError, Database, StorageError
 from glueckhaus_cam.logbook.events import Event
 from glueckhaus_cam.logbook.games import GameResult
@@ -43,15 +44,6 @@ class Choices:
 class LogSummary:
     rolls: int
     latest: float | None  # Seconds since 1970.
-
-
-@dataclass(frozen=True)
-class Misread:
-    """A picture whose true faces staff have given: a lesson for the reader."""
-
-    roll: int
-    faces: Faces
-    jpeg: bytes
 
 
 class Archive:
@@ -87,11 +79,9 @@ class Archive:
         with self._reading() as database:
             return games.latest(database, event, day, limit)
 
-    def misreads(self) -> Iterator[Misread]:
-        """Every roll that is marked misread, with true faces and a picture, oldest first."""
-        for roll in self.rolls(Selection(show="misread")):
-            if roll.true_faces and (jpeg := self.jpeg(roll.picture)):
-                yield Misread(roll.id, roll.true_faces, jpeg)
+    def checked_rolls(self) -> CheckedRolls:
+        with self._reading() as database:
+            return checked_rolls.recent(database)
 
     def page(
         self, selection: Selection, limit: int, after: int = 0, before: int = LAST_ID, *, newest: bool = False

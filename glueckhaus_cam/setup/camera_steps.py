@@ -10,6 +10,7 @@ from glueckhaus_cam.files import write_safely
 from glueckhaus_cam.limits import MAX_DIE_PX
 from glueckhaus_cam.setup import problems
 from glueckhaus_cam.setup.dialogue import Dialogue, StoppedError, checked_corners
+from glueckhaus_cam.setup.lesson_steps import LessonSteps
 from glueckhaus_cam.speech.setup_phrases import Phrase
 from glueckhaus_cam.vision.dice.reading import Reading
 from glueckhaus_cam.vision.tray.calibration import Calibration
@@ -35,13 +36,18 @@ class CameraSteps:
         self._data = data
         self._guided = guided
         self._views: list[SetupView] = []
+        self._missed_throw = False
 
-    def run(self, corners: Corners | None) -> Calibration | None:
+    def run(self, corners: Corners | None, lessons: bool) -> Calibration | None:
         """None after a fatal problem, which has then been reported."""
         tray = self._find_tray(corners)
         self._dialogue.step("focus", "Focusing and metering. Keep your hands away.")
         metered = self._perform(Focus(tray))
-        throws = self._learn_dice(tray)
+        throws, misread = self._learn_dice(tray)
+        if lessons and self._lessons_help(tray, throws, misread):
+            throws, misread = self._learn_dice(tray)
+        if misread:
+            self._dialogue.report([problems.misread(fatal=misread >= MOST_MISREAD or not throws)])
         if not throws:
             if not any(view.reading.dice for view in self._views):
                 self._dialogue.report(problems.without_dice(self._views))
@@ -53,6 +59,32 @@ class CameraSteps:
             return None
         die_px = min(problems.die_size(throws), MAX_DIE_PX)
         return Calibration(metered.camera, metered.frame_size, die_px, tray, metered.landmarks, metered.focus)
+
+    def teach(self) -> bool:
+        """The lessons alone, in the tray as it lies now. Returns whether anything was learnt."""
+        calibration = self._camera.calibration
+        self._dialogue.step("dice", "Looking for the tray.")
+        tray = self._perform(FindTray()).tray or calibration.tray if calibration and calibration.tray else None
+        return self._lesson_steps().run(tray, calibration.die_px if calibration else None)
+
+    def _lessons_help(self, tray: Corners | None, throws: list[SetupView], misread: int) -> bool:
+        """Give lessons unless the dice are read well, or the picture is at fault. Returns whether any was taken."""
+        all_sure = all(view.reading.sure and len(view.reading.dice) > 1 for view in throws)
+        if throws and all_sure and not (misread or self._missed_throw):
+            self._dialogue.step("dice", Phrase.READ_WELL.value, done=0.99)
+            self._dialogue.say_in_full(Phrase.READ_WELL)
+            return False
+        faults = problems.with_dice(throws) if throws else problems.without_dice(self._views)
+        if any(fault.fatal and fault is not problems.NO_DICE for fault in faults):
+            return False
+        if self._guided:
+            text = "These dice are not read well yet. Teach them now? It takes two minutes at most."
+            if self._dialogue.ask(text, {"teach": "Teach the dice", "skip": "Skip"}).choice == "skip":
+                return False
+        return self._lesson_steps().run(tray, problems.die_size(throws) if throws else None)
+
+    def _lesson_steps(self) -> LessonSteps:
+        return LessonSteps(self._perform, self._dialogue, self._data)
 
     def _find_tray(self, given: Corners | None) -> Corners | None:
         self._dialogue.step("tray", Phrase.BEGIN.value)
@@ -82,7 +114,8 @@ class CameraSteps:
                 return _in_pixels(reply.corners, view) if reply.choice == "corners" and reply.corners else None
             view = self._perform(FindTray(afresh=True))
 
-    def _learn_dice(self, tray: Corners | None) -> list[SetupView]:
+    def _learn_dice(self, tray: Corners | None) -> tuple[list[SetupView], int]:
+        """The throws that were read right, and the number of those that were not."""
         throws: list[SetupView] = []
         last, misread = Reading(), 0
         while len(throws) < THROWS and misread < MOST_MISREAD:
@@ -94,9 +127,7 @@ class CameraSteps:
                 misread += 1
             else:
                 throws.append(view)
-        if misread:
-            self._dialogue.report([problems.misread(fatal=misread >= MOST_MISREAD or not throws)])
-        return throws
+        return throws, misread
 
     def _await_throw(self, tray: Corners | None, last: Reading, count: int) -> SetupView | None:
         if self._camera.source.live and not last.dice:  # Nobody should pick up dice that are about to be read.
@@ -113,6 +144,7 @@ class CameraSteps:
             view = self._perform(AwaitDice(tray, last, seconds))
             if view.reading.dice:
                 return view
+            self._missed_throw |= view.unread
             phrase = Phrase.THROW
         return None
 

@@ -4,6 +4,7 @@ import dataclasses
 import threading
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from glueckhaus_cam.camera.supervisor import CameraSupervisor
 from glueckhaus_cam.devices.devices import Devices
@@ -12,6 +13,7 @@ from glueckhaus_cam.setup.board_steps import BoardSteps
 from glueckhaus_cam.setup.camera_steps import CameraSteps
 from glueckhaus_cam.setup.device_steps import check_devices
 from glueckhaus_cam.setup.dialogue import Dialogue, SetupState, StoppedError
+from glueckhaus_cam.setup.play_lessons import PlayLessons
 from glueckhaus_cam.setup.problems import Problem
 from glueckhaus_cam.speech.setup_phrases import Phrase
 from glueckhaus_cam.vision.tray.calibration import Calibration, save_calibration
@@ -19,6 +21,17 @@ from glueckhaus_cam.vision.tray.region import Corners
 
 CLOSE_SECONDS = 2.0
 NOT_SET_UP = "The tray is not set up yet, so dice count anywhere in view."
+
+Work = Callable[[CameraSupervisor], Calibration | None]
+
+
+class Endings(NamedTuple):
+    failed: Phrase
+    stopped: Phrase
+
+
+SETUP_ENDINGS = Endings(Phrase.FAILED, Phrase.STOPPED)
+LESSON_ENDINGS = Endings(Phrase.LESSONS_OVER, Phrase.LESSONS_OVER)  # What was learnt until then is kept.
 
 
 class SetupRunner:
@@ -34,19 +47,34 @@ class SetupRunner:
         self._lock = threading.Lock()
         self._dialogue = Dialogue(devices.speaker, on_change, running=False)
         self._thread: threading.Thread | None = None
+        self.play_lessons = PlayLessons(data, lambda: camera.calibration if camera else None, lambda: self.running)
 
     @property
     def running(self) -> bool:
         return self._dialogue.running
 
-    def start(self, guided: bool, corners: Corners | None = None) -> None:
+    @property
+    def can_teach(self) -> bool:
+        """Nobody can lay the dice in a film."""
+        return self._camera is not None and self._camera.source.live
+
+    def start(self, guided: bool, corners: Corners | None = None, lessons: bool = True) -> None:
         """Unless guided, nothing is asked. Corners, in pixels, take the place of finding the tray."""
+        self._begin(lambda camera: self._calibrate(camera, guided, corners, lessons and self.can_teach), SETUP_ENDINGS)
+
+    def teach(self) -> None:
+        """The lessons alone, however well the dice are read."""
+        if not (self.can_teach and self._camera and self._camera.calibration):
+            raise BadInputError("Lessons need a live camera that is set up. Set up the table first.")
+        self._begin(self._teach, LESSON_ENDINGS)
+
+    def _begin(self, work: Work, endings: Endings) -> None:
         if self._camera is None:
             raise BadInputError("This table runs with no camera. Choose one in the settings, and start it again.")
         with self._lock:
             if not self.running:
                 self._dialogue = Dialogue(self._devices.speaker, self._on_change)
-                arguments = (self._camera, guided, corners)
+                arguments = (self._camera, work, endings)
                 self._thread = threading.Thread(target=self._run, args=arguments, name="setup", daemon=True)
                 self._thread.start()
 
@@ -63,17 +91,18 @@ class SetupRunner:
 
     def close(self) -> None:
         self.cancel()
+        self.play_lessons.close()
         if self._thread:
             self._thread.join(CLOSE_SECONDS)
 
-    def _run(self, camera: CameraSupervisor, guided: bool, corners: Corners | None) -> None:
+    def _run(self, camera: CameraSupervisor, work: Work, endings: Endings) -> None:
         dialogue = self._dialogue
-        calibration, ending = None, Phrase.FAILED
+        calibration, ending = None, endings.failed
         try:
             with camera.borrowed():
-                calibration = self._calibrate(camera, guided, corners)
+                calibration = work(camera)
         except StoppedError:
-            ending = Phrase.STOPPED
+            ending = endings.stopped
         except DeviceError as error:
             dialogue.report([Problem("camera", str(error), Phrase.NO_CAMERA, fatal=True)])
         except BadInputError as error:
@@ -83,8 +112,14 @@ class SetupRunner:
             dialogue.say(*(each.phrase for each in dialogue.problems if each.fatal and each.phrase), ending)
             dialogue.finish(ending.value, calibration.die_px if calibration else None)
 
-    def _calibrate(self, camera: CameraSupervisor, guided: bool, corners: Corners | None) -> Calibration | None:
-        calibration = CameraSteps(camera, self._dialogue, self._data, guided).run(corners)
+    def _teach(self, camera: CameraSupervisor) -> Calibration | None:
+        learnt = CameraSteps(camera, self._dialogue, self._data, guided=False).teach()
+        return camera.calibration if learnt else None
+
+    def _calibrate(
+        self, camera: CameraSupervisor, guided: bool, corners: Corners | None, lessons: bool
+    ) -> Calibration | None:
+        calibration = CameraSteps(camera, self._dialogue, self._data, guided).run(corners, lessons)
         if calibration is None:
             return None
         leds = camera.calibration.lights if camera.calibration else {}

@@ -121,6 +121,7 @@ class Line(StrEnum):
     POWER_LOW = "The power is weak. Change the power bank."
     TOO_HOT = "The computer is too hot. Give it shade."
     LOG_WARNING = "The log needs attention. See the staff page."
+    LESSONS_DAMAGED = "I cannot use my lessons. See the staff page."
     FILE_DAMAGED = "A damaged file was set aside. See the staff page."
     SETTINGS_WRONG = "The settings have a problem. See the staff page."
     CANNOT_START = "The table cannot start. Play by hand, and tell the owner."

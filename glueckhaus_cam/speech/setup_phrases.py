@@ -9,6 +9,19 @@ class Phrase(StrEnum):
     THROW = "Throw both dice."
     THROW_AGAIN = "Good. Throw them again."
     CHECK_READING = "Did I read the dice right?"
+    READ_WELL = "I read these dice well. They need no lessons."
+    TEACH_ME = "Please teach me these dice. Take your hands away each time."
+    LAY_ONE = "Lay both dice with one up."
+    LAY_TWO = "Lay both dice with two up."
+    LAY_THREE = "Lay both dice with three up."
+    LAY_FOUR = "Lay both dice with four up."
+    LAY_FIVE = "Lay both dice with five up."
+    LAY_SIX = "Lay both dice with six up."
+    MOVE_DICE = "Move both to new places."
+    NOT_LEARNT = "I could not learn that."
+    LESSONS_DONE = "I know these dice now."
+    LESSONS_SHORT = "I have not learned every face. I will ask when I am not sure."
+    LESSONS_OVER = "The lessons are over."
     WHICH_SQUARE = "Which square is lit?"
     PRESS_BUTTONS = "Press each button once."
     CAN_YOU_HEAR = "Can you hear me?"
@@ -35,4 +48,12 @@ class Phrase(StrEnum):
     NO_CAMERA = "The camera is not working. Check its cable."
 
 
+LAY_FACE = {
+    1: Phrase.LAY_ONE,
+    2: Phrase.LAY_TWO,
+    3: Phrase.LAY_THREE,
+    4: Phrase.LAY_FOUR,
+    5: Phrase.LAY_FIVE,
+    6: Phrase.LAY_SIX,
+}
 PHRASES = tuple(phrase.value for phrase in Phrase)

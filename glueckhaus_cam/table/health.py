@@ -20,6 +20,7 @@ FAILING = {
     "settings": Line.SETTINGS_WRONG,
     "calibration": Line.FILE_DAMAGED,
     "game": Line.LOG_WARNING,
+    "lessons": Line.LESSONS_DAMAGED,
 }
 WORKING_AGAIN = {
     "camera": Line.CAMERA_BACK,
@@ -27,7 +28,7 @@ WORKING_AGAIN = {
     "lights": Line.LIGHTS_BACK,
     "board": BoardLine.IN_SIGHT,
 }
-MENDED_AT_START = ("settings", "calibration", "game")  # Told once; the status light need not flash all day.
+MENDED_AT_START = ("settings", "calibration", "game", "lessons")  # Told once; the status light need not flash all day.
 
 
 class PartsHealth:

@@ -20,6 +20,7 @@ from glueckhaus_cam.web.camera import LiveView, camera_blueprint
 from glueckhaus_cam.web.display import StateCache, display_blueprint
 from glueckhaus_cam.web.games.routes import games_blueprint
 from glueckhaus_cam.web.games.search_process import SearchProcess
+from glueckhaus_cam.web.lessons import lessons_blueprint
 from glueckhaus_cam.web.pin import Sessions, staff_sessions
 from glueckhaus_cam.web.review import review_blueprint
 from glueckhaus_cam.web.staff import staff_blueprint
@@ -35,6 +36,7 @@ def create_app(table: Table, data: Path, runner: SetupRunner, live_view: LiveVie
     app.register_blueprint(display_blueprint(state_cache))
     app.register_blueprint(staff_blueprint(table, archive))
     app.register_blueprint(camera_blueprint(runner, live_view))
+    app.register_blueprint(lessons_blueprint(runner))
     app.register_blueprint(review_blueprint(archive), url_prefix=LOG)
     app.register_blueprint(games_blueprint(search_process, table.settings.rules))
     app.jinja_env.globals["wants_clock"] = functools.partial(_wants_clock, archive)

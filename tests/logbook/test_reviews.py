@@ -1,5 +1,5 @@
-from glueckhaus_cam.logbook import GivenDice, Misread, export
-from tests.logbook.helpers import JPEG, correct, roll, rolls_in, throw
+from glueckhaus_cam.logbook import GivenDice, export
+from tests.logbook.helpers import correct, roll, rolls_in, throw
 
 
 def test_the_true_faces_of_a_misread_are_counted_shown_and_offered_as_a_lesson(data, log, archive):
@@ -7,7 +7,7 @@ def test_the_true_faces_of_a_misread_are_counted_shown_and_offered_as_a_lesson(d
     archive.review(throw(log), "misread")
     assert [found.counted_faces for found in rolls_in(data)] == [(6, 6), ()]
     assert "misread, really 6+6" in "".join(export.table_lines(rolls_in(data)))
-    assert list(archive.misreads()) == [Misread(misread, (6, 6), JPEG)]
+    assert archive.checked_rolls().faces == {misread: (6, 6)}
 
 
 def test_the_later_of_a_mark_and_a_correction_holds(log, archive):

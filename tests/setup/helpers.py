@@ -19,11 +19,11 @@ class FilmCamera:
 
     source = Source(SourceKind.FILE)
 
-    def __init__(self, frames, calibration=None):
+    def __init__(self, frames, calibration=None, data=None):
         self.calibration = calibration
         self.lent = False
         self._feed, _, _ = feed_of(Film("film", frames, FPS), CameraRequest(calibration))
-        self._setup_tasks = SetupTasks(self._feed, Reader())
+        self._setup_tasks = SetupTasks(self._feed, Reader(data=data))
 
     @contextmanager
     def borrowed(self):
