@@ -29,7 +29,7 @@ from glueckhaus_cam.vision.throws.things import (
 from glueckhaus_cam.vision.throws.timings import TIMINGS
 
 ROLL_REACH = 3.5  # Die widths. The end of a roll is looked for this near to the die.
-SMEARED = 0.7  # A rolling die is smeared over the floor, but its colour is this much nearer the die's than that is.
+SMEARED = 0.6  # A rolling die is smeared over the floor, but its colour is this much nearer the die's than that is.
 
 Comparison = Callable[[Thumbnail, Thumbnail], Frame]  # Gives a mask of what is only in the first.
 
@@ -91,16 +91,18 @@ class History:
             return False
         now, face = self.now, (dice[0].size * self.now.scale) ** 2
         colour = np.array(cv2.mean(now.picture, now.near(dice, 0.5))[:3])
-        near = now.near(dice, ROLL_REACH)
-        bare = next(self._before(rested_at, every=TIMINGS.ask), self._older[0])  # The present may show a hand.
+        near = now.near(dice, ROLL_REACH) > 0
+        bare = next(self._before(rested_at, every=TIMINGS.ask), self._older[0])
         for earlier in self._before(rested_at + TIMINGS.quiet, every=TIMINGS.quiet):
             if earlier.seconds < rested_at - TIMINGS.pick_up:
                 break
-            moved_on = (earlier.differs_from(now) & near) > 0
-            for thing in of_a_dies_size(outlined_things(earlier, bare), face, dice=2):
-                then, floor = (np.abs(each.picture[thing & moved_on] - colour).sum(axis=1) for each in (earlier, bare))
-                if np.count_nonzero(then < SMEARED * floor) > DIE_AREA * face:
-                    return True
+            # It is small against the pictures before and after it. Against one alone, so is a part of a hand.
+            rolling = near.copy()
+            for found in (outlined_things(earlier, bare), things_but_shadows(earlier, now)):
+                rolling &= np.any([*of_a_dies_size(found, face, dice=2), np.zeros_like(near)], axis=0)
+            then, before, after = (np.abs(each.picture[rolling] - colour).sum(axis=1) for each in (earlier, bare, now))
+            if np.count_nonzero(then < SMEARED * np.minimum(before, after)) > DIE_AREA * face:
+                return True
         return False
 
     def lay_there(self, die: Die) -> bool:
