@@ -17,6 +17,7 @@ from training.shards import (
     BLIND_SPOTS,
     CLUTTER,
     DRILLS,
+    GLOSSY,
     MORE_CLUTTER,
     OVERHEAD,
     PLAIN,
@@ -61,6 +62,7 @@ class Round:
     mined_by: str | None = None  # The finder whose false alarms are among the things that are no dice.
     repeats: int = 0  # How many more times it draws the decoys that fool the model it starts from.
     replay: tuple[int, ...] = ()  # Shards of the kinds that the model it starts from knows, and must not forget.
+    teacher: str | None = None  # The round whose answers on those shards it keeps to.
 
 
 ROUNDS = {
@@ -75,9 +77,26 @@ ROUNDS = {
     "classifier-4": Round(
         WITH_RIDGES, EVERYTHING + MORE_CLUTTER, 6500, 0.004, after="classifier-3", mined_by="finder-3", repeats=3
     ),
-    "finder-4": Round(FINDER, BLIND_SPOTS, 1300, 0.003, after="finder-3", replay=REPLAY),
+    "finder-4": Round(FINDER, BLIND_SPOTS, 1300, 0.003, after="finder-3", replay=REPLAY, teacher="finder-3"),
     "classifier-5": Round(
-        WITH_RIDGES, BLIND_SPOTS, 1450, 0.003, after="classifier-4", mined_by="finder-4", replay=REPLAY
+        WITH_RIDGES,
+        BLIND_SPOTS,
+        1450,
+        0.003,
+        after="classifier-4",
+        mined_by="finder-4",
+        replay=REPLAY,
+        teacher="classifier-4",
+    ),
+    "classifier-6": Round(
+        WITH_RIDGES,
+        [*BLIND_SPOTS, GLOSSY],
+        650,
+        0.001,
+        after="classifier-5",
+        mined_by="finder-4",
+        replay=(*REPLAY, GLOSSY),
+        teacher="classifier-4",
     ),
 }
 
@@ -114,9 +133,15 @@ def train(name: str, work: Path, seed: int) -> None:
     rng = np.random.default_rng([seed, int(name.rpartition("-")[2])])
     torch.manual_seed(seed)
     model = task.build()
+    teacher = None
     if round_.after:
-        weights.restore(model, _model_path(work, round_.after), task.draw(rng, scenes + replay, task.batch * 8)[0])
-    fit(task, model, scenes, round_.steps, round_.rate, rng, replay)
+        typical = task.draw(rng, scenes + replay, task.batch * 8)[0]
+        weights.restore(model, _model_path(work, round_.after), typical)
+        if round_.teacher:
+            teacher = task.build().requires_grad_(False)
+            weights.restore(teacher, _model_path(work, round_.teacher), typical)
+            teacher.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    fit(task, model, scenes, round_.steps, round_.rate, rng, replay, teacher)
     (work / name).mkdir(exist_ok=True)
     weights.export(model, task.side, task is FINDER, _model_path(work, name))
 

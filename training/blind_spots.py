@@ -11,17 +11,34 @@ from glueckhaus_cam.simulation.styles import Style
 from glueckhaus_cam.simulation.textures import Array, blend, hsv, noise
 from glueckhaus_cam.vision.dice.networks import NOT_PIPS
 from training import drills, game_boards, numerals, scenes
-from training.scenes import DIE_PX, SIDE, Scene
+from training.scenes import DIE_PX, SIDE, LabelledScene
 
 
-def scene(seed: int) -> Scene:
+def scene(seed: int) -> LabelledScene:
     rng = np.random.default_rng(seed)
     kinds = (_without_pips, _polyhedra, _dim, _unpainted, _board)
     view, light = scenes.any_view(rng, min(abs(rng.normal(0, 16)), 38)), Light.random(rng)
     return kinds[rng.choice(len(kinds), p=[0.27, 0.1, 0.25, 0.12, 0.26])](rng, view, light)
 
 
-def _without_pips(rng: Generator, view: Viewpoint, light: Light) -> Scene:
+def glossy_scene(seed: int) -> LabelledScene:
+    """Glints beside a one or a two, which must not pass for the strokes of a numeral."""
+    rng = np.random.default_rng(seed)
+
+    def any_die(rng: Generator) -> Style:
+        style = (drills.flashed_die if rng.random() < 0.5 else drills.polished_die)(rng)
+        light = str(rng.choice(["loops", "glints", "sheen"], p=[0.5, 0.35, 0.15]))
+        faces = (style.faces[0], *style.faces[1:5], style.faces[0] if rng.random() < 0.7 else style.faces[5])
+        return replace(style, faces=faces, **{light: rng.uniform(0.5, 1)})  # type: ignore[arg-type]
+
+    view, light = scenes.any_view(rng, rng.uniform(0, 30)), Light.random(rng)
+    picture = textures.felt(rng, (SIDE, SIDE), DIE_PX).astype(np.float32)
+    return scenes.photograph(
+        rng, picture, view, light, scenes.scatter_dice(rng, view, [], False, any_die, 0)[:7], [], []
+    )
+
+
+def _without_pips(rng: Generator, view: Viewpoint, light: Light) -> LabelledScene:
     def any_die(rng: Generator) -> Style:
         kind = rng.random()
         return (numerals.numeral_die if kind < 0.62 else numerals.emblem_die if kind < 0.85 else drills.die)(rng)
@@ -30,7 +47,7 @@ def _without_pips(rng: Generator, view: Viewpoint, light: Light) -> Scene:
     return scenes.photograph(rng, scenes.any_floor(rng), view, light, dice, [], [])
 
 
-def _polyhedra(rng: Generator, view: Viewpoint, light: Light) -> Scene:
+def _polyhedra(rng: Generator, view: Viewpoint, light: Light) -> LabelledScene:
     picture, rows = scenes.any_floor(rng), []
     for x, y in _places(rng, 3):
         sprite = props.moved(numerals.polyhedron(rng, DIE_PX, light), x, y)
@@ -47,7 +64,7 @@ def _places(rng: Generator, across: int) -> list[Array]:
     return [(np.array(cell) + rng.uniform(0.35, 0.65, 2)) * SIDE / across for cell in np.ndindex(across, across)]
 
 
-def _dim(rng: Generator, view: Viewpoint, light: Light) -> Scene:
+def _dim(rng: Generator, view: Viewpoint, light: Light) -> LabelledScene:
     """Dice of nearly the floor's own colour, mostly black, in dishes. An empty dish is a decoy."""
     ground = hsv(rng.random(), rng.uniform(0, 0.5), rng.uniform(0.05, 0.35))
     ground = ground if rng.random() < 0.8 else 1 - ground * 0.6
@@ -91,7 +108,7 @@ def _dish(rng: Generator, picture: Array, middle: Array, radius: float, ground: 
     picture[:] = blend(picture, ground * shade[..., None], np.clip((1.4 - out) * radius, 0, 1))
 
 
-def _unpainted(rng: Generator, view: Viewpoint, light: Light) -> Scene:
+def _unpainted(rng: Generator, view: Viewpoint, light: Light) -> LabelledScene:
     def any_die(rng: Generator) -> Style:
         """Its pips are bare hollows, which show only by their shade."""
         style = drills.polished_die(rng)
@@ -106,7 +123,7 @@ def _unpainted(rng: Generator, view: Viewpoint, light: Light) -> Scene:
     return scenes.photograph(rng, picture.astype(np.float32), view, light, dice, [], [])
 
 
-def _board(rng: Generator, view: Viewpoint, light: Light) -> Scene:
+def _board(rng: Generator, view: Viewpoint, light: Light) -> LabelledScene:
     picture, squares = game_boards.board(rng, (SIDE, SIDE), DIE_PX)
     dice = scenes.scatter_dice(rng, view, [], False, styles.any_die)[:3] if rng.random() < 0.3 else []
     return scenes.photograph(rng, picture, view, light, dice, [], squares)

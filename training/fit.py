@@ -1,6 +1,5 @@
 """One round of training."""
 
-import copy
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from numpy.random import Generator
 from torch import Tensor, nn
 
 from glueckhaus_cam.simulation.textures import Array
-from training.scenes import Scene
+from training.scenes import LabelledScene
 
 
 @dataclass(frozen=True)
@@ -20,13 +19,13 @@ class Task:
 
     name: str
     build: Callable[[], nn.Sequential]
-    sample: Callable[[Generator, list[Scene]], tuple[Array, Array]]
+    sample: Callable[[Generator, list[LabelledScene]], tuple[Array, Array]]
     loss: Callable[[Tensor, Tensor], Tensor]
     batch: int
     side: int
     drift: Callable[[Tensor, Tensor], Tensor] | None = None  # The loss against a teacher's outputs.
 
-    def draw(self, rng: Generator, scenes: list[Scene], count: int) -> tuple[Tensor, Tensor]:
+    def draw(self, rng: Generator, scenes: list[LabelledScene], count: int) -> tuple[Tensor, Tensor]:
         pictures, targets = zip(*(self.sample(rng, scenes) for _ in range(count)), strict=True)
         return torch.from_numpy(np.stack(pictures)), torch.from_numpy(np.stack(targets))
 
@@ -44,15 +43,16 @@ def _orthogonal(update: Tensor) -> Tensor:
 def fit(
     task: Task,
     model: nn.Sequential,
-    scenes: list[Scene],
+    scenes: list[LabelledScene],
     steps: int,
     rate: float,
     rng: Generator,
-    replay: list[Scene] | None = None,
+    replay: list[LabelledScene] | None = None,
+    teacher: nn.Sequential | None = None,
 ) -> None:
-    """Half of each batch is from `replay`, if given. There, the model is also held to the answers it gave at first."""
+    """Half of each batch is from `replay`, if given. There, the model is also held to the answers of `teacher`."""
     model.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
-    teacher, half = copy.deepcopy(model).eval().requires_grad_(False), task.batch // 2
+    half = task.batch // 2
     hidden = [weight for weight in model[:-1].parameters() if weight.ndim > 1]
     momenta = [torch.zeros_like(weight) for weight in hidden]
     adam = torch.optim.AdamW([p for p in model.parameters() if all(p is not h for h in hidden)], weight_decay=0)
@@ -64,7 +64,7 @@ def fit(
         pictures = pictures.contiguous(memory_format=torch.channels_last)
         output = model(pictures)
         loss = task.loss(output, targets)
-        if replay and task.drift:
+        if teacher and task.drift:
             loss = loss + task.drift(output[:half], teacher(pictures[:half]))
         model.zero_grad()
         loss.backward()  # type: ignore[no-untyped-call]

@@ -8,12 +8,12 @@ import numpy as np
 from glueckhaus_cam.vision.dice.classifier import FIRST_ANGLE, Classifier
 from glueckhaus_cam.vision.dice.finder import Finder
 from glueckhaus_cam.vision.dice.networks import Spot
-from training.scenes import DIE_PX, Scene
+from training.scenes import DIE_PX, LabelledScene
 
 FOOLED = 0.05  # The presence that the classifier gives to a spot of no score, which is at most a half.
 
 
-def with_false_alarms(scenes: list[Scene], models: Path) -> list[Scene]:
+def with_false_alarms(scenes: list[LabelledScene], models: Path) -> list[LabelledScene]:
     finder, mined = Finder(models, least_score=0.01), []
     for number, scene in enumerate(scenes):
         spots = finder.find(scene.picture, DIE_PX * (1, 0.7, 1.3)[number % 3])
@@ -22,7 +22,7 @@ def with_false_alarms(scenes: list[Scene], models: Path) -> list[Scene]:
     return mined
 
 
-def hardest(scenes: list[Scene], models: Path) -> list[Scene]:
+def hardest(scenes: list[LabelledScene], models: Path) -> list[LabelledScene]:
     """The scenes with decoys that the classifier takes for dice, each with only those decoys."""
     classifier, mined = Classifier(models), []
     for scene in scenes:
@@ -33,5 +33,5 @@ def hardest(scenes: list[Scene], models: Path) -> list[Scene]:
     return mined
 
 
-def _is_no_die(scene: Scene, spot: Spot) -> bool:
+def _is_no_die(scene: LabelledScene, spot: Spot) -> bool:
     return not (np.hypot(scene.dice[:, 0] - spot.x, scene.dice[:, 1] - spot.y) < np.abs(scene.dice[:, 2]) * 0.6).any()

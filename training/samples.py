@@ -18,7 +18,7 @@ from glueckhaus_cam.vision.dice.networks import (
     NOT_A_DIE,
     NOT_PIPS,
 )
-from training.scenes import DIE_PX, SIDE, UNCLEAR, Scene
+from training.scenes import DIE_PX, SIDE, UNCLEAR, LabelledScene
 
 FINDER_SAMPLE_PX = 96
 CELLS = FINDER_SAMPLE_PX // FINDER_CELL_PX
@@ -85,7 +85,7 @@ def _legible(picture: Array, middle: Array, die: Array, matrix: Array) -> bool:
     return contrast > LEAST_CONTRAST + 0.9 * mottle
 
 
-def finder_sample(rng: Generator, scenes: list[Scene]) -> tuple[Array, Array]:
+def finder_sample(rng: Generator, scenes: list[LabelledScene]) -> tuple[Array, Array]:
     """A picture, and for each cell: score, x, y, log size, and how much score and place count."""
     scene = scenes[rng.integers(len(scenes))]
     too_close = rng.random() < 0.07  # At the wrong scale, a pip must not pass for a die.
@@ -111,14 +111,14 @@ def finder_sample(rng: Generator, scenes: list[Scene]) -> tuple[Array, Array]:
     return networks.finder_input(picture), target
 
 
-def _a_die(rng: Generator, scene: Scene) -> Array | None:
+def _a_die(rng: Generator, scene: LabelledScene) -> Array | None:
     if not len(scene.dice):
         return None
     die: Array = scene.dice[rng.integers(len(scene.dice))]
     return None if die[2] < 0 or die[3] == UNCLEAR or (die[3] == COCKED and rng.random() < 0.35) else die
 
 
-def _a_ridge(rng: Generator, scene: Scene) -> Array | None:
+def _a_ridge(rng: Generator, scene: LabelledScene) -> Array | None:
     """The edge between two faces of a steep die. Their pips together must not pass for one face."""
     if not len(scene.dice):
         return None
@@ -131,7 +131,7 @@ def _a_ridge(rng: Generator, scene: Scene) -> Array | None:
     return die
 
 
-def _no_die(rng: Generator, scene: Scene) -> Array | None:
+def _no_die(rng: Generator, scene: LabelledScene) -> Array | None:
     kind = rng.random()
     if kind < 0.62 and len(scene.decoys):
         x, y, size = scene.decoys[rng.integers(len(scene.decoys))]
@@ -154,7 +154,7 @@ def _no_die(rng: Generator, scene: Scene) -> Array | None:
     return None if on_a_die.any() else np.array([x, y, size, NOT_A_DIE])
 
 
-def classifier_sample(rng: Generator, scenes: list[Scene], ridges: float = 0) -> tuple[Array, Array]:
+def classifier_sample(rng: Generator, scenes: list[LabelledScene], ridges: float = 0) -> tuple[Array, Array]:
     """A crop, and its class, x, y, log size and normal. `ridges` is their share among the samples."""
     pick, spot = _a_die if rng.random() < 0.78 else _no_die, None
     if ridges and rng.random() < ridges:

@@ -24,7 +24,7 @@ FACE_RIM = [site * 1.3 for site in PIP_SITES]
 
 
 @dataclass(frozen=True)
-class Scene:
+class LabelledScene:
     picture: Array
     # Rows of x, y, size, class (the face less one, COCKED, NOT_PIPS or UNCLEAR), then as (x, y) from the die's middle:
     # the normal of its face, six places on its pips, and six between them.
@@ -32,7 +32,7 @@ class Scene:
     decoys: Array  # Rows of x, y, size: places that might be taken for a die.
 
 
-def scene(seed: int, drill: bool = False) -> Scene:
+def scene(seed: int, drill: bool = False) -> LabelledScene:
     rng = np.random.default_rng(seed)
     view, light = any_view(rng), Light.random(rng)
     picture = drills.floor(rng, (SIDE, SIDE), DIE_PX) if drill and rng.random() < 0.5 else any_floor(rng)
@@ -43,7 +43,7 @@ def scene(seed: int, drill: bool = False) -> Scene:
     return photograph(rng, picture, view, light, dice, dominoes, decoys)
 
 
-def cluttered_scene(seed: int) -> Scene:
+def cluttered_scene(seed: int) -> LabelledScene:
     """Dice among the things that are most like them, or those things alone."""
     rng = np.random.default_rng(seed)
     game = rng.random() < 0.3
@@ -58,7 +58,7 @@ def cluttered_scene(seed: int) -> Scene:
     return photograph(rng, picture, view, light, dice, dominoes, decoys)
 
 
-def overhead_scene(seed: int) -> Scene:
+def overhead_scene(seed: int) -> LabelledScene:
     """What a table's camera sees: dice from above, many of them cocked, among coins and counters."""
     rng = np.random.default_rng(seed)
     view, light = any_view(rng, rng.uniform(0, 20)), Light.random(rng)
@@ -76,7 +76,7 @@ def photograph(
     dice: list[Solid],
     dominoes: list[Solid],
     decoys: list[list[float]],
-) -> Scene:
+) -> LabelledScene:
     for solid in dice + dominoes:
         for shadow in solids.shadows(solid, view, light):
             shadow.paint(picture)
@@ -89,7 +89,7 @@ def photograph(
     for tile in dominoes:
         decoys += [[x, y, DIE_PX * tile.size] for x, y in view.project(tile.on_side(4, [-0.5, 0.5]))]
     truth = [_truth(die, view, owner == index) for index, die in enumerate(dice)]
-    return Scene(_expose(rng, picture), np.array(truth).reshape(-1, 30), np.array(decoys).reshape(-1, 3))
+    return LabelledScene(_expose(rng, picture), np.array(truth).reshape(-1, 30), np.array(decoys).reshape(-1, 3))
 
 
 def any_view(rng: Generator, degrees: float | None = None) -> Viewpoint:

@@ -5,17 +5,19 @@ from pathlib import Path
 import numpy as np
 
 from training import blind_spots
-from training.scenes import Scene, cluttered_scene, overhead_scene, scene
+from training.scenes import LabelledScene, cluttered_scene, overhead_scene, scene
 
 SCENES_PER_SHARD = 1000
 PLAIN, DRILLS, CLUTTER, OVERHEAD = [*range(10)], [*range(10, 15)], [*range(15, 22)], [*range(22, 30)]  # Shards.
 MORE_CLUTTER = [*range(30, 36)]
-BLIND_SPOTS = [36, 37]
+BLIND_SPOTS, GLOSSY = [36, 37], 38
 
 
-def _scene(shard: int, seed: int) -> Scene:
+def _scene(shard: int, seed: int) -> LabelledScene:
     if shard in BLIND_SPOTS:
         return blind_spots.scene(seed)
+    if shard == GLOSSY:
+        return blind_spots.glossy_scene(seed)
     if shard in OVERHEAD:
         return overhead_scene(seed)
     return cluttered_scene(seed) if shard in CLUTTER + MORE_CLUTTER else scene(seed, shard in DRILLS)
@@ -38,8 +40,8 @@ def render_shard(folder: Path, seed: int, number: int) -> None:
     )
 
 
-def load_shard(folder: Path, number: int) -> list[Scene]:
+def load_shard(folder: Path, number: int) -> list[LabelledScene]:
     labels = np.load(folder / f"shard-{number:03}.npz")
     pictures = np.asarray(np.load(folder / f"shard-{number:03}.npy", mmap_mode="r"))
     dice = np.split(labels["dice"], labels["dice_ends"][:-1])
-    return [*map(Scene, pictures, dice, np.split(labels["decoys"], labels["decoy_ends"][:-1]))]
+    return [*map(LabelledScene, pictures, dice, np.split(labels["decoys"], labels["decoy_ends"][:-1]))]
