@@ -41,7 +41,7 @@ TASKS = {
 SQUARE_MEANINGS = {
     Pattern.TAKE: "Take what lies there",
     Pattern.PAY: "Leave a coin there",
-    Pattern.DONE: "After blinking: the move was seen",
+    Pattern.DONE: "The move was seen",
     Pattern.STEADY: "Check this square’s coins",
 }
 STATUS_MEANINGS = {

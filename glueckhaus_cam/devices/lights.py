@@ -52,7 +52,7 @@ PATTERN_LOOKS = {
     Pattern.STEADY: Look("#", "steady"),
     Pattern.TAKE: Look("#.#.######", "quick winks", GREEN),
     Pattern.PAY: Look("#######...", "slow blink", AMBER),
-    Pattern.DONE: Look("#", "steady", GREEN),
+    Pattern.DONE: Look("#" * 19 + ".", "a rare wink", GREEN),
 }
 STATUS_LOOKS = {
     Status.OFF: Look(".", "dark"),

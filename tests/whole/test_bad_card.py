@@ -118,7 +118,7 @@ def test_data_from_a_newer_version_is_refused_untouched(played, name):
         with closing(sqlite3.connect(path)) as database:
             database.execute("PRAGMA user_version = 99")
     else:
-        path.write_text("version = 2\n" if name == "settings.toml" else '{"version": 2}')
+        path.write_text("version = 99\n" if name == "settings.toml" else '{"version": 99}')
     newer = path.read_bytes()
     done = play(played.data)
     assert (done.returncode, done.stderr.count("\n"), path.read_bytes()) == (2, 1, newer) and "newer" in done.stderr
