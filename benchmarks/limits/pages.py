@@ -30,10 +30,13 @@ def _statuses(port: int, pin: str) -> dict[str, tuple[int, int]]:
     def post(path: str, body: str, headers: dict[str, str]) -> HTTPResponse:
         with closing(HTTPConnection(HOST, port, timeout=CAP_SECONDS)) as connection:
             connection.request("POST", path, body, headers)
-            return connection.getresponse()
+            answer = connection.getresponse()
+            answer.body = answer.read()
+            return answer
 
     cookie = {"Cookie": post("/staff/sign-in", f"pin={pin}", FORM).getheader("Set-Cookie").split(";")[0]}
     as_json, size = cookie | {"Content-Type": "application/json"}, limits.MAX_REQUEST_BYTES
+    roll = json.loads(post("/api/rolls", ROLL, as_json).body)["id"]
     note = "verdict=right&note=" + "n" * limits.MAX_NOTE_CHARACTERS
     steps = json.dumps({"moves": ["a1"] * (limits.MAX_BOARD_GAME_STEPS + 1)})
     requests = {
@@ -41,8 +44,8 @@ def _statuses(port: int, pin: str) -> dict[str, tuple[int, int]]:
         "A request too large": ("/api/rolls", ROLL.ljust(size + 1), as_json, 413),
         "The largest request, nested": ("/api/rolls", "[" * size, as_json, 400),
         "Headers too large": ("/api/rolls", ROLL, as_json | {"Padding": "x" * limits.MAX_HEADER_BYTES}, 431),
-        "The longest note": ("/staff/log/rolls/2", note, cookie | FORM, 303),
-        "A note too long": ("/staff/log/rolls/2", note + "n", cookie | FORM, 400),
+        "The longest note": (f"/staff/log/rolls/{roll}", note, cookie | FORM, 303),
+        "A note too long": (f"/staff/log/rolls/{roll}", note + "n", cookie | FORM, 400),
         "A board game too long": ("/games/api/morris/touch", steps, as_json, 400),
     }
     statuses = {name: (post(*request).status, wanted) for name, (*request, wanted) in requests.items()}

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import threading
+import time
 from contextlib import closing, contextmanager
 
 import pytest
@@ -96,11 +97,13 @@ def test_a_process_that_hangs_is_replaced_and_dice_that_came_meanwhile_never_cou
         fake_picamera.mend("wedged")
         await_health(events, Condition.WORKING)
         wait_until(camera.live_view)
-        fake_picamera.show(list(stage.reach([0, 1]))[-1])
+        list(stage.reach([0, 1]))
+        fake_picamera.show(next(stage.hold(0)))
+        time.sleep(1)  # Nobody picks dice up and throws them sooner.
         list(stage.throw(2, 3))
         fake_picamera.show(next(stage.hold(0)))
         wait_until(lambda: only(Sighting, events))
-    assert [each.event.faces for each in only(Sighting, events)] == [(2, 3)]
+    assert [getattr(each.event, "faces", each.event) for each in only(Sighting, events)] == [(2, 3)]
 
 
 class ScriptedChild:

@@ -263,6 +263,7 @@ def test_readings_are_confirmed_corrected_and_reviewed(fair, staff_page, tmp_pat
     page.get_by_role("link", name="Log", exact=True).click()
     page.get_by_role("link", name="Review", exact=True).click()
     press(page, "Misread")
+    press(page, "Cannot tell")
     expect(page.get_by_text("is marked misread")).to_be_visible()
     assert_accessible(page)
     assert "misread" in [roll.verdict for roll in Archive(tmp_path).rolls(Selection())]

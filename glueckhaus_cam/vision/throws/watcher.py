@@ -184,7 +184,9 @@ class Watcher:
         rolling = seconds - motion.last_rolled < TIMINGS.rolling
         if problem := self._problem():
             may_yet_come = problem.reason is Reason.MISSING and rolling and rested < TIMINGS.ask_not_all_thrown
-            due = rested >= problem.ask_after and not may_yet_come
+            # On a slow machine, dice can land while the empty tray is being read. So it is read once more.
+            unconfirmed = not self._known.dice and self._read_at - self._rest.since < TIMINGS.retry
+            due = rested >= problem.ask_after and not (may_yet_come or unconfirmed)
             return self._ask(problem.reason, self._rest.since) if due else None
         # Something still rolls, or has come to rest since the reading: perhaps a third die.
         unread = rolling or (self._read_at < motion.last_rolled and motion.changed(most_dice=self.dice))
