@@ -71,7 +71,12 @@ CURES: dict[tuple[str, ...], str] = {
     (Line.POWER_LOW,): "Shut down, change the power bank, and play on.",
     (Line.TOO_HOT,): "Shade its box, and open the lid.",
     (Line.PAGES_LOST,): "Play on by the buttons. At a quiet time, shut down and start again.",
-    (Line.LOG_WARNING, Line.FILE_DAMAGED, Line.SETTINGS_WRONG): "Play on. Tell the owner what the staff page shows.",
+    (
+        Line.LOG_WARNING,
+        Line.FILE_DAMAGED,
+        Line.SETTINGS_WRONG,
+        Line.LESSONS_DAMAGED,
+    ): "Play on. Tell the owner what the staff page shows.",
     (Line.NOT_SAVED,): "Throw again. If it repeats, play without the machine; call the owner.",
 }
 
