@@ -81,6 +81,12 @@ def test_every_command_and_flag_is_in_the_manual(command):
     assert flags_of(command) <= set(re.findall(FLAG, shown))
 
 
+@each_page
+def test_every_source_file_that_is_named_exists(page):
+    named = [span for span in code(page) if re.fullmatch(r"[\w.]+/[\w/]*(\.py|\.sh|/|)", span) and span[-1] in "yh/"]
+    assert [name for name in named if not any((top / name).exists() for top in (ROOT, ROOT / "glueckhaus_cam"))] == []
+
+
 def test_the_layout_is_that_of_the_import_rule():
     (contract,) = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["importlinter"]["contracts"]
     layout = prose(ROOT / "docs" / "architecture.md").partition("## Layout")[2].partition("##")[0]
