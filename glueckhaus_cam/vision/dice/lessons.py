@@ -26,6 +26,7 @@ ODDS_PER_FLAW = 20  # and this much more for each unit of likeness below VERY_LI
 LIKE_TINT = 0.3  # A speck on the floor has the pattern of a one, but its colour differs from a die's by more than this.
 SLACK = 0.2  # A die may look this much more cocked than taught ones did.
 TAUGHT_PRESENCE, FAIR_PRESENCE = 0.995, 0.75
+FAINT_PRESENCE = 0.2  # What the networks believe in less is a die only if it is very like one.
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,8 @@ class Lessons:
 
     def _amended(self, die: Die, verdict: Verdict) -> Die:
         if not verdict.known:
-            return replace(die, presence=max(die.presence, FAIR_PRESENCE)) if verdict.resembles else die
+            worth_asking = verdict.resembles and die.presence > FAINT_PRESENCE
+            return replace(die, presence=max(die.presence, FAIR_PRESENCE)) if worth_asking else die
         if not die.doubt:
             disputed = verdict.face != die.face and verdict.likeness > VERY_LIKE
             return replace(die, face=verdict.face, confidence=0.5, doubt=Reason.UNCERTAIN) if disputed else die

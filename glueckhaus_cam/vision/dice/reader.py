@@ -17,7 +17,7 @@ from glueckhaus_cam.vision.dice.reading import Die, Frame, Reading, Reason
 from glueckhaus_cam.vision.tray.quality import out_of_focus
 
 LEAST_PRESENCE = 0.4  # Anything likelier than this to be a die is reported, and makes the reading unsure if in doubt.
-LEAST_PRESENCE_IF_ODD = 0.75  # For what is of another size than the dice, or turns up only by trying every size.
+LEAST_PRESENCE_IF_ODD = 0.7  # For what is of another size than the dice, or turns up only by trying every size.
 LIKE_SIZE = 1.4  # Dice of one set, or of two sets, seldom differ by more than this factor.
 PLAINLY_A_DIE = 0.99  # One such spot bears out the size that was given.
 LIKELY_A_DIE = 0.9  # Only such spots tell the size of the dice. The squares of a board seldom score as much.

@@ -1,6 +1,7 @@
 """Lessons, mostly on a die with numerals, which the networks alone cannot read."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -66,6 +67,15 @@ def test_other_dice_and_coins_are_read_as_before(taught, reader):
         stage.drop_coin()
         frame = picture(1 + seed, 4 + seed, stage=stage)
         assert taught.read_at(frame, DIE_PX) == reader.read_at(frame, DIE_PX)
+
+
+def test_a_passing_likeness_does_not_make_a_die_of_what_the_networks_reject(taught, monkeypatch):
+    stage = numeral_stage(2)
+    frame = picture(2, stage=stage)
+    [die] = taught.read_at(frame, DIE_PX).dice
+    monkeypatch.setattr("glueckhaus_cam.vision.dice.likeness.likenesses", lambda crop, all: np.full(len(all), 0.72))
+    doubted = [replace(die, presence=presence, doubt=Reason.UNCERTAIN) for presence in (0.03, 0.3)]
+    assert [die.presence for die in taught.lessons().reviewed(frame, doubted)] == [0.03, 0.75]
 
 
 def test_a_taught_die_that_is_cocked_is_still_asked_about(taught):
