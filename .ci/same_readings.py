@@ -1,4 +1,4 @@
-"""Fail unless `read` answers alike under this OpenCV and under those installed in the folders given."""
+"""Fail unless `read` and `coins` answer alike under this OpenCV and under those installed in the folders given."""
 
 import json
 import os
@@ -14,7 +14,7 @@ import numpy as np
 from glueckhaus_cam.simulation.stage import Stage
 from glueckhaus_cam.simulation.trays import Tray
 
-PICTURES = 30
+PICTURES, COIN_PICTURES = 30, 8
 MOST_PIXELS_APART = 0.5
 MOST_CONFIDENCE_APART = 0.02
 
@@ -40,6 +40,12 @@ def readings(packages: str, folder: str) -> list[Any]:
     return [json.loads(line) for line in lines]
 
 
+def coin_counts(packages: str, folder: str) -> list[int]:
+    pictures = map(str, sorted(Path(folder).iterdir())[:COIN_PICTURES])
+    lines = python(packages, "-m", "glueckhaus_cam", "coins", *pictures, "--coin-px", "46", "--json").splitlines()
+    return [len(json.loads(line)["coins"]) for line in lines]
+
+
 def alike(one: Any, other: Any) -> bool:
     return (one["reason"], len(one["dice"])) == (other["reason"], len(other["dice"])) and all(
         a["face"] == b["face"]
@@ -52,10 +58,12 @@ def alike(one: Any, other: Any) -> bool:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         render(Path(folder))
-        newest = readings("", folder)
-        if sum(len(reading["dice"]) for reading in newest) < PICTURES:
-            sys.exit("Too few dice were read for the comparison to mean anything.")
+        newest, coins = readings("", folder), coin_counts("", folder)
+        if sum(len(reading["dice"]) for reading in newest) < PICTURES or not any(coins):
+            sys.exit("Too few dice or coins were read for the comparison to mean anything.")
         for packages in sys.argv[1:]:
+            if (counts := coin_counts(packages, folder)) != coins:
+                sys.exit(f"The counts of coins differ: {coins} and {counts}")
             for expected, reading in zip(newest, readings(packages, folder), strict=True):
                 if not alike(expected, reading):
                     sys.exit(f"The readings differ:\n{expected}\n{reading}")
