@@ -21,7 +21,6 @@ BODY = ParagraphStyle("card", fontName="Times-Roman", fontSize=10.5, leading=12,
 STEP = ParagraphStyle(
     "step", BODY, leftIndent=15, rightIndent=10, bulletFontName="Times-Bold", bulletFontSize=10.5, bulletColor=RED
 )
-MENU = ParagraphStyle("menu", BODY, spaceBefore=3, spaceAfter=2)
 STRONG = ParagraphStyle("strong", BODY, fontName="Times-Bold")
 SPOKEN = ParagraphStyle("spoken", BODY, fontName="Times-Italic")
 QR_SIDE = 28 * MM
@@ -62,7 +61,7 @@ def card_pdf(text: CardText, access: Access, paper: str) -> bytes:
         _tasks(text.tasks, page.width),
         _heading("Buttons"),
         _buttons(text.buttons, page.width),
-        Paragraph(f"<b>The menu:</b> {escape(' · '.join(text.menu))}", MENU),
+        _table([[Paragraph(f"<b>The menu:</b> {escape(' · '.join(text.menu))}", BODY)]], [page.width]),
         _columns([_lights(title, lights, page.width / 2) for title, lights in text.lights.items()], page.width),
         _heading("When the table says"),
         _messages(text.messages, page.width),
@@ -123,8 +122,8 @@ def _lights(title: str, lights: Sequence[LightRow], width: float) -> list[Flowab
 
 def _rhythm(rhythm: str) -> Drawing:
     drawing = Drawing(BEATS_SHOWN * BEAT_WIDTH, BODY.leading)
-    for beat in range(BEATS_SHOWN):
-        fill = RED if rhythm[beat % len(rhythm)] == "#" else white
+    for beat, mark in enumerate((rhythm * BEATS_SHOWN)[-BEATS_SHOWN:]):  # A long rhythm has its wink at the end.
+        fill = RED if mark == "#" else white
         box = Rect(beat * BEAT_WIDTH, 1.5, BEAT_WIDTH, 7)
         box.setProperties({"fillColor": fill, "strokeColor": RED, "strokeWidth": 0.3})
         drawing.add(box)
