@@ -135,9 +135,11 @@ class History:
 
         With `coloured`, only those of another hue than the floor count: the rest may be spots of sun and shade.
         """
-        earlier = next(self._before(self.now.seconds, every=TIMINGS.ask_missing), self._older[0])
+        earlier = next(self._before(self.now.seconds, every=TIMINGS.ask + TIMINGS.rest), self._older[0])
         now, face = self.now, (die_px * self.now.scale) ** 2
         found = things(earlier.picture, now.picture, math.inf if coloured else OTHER_LIGHT)
+        if not coloured:  # A blurred wooden die on wood shows only at its darkest spot.
+            found = found | cv2.dilate(now.differs_from(earlier), NEIGHBOURS, iterations=2)
         changed: Frame = found & inside & ~now.near(known, OWN_REACH)
         around = cv2.dilate(changed, NEIGHBOURS)
         then, present = (cv2.absdiff(p, without(p, around)).max(axis=2) for p in (earlier.picture, now.picture))
