@@ -10,7 +10,9 @@ from glueckhaus_cam.errors import DeviceError
 from glueckhaus_cam.programs import Program
 
 ASOUND = Path("/proc/asound")
-LEVEL_CONTROLS = ("Master", "PCM", "Speaker", "Headphone", "Digital")  # Not Mic: the speaker would howl.
+LEVEL_CONTROLS = ("Master", "PCM", "Speaker", "Headphone", "Digital")
+# Raising an input would make the speaker howl or hiss.
+NOT_A_LEVEL = re.compile(r"\b(mic\w*|line|in|input|capture|sidetone|bass|mid|treble|gain|loudness)\b(?! out)", re.I)
 MIXER_SECONDS = 1.0
 
 
@@ -37,13 +39,17 @@ class Card:
 
     def turn_up(self) -> None:
         """Unmute the card and set its full level. ALSA starts a card that it has not seen before at -20 dB."""
-        # The jack distorts above 0 dB, and many USB cards state their decibels wrongly.
-        level = "100%" if self.socket is Socket.USB else "0dB"
-        orders = "".join(f"sset {control} playback {level} unmute\n" for control in LEVEL_CONTROLS)
+        amixer = ("amixer", "--device", f"hw:CARD={self.name}")
         with contextlib.suppress(DeviceError):  # A card with no mixer still plays.
-            Program("amixer", "--quiet", "--device", f"hw:CARD={self.name}", "--stdin").finish(
-                orders.encode(), MIXER_SECONDS
-            )
+            if self.socket is Socket.USB:  # Its maker names the controls, and often states their decibels wrongly.
+                listed = Program(*amixer, "scontrols").finish(timeout=MIXER_SECONDS).output.decode(errors="replace")
+                names = re.findall(r"^Simple mixer control '(.+)',(\d+)", listed, re.MULTILINE)
+                controls = [f'"{name},{index}"' for name, index in names if not NOT_A_LEVEL.search(name)]
+                level = "100%"
+            else:  # The jack distorts above 0 dB.
+                controls, level = list(LEVEL_CONTROLS), "0dB"
+            orders = "".join(f"sset {control} playback {level} unmute\n" for control in controls)
+            Program(*amixer, "--quiet", "--stdin").finish(orders.encode(), MIXER_SECONDS)
 
 
 def list_cards(asound: Path = ASOUND) -> list[Card]:

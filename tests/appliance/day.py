@@ -64,6 +64,7 @@ class Day:
 
     def sound(self):
         self._guest.run(in_guest("sound"))
+        self._guest.run(in_guest("usb_speaker"))
 
     def backup(self):
         self._guest.run(in_guest("backup"))

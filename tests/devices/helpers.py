@@ -56,6 +56,10 @@ echo $$ > pid
 mv draft.$$ "played/$(printf %04d "$number").wav"
 if [ "$hang" ]; then exec sleep 600; fi
 """
+AMIXER = """
+[ "$3" = scontrols ] && exec printf "Simple mixer control '%s',0\\n" "Audio Output" Mic
+(echo "$@"; cat) > "$(dirname "$0")/../mixer"
+"""
 
 
 class Alsa:
@@ -65,7 +69,7 @@ class Alsa:
         self.folder = folder
         (folder / "played").mkdir()
         install(folder, monkeypatch, "aplay", APLAY)
-        install(folder, monkeypatch, "amixer", f'(echo "$@"; cat) > "{folder}/mixer"')
+        install(folder, monkeypatch, "amixer", AMIXER)
         self.plug(*cards)
 
     def plug(self, *cards):

@@ -68,13 +68,16 @@ def test_a_cue_given_while_the_speaker_is_still_opening_is_said(alsa):
     assert len(alsa.heard) == 1
 
 
-@pytest.mark.parametrize(("card", "name", "level"), [(USB, "UACDemoV10", "100%"), (JACK, "Headphones", "0dB")])
-def test_the_chosen_card_is_unmuted_and_raised_but_its_microphone_is_not(alsa, card, name, level):
+@pytest.mark.parametrize(
+    ("card", "name", "order"),
+    [(USB, "UACDemoV10", '"Audio Output,0" playback 100%'), (JACK, "Headphones", "PCM playback 0dB")],
+)
+def test_the_chosen_card_is_unmuted_and_raised_but_its_microphone_is_not(alsa, card, name, order):
     alsa.plug(HDMI, card)
     play_through(*CardChooser("", alsa.folder)(), CHIME)
     asked = (alsa.folder / "mixer").read_text()
     assert f"hw:CARD={name}" in asked
-    assert f"sset PCM playback {level} unmute" in asked
+    assert f"sset {order} unmute" in asked
     assert "Mic" not in asked
 
 

@@ -120,12 +120,16 @@ def sound():
     python = "/opt/glueckhaus-cam/current/bin/python"
     subprocess.run([python, "-m", "guest.listen", "/tmp/heard.wav", *phrases], check=True)
 
+
+def usb_speaker():
+    pages = running_table()
+
     def usb_mixer():
         return sh("amixer -c Audio | grep -m1 'Playback.*%'")
 
     sh("modprobe snd-usb-audio && udevadm settle")
     print("A USB speaker is plugged in. ALSA sets it to:", wait_for("its mixer", usb_mixer))
-    sh("amixer -c Audio scontrols | cut -d\\' -f2 | xargs -I{} amixer -c Audio sset {} 20% mute")
+    sh("amixer -c Audio scontrols | cut -d\\' -f2 | xargs -I{} amixer -c Audio sset '{}' 20% mute")
     time.sleep(5)
     pages.roll(3, 3)
     wait_for("the full level", lambda: re.search(r"\[100%\].*\[on\]", usb_mixer()), 20)

@@ -20,6 +20,7 @@ INTERVAL = 10_000_000 // FPS  # In units of 100 ns.
 FRAME_BYTES, PAYLOAD_BYTES = WIDTH * HEIGHT * 2, 16384
 SUBMIT, UNLINK, SUBMITTED, UNLINKED = 1, 2, 3, 4
 STALLED, CANCELLED = -32, -104
+GET_STATUS, GET_DESCRIPTOR = 0, 6
 HIGH_SPEED = 3
 
 
@@ -89,8 +90,8 @@ class UsbCamera:
             self._answer(SUBMITTED, number, 0, length)
         else:
             kind, request, value, interface = struct.unpack_from("<2B2H", header, 40)
-            content = STREAM if (kind, interface) == (0xA1, 1) else DESCRIPTORS.get(value) if request == 6 else None
-            content = (content or b"")[:length]
+            standard = {GET_STATUS: bytes(2), GET_DESCRIPTOR: DESCRIPTORS.get(value, b"")}
+            content = (STREAM if (kind, interface) == (0xA1, 1) else standard.get(request, b""))[:length]
             self._answer(SUBMITTED, number, 0 if content else STALLED, len(content), content)
 
     def _stream(self):
