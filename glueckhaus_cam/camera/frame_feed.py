@@ -41,8 +41,9 @@ class FrameFeed:
         self._views = 0
         self._heartbeat_due = 0.0
 
-    def next(self) -> Shot | None:
+    def next(self, wanted_from: float = 0.0) -> Shot | None:
         """The next frame, or None at the end of a film. A request that came before it is in force when it returns."""
+        self.frame_number += self.camera.skip_to(wanted_from)
         shot = self.camera.read()
         if shot:
             self.shot = shot

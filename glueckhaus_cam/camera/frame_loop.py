@@ -42,7 +42,7 @@ def run_frame_loop(feed: FrameFeed, reader: Reader) -> None:
             if not setup_tasks:
                 feed.reading = Reading()
             feed.idle()
-        elif shot := feed.next():
+        elif shot := feed.next(monitor.next_look if monitor else 0.0):
             calibration = feed.request.calibration
             if calibration and calibration.board and not calibration.board.bare:
                 calibration = completed = completed or complete(calibration, calibration.board, feed, shot)

@@ -39,6 +39,10 @@ class TrayMonitor:
         self._watcher = Watcher(reader, feed.request.dice, die_px, feed.tray)
         feed.send(OTHER_CAMERA if feed.live and self.calibration and not fitting else WORKING)
 
+    @property
+    def next_look(self) -> float:
+        return self._watcher.next_look
+
     def see(self, shot: Shot) -> None:
         if self._epoch != self._feed.request.epoch:
             self._epoch = self._feed.request.epoch

@@ -42,6 +42,10 @@ class Camera(ABC):
     def close(self) -> None:
         """Let go of the camera, so that another program can open it."""
 
+    def skip_to(self, seconds: float) -> int:
+        """Pass over the frames before this moment, where that saves decoding them. Returns how many a film had."""
+        return 0
+
     def set_focus(self, position: float | None) -> None:  # noqa: B027 - Most cameras have no motor.
         """Hold the lens at one of `lens_positions`, or with None where it would be without setup."""
 

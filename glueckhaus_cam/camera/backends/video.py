@@ -55,8 +55,7 @@ class VideoFile(Camera):
     def read(self) -> Shot | None:
         found, frame = self._video.read()
         if found:
-            self._frames_read += 1
-            self._reached = max(self._frames_read, self._video.get(cv2.CAP_PROP_POS_MSEC) / 1000 * self._fps)
+            self._count_frame()
             return Shot(frame, (self._frames_read - 1) / self._fps)
         if self._frames_read <= 1:  # FFmpeg opens a photo as a film of one frame.
             raise self._not_a_video()
@@ -64,8 +63,18 @@ class VideoFile(Camera):
             raise BadInputError(f"{self._path} breaks off after {self._frames_read} frames. Copy or record it again.")
         return None
 
+    def skip_to(self, seconds: float) -> int:
+        before = self._frames_read
+        while self._frames_read / self._fps < seconds and self._video.grab():
+            self._count_frame()
+        return self._frames_read - before
+
     def close(self) -> None:
         self._video.release()
+
+    def _count_frame(self) -> None:
+        self._frames_read += 1
+        self._reached = max(self._frames_read, self._video.get(cv2.CAP_PROP_POS_MSEC) / 1000 * self._fps)
 
     def _check(self) -> None:
         if not self._video.isOpened() or self._video.get(cv2.CAP_PROP_FOURCC) == TEXT_CODEC:

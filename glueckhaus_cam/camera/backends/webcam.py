@@ -64,6 +64,10 @@ class Webcam(Camera):
         self._has_sent = True
         return shot
 
+    def skip_to(self, seconds: float) -> int:
+        time.sleep(max(0.0, seconds - time.monotonic()))
+        return 0
+
     def set_focus(self, position: float | None) -> None:
         if self.lens_positions:
             self._changes.put((cv2.CAP_PROP_AUTOFOCUS, float(position is None)))

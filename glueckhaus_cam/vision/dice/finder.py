@@ -14,7 +14,9 @@ from glueckhaus_cam.vision.dice.networks import (
     Network,
     Spot,
     finder_input,
+    middle_value,
     resized,
+    shrunk,
 )
 from glueckhaus_cam.vision.dice.reading import Frame
 
@@ -65,13 +67,11 @@ class Finder:
 
 def _stands_out(frame: Frame, spot: Spot) -> bool:
     """Whether the spot differs from the floor around it. Evened contrast makes faint wood grain look like dice."""
-    reach = max(3, round(spot.size * 3))
-    centre = (min(max(spot.x, 0), frame.shape[1] - 1), min(max(spot.y, 0), frame.shape[0] - 1))
-    near = resized(cv2.getRectSubPix(frame, (reach, reach), centre), 48 / reach).astype(np.float32)
+    near = shrunk(frame, complex(spot.x, spot.y), spot.size * 3, 48).astype(np.float32)
     floor = np.concatenate([near[:6], near[-6:], near[:, :6].swapaxes(0, 1), near[:, -6:].swapaxes(0, 1)])[::2, ::2]
-    colour = np.median(floor, axis=(0, 1))
+    colour = middle_value(floor.reshape(-1, 3))
     contrast = float(np.sqrt(np.square(near[18:30, 18:30] - colour).mean()))
-    return contrast > min(FAINT, GRAINS * float(np.median(np.abs(floor - colour))))
+    return contrast > min(FAINT, GRAINS * float(middle_value(np.abs(floor - colour).ravel())))
 
 
 def smallest_die_px(frame: Frame) -> float:

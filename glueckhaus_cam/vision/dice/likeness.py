@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from glueckhaus_cam.vision.dice.lesson_file import CLOSE_PX
-from glueckhaus_cam.vision.dice.networks import Array, square_about
+from glueckhaus_cam.vision.dice.networks import Array, middle_value, square_about
 from glueckhaus_cam.vision.dice.reading import Frame
 
 CLOSE_DIE_PX = CLOSE_PX // 3  # The side of the die in the middle of a close crop.
@@ -43,8 +43,8 @@ def likenesses(crop: Frame, patterns: Array) -> Array:
 
 def tint(crop: Frame) -> Array:
     """The face's colour against the floor's, as a logarithm, which a change of light leaves as it is."""
-    face, floor = (np.median(_sampled(crop, rings).reshape(-1, 3), 0) for rings in (RINGS[3:7], RINGS[5:] * 2.4))
-    ratio: Array = np.log((face + DARK) / (floor + DARK))
+    face, floor = (middle_value(_sampled(crop, rings).reshape(-1, 3)) for rings in (RINGS[3:7], RINGS[5:] * 2.4))
+    ratio: Array = np.log((face.astype(float) + DARK) / (floor.astype(float) + DARK))
     return ratio
 
 

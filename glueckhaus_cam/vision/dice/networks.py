@@ -40,6 +40,12 @@ class Spot:
     score: float
 
 
+def middle_value(values: Array) -> Array:
+    """The median of each column. numpy's own is slow on so few values."""
+    middle: Array = np.partition(values, len(values) // 2, axis=0)[len(values) // 2]
+    return middle
+
+
 def resized(picture: Frame, scale: float) -> Frame:
     """Resize without aliasing. Repeated halving is several times quicker than OpenCV's general area filter."""
     columns, rows = max(1, round(picture.shape[1] * scale)), max(1, round(picture.shape[0] * scale))
@@ -50,6 +56,16 @@ def resized(picture: Frame, scale: float) -> Frame:
     for _ in range(halvings):
         picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     return picture
+
+
+def shrunk(frame: Frame, place: complex, reach: float, side: int) -> Frame:
+    """A square of `reach` pixels about a place, as one of `side`. It is quick however large, since it skips pixels."""
+    step = reach / side / 2
+    x, y = (min(max(at, 0), end - 1) for at, end in zip((place.real, place.imag), frame.shape[1::-1], strict=True))
+    matrix = np.array([[step, 0, x - (side - 0.5) * step], [0, step, y - (side - 0.5) * step]])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    double = cv2.warpAffine(frame, matrix, (2 * side, 2 * side), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    return cv2.resize(double, (side, side), interpolation=cv2.INTER_AREA)
 
 
 def square_about(frame: Frame, place: complex, scale: float, side: int) -> Frame:
@@ -65,11 +81,10 @@ def square_about(frame: Frame, place: complex, scale: float, side: int) -> Frame
 def finder_input(picture: Frame) -> Array:
     """Even out light and contrast over a few die widths, so that shadows and dim trays look alike."""
     window = (FINDER_DIE_PX * 2 + 1,) * 2
-    colours = picture.astype(np.float32)
-    detail = colours - cv2.blur(colours, window)
-    energy = cv2.blur(cv2.transform(detail * detail, np.full((1, 3), 1 / 3)), window)
-    evened: Array = detail.transpose(2, 0, 1) / (np.sqrt(np.maximum(energy, 0)) + NOISE_FLOOR)
-    return evened
+    detail = np.stack([colour - cv2.boxFilter(colour, cv2.CV_32F, window) for colour in cv2.split(picture)])
+    energy = cv2.blur(np.einsum("cij,cij->ij", detail, detail), window) / 3
+    detail *= 1 / (np.sqrt(np.maximum(energy, 0)) + NOISE_FLOOR)
+    return detail
 
 
 def classifier_input(crop: Frame) -> Array:

@@ -5,7 +5,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from glueckhaus_cam.vision.dice.networks import Array
+from glueckhaus_cam.vision.dice.networks import Array, middle_value
 from glueckhaus_cam.vision.dice.reading import Die
 from glueckhaus_cam.vision.throws.motion import Thumbnail
 
@@ -43,14 +43,14 @@ class Appearance:
     def _found_in(self, thumbnail: Thumbnail) -> bool | None:
         """None if it cannot tell: the picture is too dark, too bright or too faint, or the floor is covered."""
         around, rings = self._around(thumbnail), self._blurred[:, self._ring]
-        floor = _middle_value(rings[0])
-        gain = _middle_value((rings[0] + 4) / (around[self._ring] + 4))
+        floor = middle_value(rings[0])
+        gain = middle_value((rings[0] + 4) / (around[self._ring] + 4))
         floor_then = (floor + 4) / gain - 4
         hue = np.abs(floor_then * floor.sum() / (floor_then.sum() + 1) - floor).max() / (floor.sum() + DARK)
         if hue > OTHER_HUE or floor_then.min() > BURNT_OUT > floor.min() or not 1 / MOST_GAIN < gain[1] < MOST_GAIN:
             return None
         around = (around + 4) * gain - 4
-        misfits = _middle_value(np.abs(rings - around[self._ring]).sum(axis=2).T) / 3
+        misfits = middle_value(np.abs(rings - around[self._ring]).sum(axis=2).T) / 3
         start, stop = self._reach - self._half, self._reach + self._half + 1
         search = around[start - 1 : stop + 1, start - 1 : stop + 1]
         from_floor = _spread(around[start:stop, start:stop], floor)
@@ -66,12 +66,6 @@ class Appearance:
         x, y = thumbnail.place_of(self.die)
         centre = (min(max(x, 0), columns - 1), min(max(y, 0), rows - 1))
         return cv2.getRectSubPix(thumbnail.picture, (2 * self._reach + 1,) * 2, centre).astype(np.float32)
-
-
-def _middle_value(values: Array) -> Array:
-    """The median of each column. numpy's own is slow on so few values."""
-    middle: Array = np.partition(values, len(values) // 2, axis=0)[len(values) // 2]
-    return middle
 
 
 def _spread(patch: Array, colour: Array) -> float:

@@ -56,8 +56,11 @@ class Thumbnail:
     def differs_from(self, other: "Thumbnail") -> Frame:
         """A mask of what neither flicker, exposure nor a slight shake explains. A shake shows a neighbour's colour."""
         now, then = self.picture, cv2.convertScaleAbs(other.picture, alpha=self.brightness / other.brightness)
-        beyond = cv2.max(_beyond_neighbours(now, then), _beyond_neighbours(then, now))
-        return cv2.bitwise_not(cv2.inRange(beyond, np.zeros(3), np.full(3, self.least_change)))
+        return self.noticeable(cv2.max(_beyond_neighbours(now, then), _beyond_neighbours(then, now)))
+
+    def noticeable(self, difference: Frame) -> Frame:
+        """A mask of where any colour differs by more than noise does."""
+        return cv2.bitwise_not(cv2.inRange(difference, np.zeros(3), np.full(3, self.least_change)))
 
 
 def _beyond_neighbours(picture: Frame, other: Frame) -> Frame:

@@ -7,7 +7,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from glueckhaus_cam.vision.dice.networks import Array
+from glueckhaus_cam.vision.dice.networks import Array, shrunk
 from glueckhaus_cam.vision.dice.reading import Die, Frame
 from glueckhaus_cam.vision.throws.motion import Thumbnail
 
@@ -26,10 +26,7 @@ MOST_TWIST = 0.003  # Radians. A shaking camera also turns, which parts dice tha
 def _patch(frame: Frame, die: Die, margin: int = 0) -> Array:
     """The die's picture with the light evened out, so that a passing shadow changes it little."""
     side = PATCH_PX + 2 * max(margin, SEARCH_PX)
-    reach = max(2, round(side * die.size / PATCH_DIE_PX))
-    centre = (min(max(die.x, 0), frame.shape[1] - 1), min(max(die.y, 0), frame.shape[0] - 1))
-    near = cv2.resize(cv2.getRectSubPix(frame, (reach, reach), centre), (side, side), interpolation=cv2.INTER_AREA)
-    near = near.astype(np.float32)
+    near = shrunk(frame, die.place, side * die.size / PATCH_DIE_PX, side).astype(np.float32)
     light = cv2.blur(cv2.cvtColor(near, cv2.COLOR_BGR2GRAY), (LIGHT_PX, LIGHT_PX)) + DARK_GREY
     even: Array = cv2.divide(cv2.GaussianBlur(near, (3, 3), 0), cv2.cvtColor(light, cv2.COLOR_GRAY2BGR))
     cut = max(0, SEARCH_PX - margin)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import cv2
 import numpy as np
 
+from glueckhaus_cam.vision.dice.networks import middle_value
 from glueckhaus_cam.vision.dice.reading import Die, Frame
 from glueckhaus_cam.vision.throws.appearance import DARK
 from glueckhaus_cam.vision.throws.motion import NEIGHBOURS, ONE_DIE, OWN_REACH, SMALL_DIE_PX, Thumbnail
@@ -51,7 +52,7 @@ def outlined_things(picture: Thumbnail, other: Thumbnail) -> Frame:
     """Adds what only a new outline shows: a hand on wood of its own colour, but also a hard shadow."""
     now, then = (cv2.morphologyEx(each.picture, cv2.MORPH_GRADIENT, NEIGHBOURS) for each in (picture, other))
     then = cv2.convertScaleAbs(cv2.dilate(then, NEIGHBOURS), alpha=picture.brightness / other.brightness)
-    edges = (cv2.subtract(now, then).max(axis=2) > picture.least_change).astype(np.uint8) * np.uint8(255)
+    edges = picture.noticeable(cv2.subtract(now, then))
     edges = cv2.morphologyEx(edges, cv2.MORPH_CLOSE, ONE_DIE)
     if np.count_nonzero(edges) > MOST_OUTLINED * edges.size:
         return things(picture.picture, other.picture)
@@ -86,8 +87,7 @@ def things(picture: Frame, other: Frame, other_light: float = OTHER_LIGHT) -> Fr
 
 
 def _median(picture: Frame) -> float:
-    values = picture.ravel()
-    return float(np.partition(values, len(values) // 2)[len(values) // 2])
+    return float(middle_value(picture.ravel()))
 
 
 def without(picture: Frame, mask: Frame) -> Frame:

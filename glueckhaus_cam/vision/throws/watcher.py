@@ -66,6 +66,11 @@ class Watcher:
         resting = self.phase in (Phase.IDLE, Phase.ASKED)
         return resting and self._motion.thumbnail.seconds - self._motion.last_moved > TIMINGS.rest
 
+    @property
+    def next_look(self) -> float:
+        """Frames before this moment are of no use. A fast camera's every other frame is enough to notice a throw."""
+        return self._motion.thumbnail.seconds + TIMINGS.quiet if self.phase is Phase.IDLE else 0.0
+
     def set_tray(self, tray: Corners | None) -> None:
         """Watch only within these corners. Spent dice stay spent."""
         self._tray_reader.set_tray(tray)
@@ -80,9 +85,7 @@ class Watcher:
         if self.phase is Phase.STARTING or frame.shape != self._shape:
             self._start(frame, seconds)
             return None
-        if self.phase is Phase.IDLE and seconds - self._motion.thumbnail.seconds < TIMINGS.quiet:
-            return None  # A fast camera's every other frame is enough to notice a throw.
-        if not self._motion.see(frame, seconds):
+        if seconds < self.next_look or not self._motion.see(frame, seconds):
             return None
         self._history.add(self._motion.thumbnail)
         self._known.follow(frame, self._motion.thumbnail)

@@ -73,3 +73,14 @@ def test_a_source_that_does_not_exist_is_refused_before_anything_opens(text):
 def test_only_real_cameras_are_live():
     assert [Source.parse(text).live for text in ("auto", "PiCamera", "usb:1", "demo")] == [True, True, True, False]
     assert Source.parse("USB:2") == Source(SourceKind.USB, webcam=2)
+
+
+def test_skipped_frames_keep_their_numbers_and_times(tmp_path):
+    write_video(tmp_path / "film.avi", greys(10), fps=20)
+    camera = open_camera(Source.parse(str(tmp_path / "film.avi")))
+    assert camera.skip_to(0.12) == 3
+    frame, seconds = camera.read()
+    assert (round(frame.mean() / 5), seconds) == (3, 0.15)
+    assert camera.skip_to(0.1) == 0
+    assert camera.skip_to(9) == 6
+    assert camera.read() is None

@@ -91,6 +91,14 @@ def test_a_slow_reader_gets_the_newest_frame_and_the_rest_are_never_decoded(driv
     assert driver.decoded == 2
 
 
+def test_frames_that_are_skipped_are_never_decoded(driver):
+    camera = webcam.Webcam(0)
+    wanted = camera.read().seconds + 0.06
+    camera.skip_to(wanted)
+    assert camera.read().seconds >= wanted
+    assert driver.decoded == 2
+
+
 def test_closing_lets_go_of_the_webcam(driver):
     webcam.Webcam(0).close()
     wait_until(lambda: driver.released)
