@@ -19,7 +19,7 @@ class Pipes:
 
     def __init__(self) -> None:
         self._out = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-        os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # Whatever a library prints must not land among the reports.
+        _silence_libraries()
         self.source: Source = pickle.load(sys.stdin.buffer)
         self.requests: queue.SimpleQueue[CameraRequest | None] = queue.SimpleQueue()
         threading.Thread(target=self._read, args=(sys.stdin.buffer,), name="requests", daemon=True).start()
@@ -36,6 +36,15 @@ class Pipes:
         self.requests.put(None)
         # Even if the table was killed and the camera hangs, this process must not live on and hold it.
         threading.Timer(EXIT_SECONDS, os._exit, (1,)).start()
+
+
+def _silence_libraries() -> None:
+    """What they print must not land among the reports. libjpeg would also fill the journal, with a line a frame."""
+    outputs = sys.stdout.fileno(), sys.stderr.fileno()
+    sys.stderr = os.fdopen(os.dup(outputs[1]), "w", buffering=1)  # Python's own tracebacks are kept.
+    with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
+        for output in outputs:
+            os.dup2(nowhere.fileno(), output)
 
 
 def serve(pipes: Pipes) -> None:

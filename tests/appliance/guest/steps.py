@@ -105,7 +105,7 @@ def camera():
     thrown += throw([6, 7])
     logged = [sorted(roll["faces"]) for roll in logged_rolls()[before:]]
     assert logged == thrown, f"Thrown {thrown}, logged {logged}\n{journal()}"
-    assert unit("NRestarts") == "0"
+    assert unit("NRestarts") == "0" and "JPEG" not in journal()
     print(f"{len(thrown)} throws, each logged once and rightly, among torn frames and across a replugging.")
 
 
