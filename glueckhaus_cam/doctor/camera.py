@@ -13,14 +13,16 @@ from glueckhaus_cam.doctor.checks import Finding, Verdict
 from glueckhaus_cam.doctor.software import settings_or_defaults
 from glueckhaus_cam.errors import DeviceError
 from glueckhaus_cam.simulation.stage import Stage
+from glueckhaus_cam.vision.coins.finder import CoinFinder
 from glueckhaus_cam.vision.dice.reader import Reader
 from glueckhaus_cam.vision.tray.calibration import FILE_NAME, read_calibration
 
 FACES = (3, 5)
+COIN_DIE_WIDTHS = 1.4
 
 
 def model(data: Path) -> Finding:
-    """Read a rendered throw: some versions of OpenCV load a model and then compute it wrongly."""
+    """Read a rendered throw and a coin: some versions of OpenCV load a model and then compute it wrongly."""
     reader, stage = Reader(), Stage()
     for number, face in enumerate(FACES):
         stage.lay(number, face)
@@ -31,7 +33,12 @@ def model(data: Path) -> Finding:
     if not reading.sure or reading.faces != FACES:
         cause = f"The reader cannot read a rendered throw with OpenCV {cv2.__version__}."
         return Finding(Verdict.FAILED, f"{cause} Install Glückhaus Cam and OpenCV again.")
-    return Finding(Verdict.OK, f"Reads a rendered throw, in {seconds:.2f} s.")
+    stage.dice.clear()
+    stage.drop_coin()
+    if len(CoinFinder().count(next(stage.hold(1)), COIN_DIE_WIDTHS * stage.die_px).coins) != 1:
+        cause = f"The reader cannot find a rendered coin with OpenCV {cv2.__version__}."
+        return Finding(Verdict.FAILED, f"{cause} Install Glückhaus Cam and OpenCV again.")
+    return Finding(Verdict.OK, f"Reads a rendered throw, in {seconds:.2f} s, and finds a coin.")
 
 
 def camera(data: Path) -> Finding:

@@ -115,6 +115,11 @@ def test_a_model_that_loads_but_sees_nothing_fails(data, monkeypatch):
     assert check("model", data).startswith("failed: The reader cannot read")
 
 
+def test_a_coin_model_that_sees_nothing_fails(data, monkeypatch):
+    monkeypatch.setattr(camera.CoinFinder, "count", lambda *_: SimpleNamespace(coins=()))
+    assert check("model", data).startswith("failed: The reader cannot find a rendered coin")
+
+
 def test_a_mistake_in_the_settings_is_named_once(data, raspberry):
     (data / "settings.toml").write_text("[voice]\nvolume = 500\n")
     assert check("settings", data).startswith("failed")
