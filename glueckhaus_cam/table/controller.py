@@ -175,7 +175,7 @@ class Controller:
         self._started(by_itself)
 
     def end(self) -> None:
-        self._change("end", self.game.end())
+        self._change("end", self.game.end(), glow=Glow())
 
     def join(self, name: str) -> None:
         game = changes.join(self.game, newcomer := self._stored.newcomer(name))

@@ -20,6 +20,14 @@ TEAMS = StartGame(["Lions", "Dragons"])
 OTHERS = StartGame(["Bears", "Wolves"], "handout")
 
 
+def test_no_square_stays_lit_after_staff_end_the_game(tmp_path):
+    with open_table(tmp_path, TEAMS) as bench:
+        bench.enter((4, 5))
+        assert bench.state["lit"] == [9]
+        bench.do(commands.EndGame())
+        assert bench.state["lit"] == []
+
+
 def test_a_timed_game_shows_its_clock_and_plays_its_last_round_out(tmp_path):
     with open_table(tmp_path, StartGame(["A", "B", "C"], changes=TEN_MINUTE_GAME)) as bench:
         bench.wait(100)
