@@ -120,9 +120,9 @@ def family(pid: int) -> list[int]:
     return [pid, *(member for child in children for member in family(child))]
 
 
-def play_megabytes(path: Path) -> int:
+def play_megabytes(path: Path, data: Path) -> int:
     """The peak of resident memory over all of `play`'s processes, with its pages on. Shared libraries count twice."""
-    command = ["play", "--source", str(path), "--data", str(path.parent / "data"), "--simulate", "--port", "0"]
+    command = ["play", "--source", str(path), "--data", str(data), "--simulate", "--port", "0"]
     peak = 0
     with subprocess.Popen([sys.executable, "-m", "glueckhaus_cam", *command], stdout=subprocess.DEVNULL) as play:
         while play.poll() is None:
@@ -145,9 +145,8 @@ def main() -> None:
         with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
             watcher, blobs = (pool.apply(measure, (make, path)) for make in (watch_metered, count_blobs))
         ratios = {name: round(watcher[name] / blobs[name], 2) for name in ("mean ms a frame", "peak MB")}
-        print(
-            json.dumps({"watcher": watcher, "blobs": blobs, "ratio": ratios, "play MB": play_megabytes(path)}, indent=1)
-        )
+        megabytes = play_megabytes(path, Path(folder) / "data")
+        print(json.dumps({"watcher": watcher, "blobs": blobs, "ratio": ratios, "play MB": megabytes}, indent=1))
 
 
 if __name__ == "__main__":

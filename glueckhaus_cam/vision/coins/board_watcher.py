@@ -10,7 +10,7 @@ from glueckhaus_cam.vision.coins.board_tracker import MARGIN_PX, BoardTracker
 from glueckhaus_cam.vision.coins.finder import Coin, CoinFinder
 from glueckhaus_cam.vision.coins.layout import BoardLayout, SquareCoins
 from glueckhaus_cam.vision.coins.network import BLACK, COIN_PX
-from glueckhaus_cam.vision.dice.networks import Array
+from glueckhaus_cam.vision.dice.networks import Array, middle_value
 from glueckhaus_cam.vision.dice.reading import Frame
 from glueckhaus_cam.vision.tray.region import Corners, depth_in
 
@@ -69,7 +69,7 @@ class BoardWatcher:
     def _bare_lit_like(self, picture: Frame) -> Frame:
         sample = np.s_[::8, ::8]
         on_board = self._tracker.mask[sample] > 0
-        gains = np.median((picture[sample][on_board] + 1.0) / (self._tracker.bare[sample][on_board] + 1.0), axis=0)
+        gains = middle_value((picture[sample][on_board] + 1.0) / (self._tracker.bare[sample][on_board] + 1.0))
         return np.asarray(
             cv2.copyTo(cv2.transform(self._tracker.bare, np.diag(gains)), self._tracker.mask, picture.copy())
         )

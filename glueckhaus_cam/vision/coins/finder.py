@@ -66,7 +66,7 @@ class CoinFinder:
         views = []
         for zoom, turned in VIEWS:
             picture = resized(frame, scale * zoom)
-            found, _ = self._look(picture, None if bare is None else resized(bare, scale * zoom), turned)
+            found, _ = self._look(network_input(picture, None if bare is None else resized(bare, scale * zoom)), turned)
             across, down = frame.shape[1] / picture.shape[1], frame.shape[0] / picture.shape[0]
             views.append([coin.scaled(across, down) for coin in found])
         coins = _voted(views)
@@ -75,13 +75,15 @@ class CoinFinder:
 
     def compare(self, picture: Frame, bare: Frame) -> tuple[list[Coin], Array]:
         """What may be coins on a piece of the board at the network's scale, and how likely each pixel is covered."""
-        coins, covers = zip(*(self._look(picture, bare, turned) for turned in (False, True)), strict=True)
+        planes = network_input(picture, bare)
+        coins, covers = zip(*(self._look(planes, turned) for turned in (False, True)), strict=True)
         return _voted(list(coins)), np.mean(covers, axis=0)
 
-    def _look(self, picture: Frame, bare: Frame | None, turned: bool) -> tuple[list[Coin], Array]:
-        rows, columns = picture.shape[:2]
-        planes = network_input(picture, bare)[:, :: -1 if turned else 1, :: -1 if turned else 1]
-        answer = self._network(np.pad(planes, ((0, 0), (0, -rows % STRIDE_PX), (0, -columns % STRIDE_PX)))[None])[0]
+    def _look(self, planes: Array, turned: bool) -> tuple[list[Coin], Array]:
+        inputs, rows, columns = planes.shape
+        padded = np.zeros((1, inputs, rows + -rows % STRIDE_PX, columns + -columns % STRIDE_PX), np.float32)
+        padded[0, :, :rows, :columns] = planes[:, ::-1, ::-1] if turned else planes
+        answer = self._network(padded)[0]
         self.runs += 1
         down, across = answer.shape[1:]
         cells = answer.reshape(OUTPUTS, 2, 2, down, across).transpose(0, 3, 1, 4, 2).reshape(OUTPUTS, 2 * down, -1)
