@@ -5,6 +5,7 @@ import select
 import subprocess
 
 SILENCE_SECONDS = 3600  # The steps time themselves by the guest's clock. This only catches a guest that has crashed.
+BOOT_SECONDS = 480
 KERNEL_OPTIONS = (
     "root=/dev/vda console=ttyS0 quiet panic=-1",
     "modprobe.blacklist=snd_usb_audio",  # The step for sound loads it.
@@ -46,7 +47,7 @@ class Machine:
             os.mkfifo(end)
         self._orders, self._answers = (end.open("r+b", buffering=0) for end in ends)
         self._qemu = subprocess.Popen(self._command(), stdin=subprocess.DEVNULL)
-        while self._read() != "@ready":
+        while self._read(BOOT_SECONDS) != "@ready":
             pass
 
     def shut_down(self):
@@ -77,7 +78,7 @@ class Machine:
 
     def wait_until_off(self):
         try:
-            self._qemu.wait(SILENCE_SECONDS / 4)
+            self._qemu.wait(BOOT_SECONDS)
         except subprocess.TimeoutExpired:
             raise StepError("The guest did not power off.") from None
 
@@ -88,12 +89,12 @@ class Machine:
             except StepError:  # Half a line.
                 return
 
-    def _read(self):
+    def _read(self, seconds=SILENCE_SECONDS):
         line, silent = b"", 0
         while not line.endswith(b"\n"):
             if select.select([self._answers], [], [], 1)[0]:
                 line += self._answers.read(1)
-            elif self._qemu.poll() is not None or (silent := silent + 1) > SILENCE_SECONDS:
+            elif self._qemu.poll() is not None or (silent := silent + 1) > seconds:
                 raise StepError(f"The guest has stopped. See {self._folder}/console.log")
         return line.decode(errors="replace").rstrip()
 

@@ -14,7 +14,8 @@ from pathlib import Path
 FILMS = Path("/kit/films")
 CONTROL = "/run/webcam"
 WIDTH, HEIGHT, FPS = 640, 480, 15
-TORN_EVERY = 5  # After this many frames comes an extra one that is cut short, as on a poor cable.
+RESTING_FPS = 3  # Between films. Decoding frames is most of what the emulated guest does.
+TORN_EVERY = 5  # After this many frames of a film comes an extra one that is cut short, as on a poor cable.
 
 INTERVAL = 10_000_000 // FPS  # In units of 100 ns.
 FRAME_BYTES, PAYLOAD_BYTES = WIDTH * HEIGHT * 2, 16384
@@ -113,7 +114,7 @@ def main():
     camera, coming, asker = UsbCamera(), deque(), None
     resting = itertools.cycle(film("dice"))
     for count in itertools.count():
-        due = time.monotonic() + 1 / FPS
+        due = time.monotonic() + 1 / (FPS if coming else RESTING_FPS)
         while ready := select.select([camera.link, control], [], [], max(0, due - time.monotonic()))[0]:
             if camera.link in ready:
                 camera.serve()
@@ -122,7 +123,7 @@ def main():
                 frames = film(asker.recv(100).decode())
                 coming, resting = deque(frames), itertools.cycle(frames[-FPS:])
         jpeg = coming.popleft() if coming else next(resting)
-        camera.show(*([jpeg[: len(jpeg) // 3]] if count % TORN_EVERY == 0 else []), jpeg)
+        camera.show(*([jpeg[: len(jpeg) // 3]] if coming and count % TORN_EVERY == 0 else []), jpeg)
         if asker and not coming:
             asker = asker.close()
 

@@ -42,6 +42,7 @@ write /etc/systemd/system/host-line.service '[Unit]' 'After=hardware.service' \
 systemctl enable hardware.service host-line.service
 systemctl mask apt-daily.timer apt-daily-upgrade.timer NetworkManager-wait-online.service
 
-write /etc/initramfs-tools/modules virtio_pci virtio_blk ext4 crc32c_generic
+# Loaded later, 9pnet_virtio is now and then not ready when /kit is mounted.
+write /etc/initramfs-tools/modules virtio_pci virtio_blk ext4 crc32c_generic 9pnet_virtio 9p
 write /etc/initramfs-tools/conf.d/fsck FSTYPE=ext4
 update-initramfs -u
