@@ -28,6 +28,19 @@ KINDS: dict[str, Callable[[Generator], styles.Style]] = {
 }
 
 
+class OnePair(Stage):
+    """Each die keeps its own pits and grain, as a real one does. A plain stage draws them anew at each throw."""
+
+    def __init__(self, seed: int, tray: Tray) -> None:
+        super().__init__(seed, tray=tray)
+        self._seed = seed
+
+    def lay(self, number: int, face: int, place: complex | None = None, cocked: bool = False) -> None:
+        super().lay(number, face, place)
+        marks = np.random.default_rng([FIRST_SEED, self._seed, number])
+        self.dice[number] = self.tray.die(marks, face, self.dice[number].place, self.rng.uniform(0, 6.28))
+
+
 def picture(stage: Stage, faces: list[int]) -> Frame:
     for number, face in enumerate(faces):
         stage.lay(number, face)
@@ -51,6 +64,7 @@ def main() -> None:
     parser.add_argument("--trays", type=int, default=10)
     parser.add_argument("--pictures", type=int, default=20, help="of two dice each, on each tray")
     parser.add_argument("--slip", action="store_true", help="give one lesson on each tray the wrong faces")
+    parser.add_argument("--new-marks", action="store_true", help="give the dice other pits and grain in each picture")
     arguments = parser.parse_args()
     cv2.setNumThreads(1)
     tallies = {name: Counter(right=0, asks=0, wrong=0) for name in ("before", "after")}
@@ -58,7 +72,8 @@ def main() -> None:
     seconds = dict.fromkeys(("before", "after", "teaching"), 0.0)
     for seed in range(arguments.trays):
         rng = np.random.default_rng(FIRST_SEED + seed)
-        stage = Stage(seed, tray=Tray.random(rng, KINDS[arguments.kind](rng)))
+        tray = Tray.random(rng, KINDS[arguments.kind](rng))
+        stage = Stage(seed, tray=tray) if arguments.new_marks else OnePair(seed, tray)
         with tempfile.TemporaryDirectory() as data:
             readers = {"before": Reader(), "after": Reader(data=Path(data))}
             started = time.process_time()
