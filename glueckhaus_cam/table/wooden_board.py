@@ -34,11 +34,12 @@ class WoodenBoard:
         self.game = game
         self._moves: dict[int, _Move] = {}
         self._late: dict[int, _Move] = {}  # Moves that were given up at the last throw, and may yet be made.
+        self._late_is_new = False  # The roll of that throw has yet to be called.
         self._wrong: dict[int, tuple[int, float]] = {}  # The coins at the last clear look, and since when.
         self._seen_since: dict[int, float] = {}
         self._overruled: dict[int, int] = {}  # What staff have said is not so, until it looks different.
         self._reminded: set[int] = set()
-        self._called_at = 0.0
+        self._called_at = self._moved_at = 0.0  # The latter is when a move was last seen to be made.
         self._in_sight_at = math.inf  # When half the board was last seen; infinite while the camera looks away.
         self._wait = TIDYING_SECONDS
 
@@ -56,7 +57,7 @@ class WoodenBoard:
 
     def see(self, squares: Collection[int], coins: Mapping[int, int], seconds: float) -> None:
         if self._in_sight_at == math.inf or seconds < self.seconds:  # The first look, or the first after a break.
-            self._called_at = self._in_sight_at = seconds
+            self._called_at = self._moved_at = self._in_sight_at = seconds
             self._wrong.clear()
             self.seen = {}
         if 2 * len(coins) > len(squares):
@@ -72,6 +73,7 @@ class WoodenBoard:
         self._compare()
 
     def expect_roll(self, game: Game, player: int | None) -> None:
+        self._late, self._late_is_new = self._late if self._late_is_new else {}, False
         for square, before in self._change_to(game).items():
             is_gift = square == WEDDING and game.board.get(square) == before + 1
             mover = player if square != WEDDING or is_gift or square not in game.board else None
@@ -94,7 +96,8 @@ class WoodenBoard:
 
     def reminders(self) -> dict[int, int]:
         """The coins on each wrong square whose reminder is due. Each is returned once."""
-        if self.seconds - self._called_at < self._wait:
+        still_at_it = self.seconds - self._moved_at < MOVE_SECONDS  # A King clears one square after another.
+        if self.seconds - self._called_at < self._wait or still_at_it:
             return {}
         due = {
             square: coins
@@ -121,6 +124,7 @@ class WoodenBoard:
     def adopted(self, game: Game, slips: Collection[Slip]) -> None:
         self.game = game
         self._late = {square: _Move(slip.player, had) for slip in slips for square, (had, _) in slip.squares.items()}
+        self._late_is_new = True
         for square in self._late:
             self._moves.pop(square, None)
             self._wrong.pop(square, None)
@@ -151,7 +155,8 @@ class WoodenBoard:
                 if square not in self._wrong or self._wrong[square][0] != wrong[square]:
                     self._wrong[square] = (wrong[square], self.seconds)
             elif square in self.seen:
-                self._moves.pop(square, None)
+                if self._moves.pop(square, None):
+                    self._moved_at = self.seconds
                 self._wrong.pop(square, None)
             elif square in self._moves or square in self._reminded:  # The hand over it is putting it right.
                 self._wrong.pop(square, None)

@@ -105,6 +105,27 @@ def test_a_forgotten_coin_is_asked_for_once_and_then_goes_back_to_its_purse(team
     assert (teams.purses, teams.bench.state["board"]) == ([9, 9], {"7": 2})
 
 
+def test_a_king_who_is_still_clearing_the_squares_is_not_reminded(teams):
+    for faces in (NINE, FIVE, (4, 4)):
+        teams.throw(faces)
+        teams.show({sum(faces): 1})
+    teams.throw((6, 6))
+    teams.show(seconds=3)
+    for square in (9, 5, 7, 8):
+        teams.show({square: 0}, seconds=2)
+    teams.show(seconds=20)
+    assert teams.remarks == []
+
+
+def test_a_stray_coin_that_is_pocketed_some_throws_later_is_asked_for(teams):
+    teams.show({5: 1})
+    for _ in range(2):
+        teams.throw(FOUR)
+        teams.show()
+    teams.show({5: 0}, seconds=10)
+    assert teams.remarks[-1] == "Five still needs a coin."
+
+
 def test_a_coin_that_comes_after_the_next_throw_is_paid_by_whoever_owed_it(teams):
     teams.throw(NINE)
     teams.show()

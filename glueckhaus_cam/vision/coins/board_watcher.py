@@ -77,11 +77,12 @@ class BoardWatcher:
     def _count(self, number: int, picture: Frame, bare: Frame) -> int | None:
         square = self._squares[number]
         coins, covered = self._finder.compare(picture[square.box], bare[square.box])
-        if (covered[square.mask] > 0.5).sum() > MOST_COVERED * math.pi * COIN_PX**2 / 4:
-            return None
         verdicts = [self._lies_on(number, coin) for coin in coins if coin.confidence >= POSSIBLE]
         count = verdicts.count(True)
-        return count if None not in verdicts or (number == self._heap and count) else None
+        if number == self._heap and count:  # One plain coin tells some from none, whatever hides the rest.
+            return count
+        hidden = (covered[square.mask] > 0.5).sum() > MOST_COVERED * math.pi * COIN_PX**2 / 4
+        return None if hidden or None in verdicts else count
 
     def _lies_on(self, number: int, coin: Coin) -> bool | None:
         """None if it may or may not be a coin on this square."""
