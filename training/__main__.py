@@ -21,6 +21,7 @@ from training.shards import (
     MORE_CLUTTER,
     OVERHEAD,
     PLAIN,
+    WORN,
     load_shard,
     render_shard,
 )
@@ -48,6 +49,7 @@ DRILLED = PLAIN + DRILLS * 2
 CLUTTERED = PLAIN[:5] + DRILLS[:3] + CLUTTER
 EVERYTHING = PLAIN + DRILLS + CLUTTER + OVERHEAD
 REPLAY = (PLAIN[0], DRILLS[0], CLUTTER[0], OVERHEAD[0])
+EVERY_KIND = [*PLAIN[:2], *DRILLS[:2], *CLUTTER[:3], *OVERHEAD[:3], MORE_CLUTTER[0], *BLIND_SPOTS, GLOSSY, *WORN]
 
 
 @dataclass(frozen=True)
@@ -98,6 +100,7 @@ ROUNDS = {
         replay=(*REPLAY, GLOSSY),
         teacher="classifier-4",
     ),
+    "classifier-7": Round(WITH_RIDGES, EVERY_KIND, 12000, 0.003, after="classifier-6", mined_by="finder-4", repeats=2),
 }
 
 

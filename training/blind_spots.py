@@ -1,4 +1,4 @@
-"""Scenes of the kinds that plain scenes lack: dice without pips, dim and unpainted dice, and game boards."""
+"""Scenes of the kinds that plain scenes lack: dice without pips, dim, worn and unpainted dice, and game boards."""
 
 from dataclasses import replace
 
@@ -36,6 +36,23 @@ def glossy_scene(seed: int) -> LabelledScene:
     return scenes.photograph(
         rng, picture, view, light, scenes.scatter_dice(rng, view, [], False, any_die, 0)[:7], [], []
     )
+
+
+def worn_scene(seed: int) -> LabelledScene:
+    """Pips that have lost their paint, which are still pips; and scratches and grain, which are not."""
+    rng = np.random.default_rng(seed)
+
+    def any_die(rng: Generator) -> Style:
+        if rng.random() < 0.65:
+            return replace(styles.period_die(rng), flecks=rng.uniform(0, 0.65), veins=rng.uniform(0.3, 1))
+        style = drills.die(rng)
+        kept = np.where(rng.random((6, 6)) < 0.2, rng.uniform(0.15, 0.6, (6, 6)), rng.uniform(0.6, 1, (6, 6)))
+        faces = tuple(replace(face, paint=paint) for face, paint in zip(style.faces, kept, strict=True))
+        return replace(style, faces=faces, dent=max(style.dent, 0.5), flecks=0, clear=0, veins=style.veins * 0.3)
+
+    view, light = scenes.any_view(rng, rng.uniform(0, 36)), Light.random(rng)
+    dice = scenes.scatter_dice(rng, view, [], False, any_die, cocked=0.05)
+    return scenes.photograph(rng, scenes.any_floor(rng), view, light, dice, [], [])
 
 
 def _without_pips(rng: Generator, view: Viewpoint, light: Light) -> LabelledScene:

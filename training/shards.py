@@ -10,7 +10,7 @@ from training.scenes import LabelledScene, cluttered_scene, overhead_scene, scen
 SCENES_PER_SHARD = 1000
 PLAIN, DRILLS, CLUTTER, OVERHEAD = [*range(10)], [*range(10, 15)], [*range(15, 22)], [*range(22, 30)]  # Shards.
 MORE_CLUTTER = [*range(30, 36)]
-BLIND_SPOTS, GLOSSY = [36, 37], 38
+BLIND_SPOTS, GLOSSY, WORN = [36, 37], 38, [39, 40]
 
 
 def _scene(shard: int, seed: int) -> LabelledScene:
@@ -18,6 +18,8 @@ def _scene(shard: int, seed: int) -> LabelledScene:
         return blind_spots.scene(seed)
     if shard == GLOSSY:
         return blind_spots.glossy_scene(seed)
+    if shard in WORN:
+        return blind_spots.worn_scene(seed)
     if shard in OVERHEAD:
         return overhead_scene(seed)
     return cluttered_scene(seed) if shard in CLUTTER + MORE_CLUTTER else scene(seed, shard in DRILLS)

@@ -126,11 +126,14 @@ def _pips(style: Style, points: Array, pixel: float) -> Pips:
             x, y = (np.clip(np.stack([across, spots.imag]) + 0.5, 0, 0.999) * len(face.mark)).astype(int)
             paint[here], ink[:, here] = blur(face.mark, pixel * len(face.mark) * 0.3)[y, x], face.colour[:, None]
             continue
-        offsets = spots - face.pips[np.abs(spots - face.pips[:, None].astype(np.complex64)).argmin(0)]
+        pip = np.abs(spots - face.pips[:, None].astype(np.complex64)).argmin(0)
+        offsets = spots - face.pips[pip]
         nearest[here] = offsets / face.radius
         radius = np.abs(offsets) / face.radius
         inside = np.clip((1 - radius) * face.radius / pixel + 0.5, 0, 1)
         cover = inside * np.clip(np.cos(radius * 7.2 * style.rings) * 1.5 + 0.65, 0, 1)
+        if face.paint is not None:
+            cover *= face.paint[pip]
         if style.divider:
             cover = np.maximum(cover, (np.abs(spots.real) < style.divider[0]) & (np.abs(spots.imag) < style.divider[1]))
         paint[here], ink[:, here] = cover, face.colour[:, None]

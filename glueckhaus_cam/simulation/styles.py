@@ -22,6 +22,7 @@ class Face:
     radius: float
     colour: Array
     mark: Array | None = None  # The picture of a numeral or an emblem, which is drawn in place of the pips.
+    paint: Array | None = None  # The share of its paint that each pip has kept, if not all.
 
 
 @dataclass(frozen=True)
