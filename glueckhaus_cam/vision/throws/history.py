@@ -137,14 +137,19 @@ class History:
         """
         earlier = next(self._before(self.now.seconds, every=TIMINGS.ask + TIMINGS.rest), self._older[0])
         now, face = self.now, (die_px * self.now.scale) ** 2
-        found = things(earlier.picture, now.picture, math.inf if coloured else OTHER_LIGHT)
-        if not coloured:  # A blurred wooden die on wood shows only at its darkest spot.
-            found = found | cv2.dilate(now.differs_from(earlier), NEIGHBOURS, iterations=2)
-        changed: Frame = found & inside & ~now.near(known, OWN_REACH)
-        around = cv2.dilate(changed, NEIGHBOURS)
-        then, present = (cv2.absdiff(p, without(p, around)).max(axis=2) for p in (earlier.picture, now.picture))
-        # A thing that has left stood out more in the earlier picture.
-        return sum(present[thing].mean() > 2 * then[thing].mean() for thing in of_a_dies_size(changed, face))
+
+        def count(found: Frame) -> int:
+            changed: Frame = found & inside & ~now.near(known, OWN_REACH)
+            around = cv2.dilate(changed, NEIGHBOURS)
+            then, present = (cv2.absdiff(p, without(p, around)).max(axis=2) for p in (earlier.picture, now.picture))
+            # A thing that has left stood out more in the earlier picture.
+            return sum(present[thing].mean() > 2 * then[thing].mean() for thing in of_a_dies_size(changed, face))
+
+        plain = things(earlier.picture, now.picture, math.inf if coloured else OTHER_LIGHT)
+        if coloured:
+            return count(plain)
+        # A blurred wooden die on wood shows only at its darkest spot. A plain die, so widened, is too large for one.
+        return max(count(plain), count(plain | cv2.dilate(now.differs_from(earlier), NEIGHBOURS, iterations=2)))
 
     def _before(self, seconds: float, every: float) -> Iterator[Thumbnail]:
         """The newest first."""

@@ -2,18 +2,20 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from glueckhaus_cam.vision.dice.networks import Array
+from glueckhaus_cam.vision.dice.networks import Array, middle_value
 from glueckhaus_cam.vision.dice.reading import Die, Frame
 from glueckhaus_cam.vision.throws.timings import TIMINGS
 
 SMALL_DIE_PX = 6  # Enough to see a die come, go or turn over.
 LEAST_CHANGE = 6.0  # Grey levels, on top of a share of the picture's brightness; above the noise of a dim webcam.
 CHANGE_SHARE = 0.08
+ABOVE_NOISE = 4.5  # In a grainy picture, a change must be this many times the noise.
+NOISE_RISE = 15.0  # Grey levels a second. Noise is taken to grow no faster, so that one jolt does not pass for it.
 LEAST_AREA = 0.08  # Of a die's face. Less is noise, or a crumb.
 OWN_REACH = 1.2  # Die widths from a die's middle to the end of its sides and its shadow.
 NOISELESS = 0.75  # The share of quiet frames that equal the one before, in a film with no noise.
@@ -29,6 +31,7 @@ class Thumbnail:
     brightness: float
     scale: float  # Of the frame.
     seconds: float
+    noise: float = 0  # Grey levels by which a pixel usually differs from one frame to the next.
 
     @classmethod
     def of(cls, frame: Frame, size: tuple[int, int], seconds: float) -> "Thumbnail":
@@ -40,7 +43,13 @@ class Thumbnail:
 
     @property
     def least_change(self) -> float:
-        return LEAST_CHANGE + CHANGE_SHARE * self.brightness
+        return max(LEAST_CHANGE + CHANGE_SHARE * self.brightness, ABOVE_NOISE * self.noise)
+
+    def with_noise_since(self, before: "Thumbnail") -> "Thumbnail":
+        """Noise differs from one pixel to the next. Moving light and shade change neighbours alike."""
+        change = self.picture[::8].astype(np.float32) - before.picture[::8]
+        noise = float(middle_value(np.abs(np.diff(change, axis=1)).ravel())) / math.sqrt(2)
+        return replace(self, noise=min(noise, before.noise + NOISE_RISE * (self.seconds - before.seconds)))
 
     def near(self, dice: Sequence[Die], die_widths: float) -> Frame:
         """A mask of what lies within this distance of any of the dice."""
@@ -100,6 +109,10 @@ class Motion:
             if seconds - before.seconds < TIMINGS.frozen:
                 return False
             self.frozen = True
+        if difference > now.least_change:
+            now = now.with_noise_since(before)
+        elif difference == 0:
+            now = replace(now, noise=before.noise)
         self.thumbnail = now
         if difference > now.least_change and _enough(moving := now.differs_from(before) & self.inside):
             self._note(moving, seconds)

@@ -140,7 +140,9 @@ class Watcher:
         return motion.changed(self.dice, apart_from=taken)
 
     def _read(self, frame: Frame, seconds: float) -> None:
-        dice = self._tray_reader.dice_among(self._tray_reader.read(frame), frame)
+        seen = self._tray_reader.read(frame)
+        seen_again = [die for die in seen if _among(die, self._rest.dice, SAME_PLACE)]  # However faint, no clutter.
+        dice = self._tray_reader.dice_among(seen, frame) or seen_again
         self._motion.mark_read()
         if self.phase is not Phase.IDLE and _same_places(dice, self._rest.dice):
             since = self._rest.since
@@ -189,7 +191,9 @@ class Watcher:
             may_yet_come = problem.reason is Reason.MISSING and rolling and rested < TIMINGS.ask_not_all_thrown
             # On a slow machine, dice can land while the empty tray is being read. So it is read once more.
             unconfirmed = not self._known.dice and self._read_at - self._rest.since < TIMINGS.retry
-            due = rested >= problem.ask_after and not (may_yet_come or unconfirmed)
+            # A faint die that only some readings find begins a new rest each time, though nothing moves.
+            waited = max(rested, seconds - motion.last_moved)
+            due = waited >= problem.ask_after and not (may_yet_come or unconfirmed)
             return self._ask(problem.reason, self._rest.since) if due else None
         # Something still rolls, or has come to rest since the reading: perhaps a third die.
         unread = rolling or (self._read_at < motion.last_rolled and motion.changed(most_dice=self.dice))
@@ -205,7 +209,8 @@ class Watcher:
             return None
         since = self._readings[0].since
         seen = [die for reading in self._readings for die in reading.dice]
-        spinning = self._readings[1].any_lies_still(frame) and not self._motion.moves_beyond(seen)
+        only_dice_move = self._motion.last_moved > self._readings[1].since and not self._motion.moves_beyond(seen)
+        spinning = only_dice_move and self._readings[1].any_lies_still(frame)
         if seconds - since < (TIMINGS.longest_spin if spinning else TIMINGS.ask_restless):
             return None
         self._judge(frame, since)

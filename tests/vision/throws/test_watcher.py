@@ -289,6 +289,30 @@ def test_an_uncertain_face_is_asked_about_with_a_guess(reader):
     assert table.show(stage.throw(1, 2), stage.hold(1)) == [(1, 2)]
 
 
+@pytest.mark.parametrize("presences", [(0.95, 0.45), (0.95, 0), (0.85, 0.45), (0.85, 0.8)])
+def test_dice_that_some_readings_hardly_find_are_asked_about(presences):
+    class Wavering(Reader):
+        looks = itertools.cycle([(0.95, 0.5), presences])
+
+        def read_at(self, frame, die_px):
+            dice = sorted(super().read_at(frame, die_px).dice, key=lambda die: die.x)
+            faint = zip(dice, next(self.looks), strict=False)
+            return Reading.of(replace(die, presence=share, doubt=Reason.UNCERTAIN) for die, share in faint if share)
+
+    table = Table(Wavering())
+    stage = table.stage
+    assert table.show(stage.hold(0.3), stage.throw(3, 5), stage.hold(2.5)) in ([Reason.UNCERTAIN], [Reason.MISSING])
+
+
+def test_heavy_noise_is_not_taken_for_motion(reader):
+    table = Table(reader)
+    stage = table.stage = FairStage(noise=25)
+    stage.exposure = 0.6
+    assert table.show(stage.hold(1.5)) == [] and table.watcher.still
+    assert table.show(stage.throw(4), stage.hold(2.5)) == [Reason.MISSING]
+    assert table.show(stage.throw(2, first=1), stage.hold(0.7)) == [(2, 4)]
+
+
 def test_a_sleeve_at_the_edge_does_not_delay_a_throw(table):
     table.stage.lay(0, 3, LEFT_PLACE)
     table.stage.lay(1, 4, RIGHT_PLACE)
