@@ -49,7 +49,9 @@ def verdict(reading: Reading, faces: str) -> str:
     read = "".join(map(str, reading.faces))
     if not reading.sure:
         return "asked"
-    return "right" if read == faces else "wrong face" if len(read) == len(faces) else "wrong count"
+    if len(read) != len(faces):  # The table announces neither.
+        return "too few dice" if len(read) < len(faces) else "too many dice"
+    return "right" if read == faces else "wrong face"
 
 
 def score_photos(rows: Iterable[Row], folder: Path, verbose: bool) -> Tallies:

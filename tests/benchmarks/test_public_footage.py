@@ -24,11 +24,12 @@ def test_a_reading_is_judged_against_its_label(tmp_path):
     write_video(tmp_path / "a/b/dice.avi", film, 10)
     row = {"repository": "a/b", "tier": "table", "die_px": "38", "dice": "2"}
 
-    photos = [row | {"path": "dice.png", "faces": faces} for faces in ("25", "26", "255")]
+    photos = [row | {"path": "dice.png", "faces": faces} for faces in ("25", "26", "255", "2")]
     assert score_photos(photos, tmp_path, False)["read, table photos"] == {
         "right": 1,
         "wrong face": 1,
-        "wrong count": 1,
+        "too few dice": 1,
+        "too many dice": 1,
     }
 
     videos = [row | {"path": "dice.avi", "throws": throws} for throws in ("25@10-20", "26@10-20")]
