@@ -31,7 +31,8 @@ class BareFloor:
         self._floors = [without(picture.picture, places) for picture, places in self._pictures]
         self._watched = cv2.erode(inside, EDGE, borderValue=(0,)) | self._pictures[0][1]
         picture, dice = pictures[0]
-        self._least = DIE_AREA * (dice[0].size * picture.scale) ** 2
+        face = (dice[0].size * picture.scale) ** 2
+        self._least, self._hand = DIE_AREA * face, HAND_AREA * face
 
     def matches(self, thumbnail: Thumbnail) -> bool:
         edges, found = self._watched.copy(), self._watched.copy()
@@ -41,6 +42,9 @@ class BareFloor:
             return False
         for floor in self._floors:
             found &= things(thumbnail.picture, floor)
+        if self._least <= np.count_nonzero(found) < self._hand:
+            # Where long shadows hide the floor in both pictures, bare floor differs too. But it does not stand out.
+            found &= things(thumbnail.picture, without(thumbnail.picture, cv2.dilate(found, NEIGHBOURS, iterations=2)))
         return bool(np.count_nonzero(found) < self._least)
 
 

@@ -10,6 +10,7 @@ from benchmarks.scenes import kinds
 from benchmarks.scenes.fair_stage import FairStage
 from glueckhaus_cam.simulation import props, textures, trays
 from glueckhaus_cam.simulation.demo import FPS, demo_frames
+from glueckhaus_cam.simulation.geometry import Lamp, Light, direction
 from glueckhaus_cam.vision.dice.reader import Reader
 from glueckhaus_cam.vision.dice.reading import Die, Reading, Reason
 from glueckhaus_cam.vision.throws.events import Throw
@@ -19,8 +20,8 @@ LEFT_PLACE, RIGHT_PLACE = 260 + 220j, 350 + 260j
 
 
 class Table:
-    def __init__(self, reader, seed=0, fps=15, sized=True, tray=trays.CORNERS):
-        self.stage = FairStage(seed, fps)
+    def __init__(self, reader, seed=0, fps=15, sized=True, tray=trays.CORNERS, look=None):
+        self.stage = FairStage(seed, fps, look)
         self.watcher = Watcher(reader, 2, self.stage.die_px if sized else None, tray)
         self.events = []
 
@@ -357,6 +358,19 @@ def test_random_throws_are_each_counted_once_at_any_frame_rate(reader, fps):
             stage.hold(0.3),
         )
         assert table.show(*films) == [tuple(sorted(faces))]
+
+
+@pytest.mark.parametrize("step", [25 + 25j, -25 - 25j])
+def test_in_a_low_sun_the_same_faces_count_again_where_the_old_shadows_lay(reader, step):
+    low_sun = Light(0.5, (Lamp(direction(0.9, 4), 0.9, 0.05),))
+    table = Table(reader, look=replace(trays.Tray.plain(), light=low_sun))
+    stage = table.stage
+    table.show(stage.hold(0.3))
+    for offset in (0, step):
+        stage.lay(0, 3, LEFT_PLACE + offset)
+        stage.lay(1, 4, RIGHT_PLACE + 90 - offset)
+        films = stage.roll_in([0, 1]), stage.hold(1.2), stage.reach(take=[0, 1]), stage.hold(0.5)
+        assert table.show(*films) == [(3, 4)]
 
 
 def test_without_calibration_the_first_throw_shows_the_size_of_a_die(reader):
