@@ -1,6 +1,7 @@
 """Picture files as people have them, as frames."""
 
 import warnings
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -34,13 +35,14 @@ def load_picture(path: Path) -> Frame:
     """The picture upright, in 8-bit colour, with white behind anything transparent."""
     try:
         _check_file(path)
-        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS) as picture:
-            if picture.width * picture.height > MAX_PICTURE_PIXELS:
-                raise Image.DecompressionBombError
-            picture.load()
-            upright = ImageOps.exif_transpose(picture)
+        with warnings.catch_warnings(action="ignore"):
+            # Unlike Pillow's own `with`, `closing` frees the pixels too. `upright` is a copy.
+            with closing(Image.open(path, formats=FORMATS)) as picture:
+                if picture.width * picture.height > MAX_PICTURE_PIXELS:
+                    raise Image.DecompressionBombError
+                picture.load()
+                upright = ImageOps.exif_transpose(picture)
             assert upright is not None
-            picture.close()  # Frees its pixels: `upright` is a copy.
             return _as_frame(upright)
     except Image.DecompressionBombError as error:
         limit = MAX_PICTURE_PIXELS // 1_000_000
