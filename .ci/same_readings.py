@@ -1,4 +1,4 @@
-"""Fail unless `read` and `coins` answer alike under this OpenCV and under those installed in the folders given."""
+"""Fail unless `read` and `coins` answer alike with this OpenCV and Pillow, and with those in the folders given."""
 
 import json
 import os
