@@ -4,6 +4,8 @@ import itertools
 import math
 import os
 import re
+import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 import charset_normalizer
@@ -17,15 +19,31 @@ LONE_NUL = re.compile(r"(?<!\0)\0(?!\0)")
 NOT_ASCII = re.compile(r"[^\t\r\n -~]+")
 
 
-def write_safely(path: Path, content: bytes) -> None:
-    """Replace a file so that a power cut leaves either the old content or the new."""
+def write_safely(path: Path, content: bytes | Iterable[bytes], private: bool = False) -> None:
+    """Replace a file so that a power cut leaves the old content or the new. Only its owner may read a private one."""
     draft = path.with_name(f".{path.name}.draft")
-    with draft.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
+    draft.unlink(missing_ok=True)
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600 if private else 0o666)) as file:
+            file.writelines([content] if isinstance(content, bytes) else content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
     sync_folder(path.parent)
+
+
+def lock(descriptor: int, shared: bool = False) -> None:
+    """Hold an open file until it is closed. Raises BlockingIOError or PermissionError if another process holds it."""
+    if sys.platform == "win32":  # It has no shared locks.
+        import msvcrt
+
+        msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+    else:
+        import fcntl
+
+        fcntl.flock(descriptor, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB)
 
 
 def sync_folder(folder: Path) -> None:

@@ -1,12 +1,11 @@
 """One writer for each data folder."""
 
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
 
 from glueckhaus_cam.errors import BadInputError
+from glueckhaus_cam.files import lock
 
 LOCK_NAME = ".lock"
 STOP_IT = "Stop that one first (as a service: sudo systemctl stop glueckhaus-cam), or give another folder with --data."
@@ -20,7 +19,7 @@ class FolderInUseError(BadInputError):
 def data_lock(data: Path, cure: str = STOP_IT) -> Iterator[None]:
     """Make the folder and hold it. The system lets go when the process dies, so a power cut leaves no stale lock."""
     try:
-        data.mkdir(parents=True, exist_ok=True)
+        data.mkdir(0o700, parents=True, exist_ok=True)  # It will hold names and the PIN.
         file = (data / LOCK_NAME).open("ab")
     except OSError as error:
         cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
@@ -29,18 +28,7 @@ def data_lock(data: Path, cure: str = STOP_IT) -> Iterator[None]:
         ) from error
     with file:
         try:
-            _lock(file)
+            lock(file.fileno())
         except (BlockingIOError, PermissionError) as error:
             raise FolderInUseError(f"Another glueckhaus-cam is already using {data}. {cure}") from error
         yield
-
-
-def _lock(file: BinaryIO) -> None:
-    if sys.platform == "win32":
-        import msvcrt
-
-        msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-    else:
-        import fcntl
-
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -20,6 +20,7 @@ from glueckhaus_cam.devices.devices import Devices, open_devices
 from glueckhaus_cam.devices.notify import Notifier
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.logbook import Logbook
+from glueckhaus_cam.logbook.recovery.restore import finish_restore
 from glueckhaus_cam.settings import CameraSettings, Settings, prepare_settings, prepare_unattended
 from glueckhaus_cam.setup.runner import NOT_SET_UP, SetupRunner
 from glueckhaus_cam.table.commands import ReportHealth, ShowSetup, StartGame, Stop
@@ -64,14 +65,8 @@ def run_table(plan: Plan) -> None:
         raise BadInputError("--port is for the pages, and --no-web turns them off. Leave out one of the two.")
     terminal = Terminal(plan.as_json, redraw=plan.rolls is None, nameless=is_service())
     roll_input = None if plan.rolls is None else RollInput(plan.rolls, terminal)
-    # The logbook opens before any other file is read, because it completes an interrupted restore.
-    with (
-        failing_aloud(plan.data, plan.simulate),
-        data_lock(plan.data),
-        Logbook(plan.data) as logbook,
-        ExitStack() as stack,
-    ):
-        parts = _assemble(plan, logbook, terminal, stack)
+    with failing_aloud(plan.data, plan.simulate), data_lock(plan.data), ExitStack() as stack:
+        parts = _assemble(plan, terminal, stack)
         runs_out = roll_input is not None or (parts.link is not None and not parts.link.camera.source.live)
         _work(parts, plan.start, terminal, roll_input, runs_out)
         if runs_out and not plan.simulate:
@@ -81,7 +76,8 @@ def run_table(plan: Plan) -> None:
                 rolls_from.check()
 
 
-def _assemble(plan: Plan, logbook: Logbook, terminal: Terminal, stack: ExitStack) -> Parts:
+def _assemble(plan: Plan, terminal: Terminal, stack: ExitStack) -> Parts:
+    finish_restore(plan.data)
     settings, settings_note = (prepare_unattended if is_service() else prepare_settings)(plan.data)
     calibration, calibration_note = load_calibration(plan.data)
     source, source_note = _source(plan, settings)
@@ -90,6 +86,7 @@ def _assemble(plan: Plan, logbook: Logbook, terminal: Terminal, stack: ExitStack
     if plan.start is not None:
         choice_for(plan.start, settings.rules)
 
+    logbook = stack.enter_context(Logbook(plan.data))  # After the checks, since it upgrades an old log.
     devices = stack.enter_context(open_devices(settings, plan.simulate))
     devices.lights.set_map(calibration.lights if calibration else {})
     table = Table(plan.data, settings, logbook, devices, report=terminal.report, simulated=plan.simulate)

@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import hmac
+import logging
 import re
 import secrets
 import threading
@@ -21,7 +22,8 @@ SIGNATURE_CHARACTERS = 64
 
 def staff_pin(data: Path) -> str:
     """This table's PIN, made on first use. The owner may write another into its file."""
-    return _secret(data / PIN_FILE, r"[0-9]{4,12}", lambda: f"{secrets.randbelow(10**6):06d}")
+    cure = "A PIN has 4 to 12 digits. The table has made a new one, so print its card again."
+    return _secret(data / PIN_FILE, r"[0-9]{4,12}", lambda: f"{secrets.randbelow(10**6):06d}", cure)
 
 
 class Sessions:
@@ -59,8 +61,8 @@ class Sessions:
 
 
 def staff_sessions(data: Path) -> Sessions:
-    pin, key = staff_pin(data), _secret(data / KEY_FILE, r"[0-9a-f]{64}", lambda: secrets.token_hex(32))
-    return Sessions(pin, key, data / SIGNED_OUT_FILE)
+    key = _secret(data / KEY_FILE, r"[0-9a-f]{64}", lambda: secrets.token_hex(32), "Sign in again.")
+    return Sessions(staff_pin(data), key, data / SIGNED_OUT_FILE)
 
 
 def _digest(token: str) -> str:
@@ -74,17 +76,17 @@ def _signed_out(path: Path) -> set[str]:
         return set()
 
 
-def _secret(path: Path, pattern: str, make: Callable[[], str]) -> str:
+def _secret(path: Path, pattern: str, make: Callable[[], str], cure: str) -> str:
     try:
         if path.exists():
-            kept = files.read_text(path, limits.MAX_SETTINGS_BYTES).strip()
+            kept = re.sub(r"[\s-]", "", files.read_text(path, limits.MAX_SETTINGS_BYTES))
             if re.fullmatch(pattern, kept):
                 return kept
-            files.set_aside(path)
+            aside = files.set_aside(path)
+            logging.getLogger(__name__).warning("%s was unusable, and is kept as %s. %s", path, aside.name, cure)
         secret = make()
         path.parent.mkdir(parents=True, exist_ok=True)
-        files.write_safely(path, f"{secret}\n".encode())
-        path.chmod(0o600)
+        files.write_safely(path, f"{secret}\n".encode(), private=True)
     except OSError as error:
         raise BadInputError(f"Cannot write {path}: {error.strerror}. Choose another folder with --data.") from error
     return secret

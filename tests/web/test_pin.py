@@ -16,17 +16,20 @@ def test_the_pin_is_made_once_and_kept_from_other_users(tmp_path):
     assert (tmp_path / PIN_FILE).stat().st_mode & 0o077 == 0
 
 
-@pytest.mark.parametrize("saved", [b"0042", b" 0042\r\n", codecs.BOM_UTF8 + b"0042", "0042\r\n".encode("utf-16")])
+@pytest.mark.parametrize(
+    "saved", [b"00 42", b"00-42", b" 0042\r\n", codecs.BOM_UTF8 + b"0042", "0042\r\n".encode("utf-16")]
+)
 def test_the_owner_may_write_a_pin_in_any_editor(tmp_path, saved):
     (tmp_path / PIN_FILE).write_bytes(saved)
     assert staff_pin(tmp_path) == "0042"
 
 
 @pytest.mark.parametrize("saved", [b"", b"12", b"\0\0\0\0\0\0\0", b"open sesame"])
-def test_a_damaged_pin_is_set_aside_and_never_signs_in(tmp_path, saved):
+def test_a_damaged_pin_is_set_aside_and_never_signs_in(tmp_path, saved, caplog):
     (tmp_path / PIN_FILE).write_bytes(saved)
     assert re.fullmatch(r"\d{6}", staff_pin(tmp_path))
     assert (tmp_path / f"{PIN_FILE}.damaged-1").read_bytes() == saved
+    assert "print its card again" in caplog.text
 
 
 def test_a_folder_that_cannot_be_written_is_named(tmp_path):
