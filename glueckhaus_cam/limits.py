@@ -9,7 +9,10 @@ MAX_SETTINGS_BYTES = 100_000
 MAX_CALIBRATION_BYTES = 2_000_000  # It holds a picture of the bare board.
 MAX_ROLLS_FILE_BYTES = 50_000_000
 MAX_ROLLS_FILE_LINES = 1_000_000  # Ten seasons. A full-size file of short lines would take most of a minute to check.
-MAX_REQUEST_BYTES = 32_000
+MAX_REQUEST_BYTES = 32_000  # A route that takes an upload names its own limit.
+MAX_UPLOAD_SECONDS = 3600
+MAX_FILE_NAME_CHARACTERS = 100  # Of an upload, as messages show it.
+ROOM_BESIDE_UPLOADS_BYTES = 200_000_000  # An upload never takes the room that a day's rolls need.
 
 MAX_PICTURE_BYTES = 100_000_000
 MAX_PICTURE_PIXELS = 64_000_000  # A 50-megapixel phone fits.

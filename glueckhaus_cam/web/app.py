@@ -9,12 +9,11 @@ from flask import Flask, jsonify, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
-from glueckhaus_cam import limits
 from glueckhaus_cam.errors import BadInputError, GlueckhausError
 from glueckhaus_cam.logbook import Archive
 from glueckhaus_cam.setup.runner import SetupRunner
 from glueckhaus_cam.table.table import Table
-from glueckhaus_cam.web import guards
+from glueckhaus_cam.web import guards, uploads
 from glueckhaus_cam.web.auth import StaffAuth
 from glueckhaus_cam.web.camera import LiveView, camera_blueprint
 from glueckhaus_cam.web.display import StateCache, display_blueprint
@@ -58,18 +57,18 @@ def create_review_app(archive: Archive) -> tuple[Flask, str]:
 
 def create_base_app(data: Path) -> Flask:
     """An app with the theme, the guards and the PIN of this data folder, but no pages of its own."""
-    return _guarded_app(staff_sessions(data))
+    return _guarded_app(staff_sessions(data), data)  # On a Pi, /tmp is in memory.
 
 
-def _guarded_app(sessions: Sessions) -> Flask:
+def _guarded_app(sessions: Sessions, upload_folder: Path | None = None) -> Flask:
     mimetypes.add_type("text/javascript", ".js")  # Windows may call it plain text, which browsers will not run.
     app = Flask("glueckhaus_cam.web")
-    app.config["MAX_CONTENT_LENGTH"] = limits.MAX_REQUEST_BYTES
+    app.config["UPLOAD_FOLDER"] = upload_folder
     app.jinja_options = {**app.jinja_options, "trim_blocks": True, "lstrip_blocks": True}
     app.extensions["closers"] = []
     app.before_request(guards.refuse_other_sites)
     app.register_blueprint(StaffAuth(sessions).blueprint())
-    app.before_request(guards.refuse_large_bodies)
+    app.before_request(uploads.refuse_large_bodies)
     app.after_request(guards.add_headers)
     app.register_error_handler(HTTPException, _explain)
     app.register_error_handler(GlueckhausError, _explain)

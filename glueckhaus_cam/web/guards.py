@@ -4,8 +4,6 @@ from urllib.parse import urlsplit
 
 from flask import Response, abort, request
 
-from glueckhaus_cam import limits
-
 READING_METHODS = ("GET", "HEAD", "OPTIONS")
 
 HEADERS = {
@@ -26,11 +24,6 @@ def refuse_other_sites() -> None:
     foreign_page = page is not None and _host_of(page) != request.host.lower()
     if foreign_page or request.headers.get("Sec-Fetch-Site", "none") not in ("same-origin", "none"):
         abort(403, "This request came from another site. Open the table's own page and try again.")
-
-
-def refuse_large_bodies() -> None:
-    if (request.content_length or 0) > limits.MAX_REQUEST_BYTES:
-        abort(413, f"The request is larger than {limits.MAX_REQUEST_BYTES:,} bytes. Send less.")
 
 
 def add_headers(response: Response) -> Response:

@@ -1,13 +1,13 @@
 """What the table has learnt about its own dice, behind the PIN."""
 
-import struct
+import io
 from typing import Any
 
 from flask import Blueprint, Response, abort
+from PIL import Image
 
 from glueckhaus_cam.setup.dialogue import SetupState
 from glueckhaus_cam.setup.runner import SetupRunner
-from glueckhaus_cam.vision.dice.reading import Frame
 
 
 def lessons_blueprint(runner: SetupRunner) -> Blueprint:
@@ -24,12 +24,14 @@ def lessons_blueprint(runner: SetupRunner) -> Blueprint:
             "can_teach": runner.can_teach,
         }
 
-    @pages.get("/lessons/<int:face>.bmp")
+    @pages.get("/lessons/<int:face>.png")
     def picture(face: int) -> Response:
         pictures = {each.face: each.picture for each in lessons.known().faces}
         if face not in pictures:
             abort(404, "That face has had no lesson.")
-        return Response(_bitmap(pictures[face]), mimetype="image/bmp")
+        png = io.BytesIO()
+        Image.fromarray(pictures[face][..., ::-1]).save(png, "PNG")
+        return Response(png.getvalue(), mimetype="image/png")
 
     @pages.post("/api/lessons/teach")
     def teach() -> SetupState:
@@ -47,10 +49,3 @@ def lessons_blueprint(runner: SetupRunner) -> Blueprint:
         return state()
 
     return pages
-
-
-def _bitmap(picture: Frame) -> bytes:
-    """The table's process has no OpenCV, and a BMP needs no encoder. The width must be a multiple of four."""
-    height, width = picture.shape[:2]
-    header = struct.pack("<2sI4xIIiiHH24x", b"BM", 54 + picture.nbytes, 54, 40, width, height, 1, 24)
-    return header + bytes(picture[::-1].tobytes())

@@ -4,40 +4,36 @@ import asyncio
 import errno
 import socket
 import threading
+import time
 from collections import Counter
 from concurrent.futures import Future
 from typing import Any, Self
 
 from flask import Flask
-from tornado.iostream import IOStream
-from tornado.tcpserver import TCPServer
-from tornado.wsgi import WSGIContainer
+from tornado.httpserver import HTTPServer
+from tornado.httputil import HTTPConnection, HTTPMessageDelegate
+from tornado.web import Application
 
 from glueckhaus_cam import limits
 from glueckhaus_cam.errors import BadInputError
+from glueckhaus_cam.web import handler
 from glueckhaus_cam.web.address import page_address
-from glueckhaus_cam.web.connection import READ_BYTES, Connection
-from glueckhaus_cam.web.dispatcher import Dispatcher
+from glueckhaus_cam.web.waiting import News, Threads
 
 SPARE_PORTS = 20
+LAST_ANSWER_SECONDS = 2.0  # The request that restarts the table is still answered.
 
 
 class Server:
     """Serves an app from the moment it is made until it is closed."""
 
     def __init__(self, app: Flask, host: str, port: int, or_next: bool = False) -> None:
-        listener = _listen(host, port, SPARE_PORTS if or_next else 0)
-        listener.setblocking(False)
-        self.port: int = listener.getsockname()[1]
-        self._host, self._app = host, app
-        self._dispatcher = Dispatcher(app)
-        self._closing: Future[None] = Future()
-        self._thread = threading.Thread(target=asyncio.run, args=[self._serve(listener)], name="pages", daemon=True)
-        self._thread.start()
+        self._app = app
+        self._start(host, port, SPARE_PORTS if or_next else 0)
 
     @property
     def address(self) -> str:
-        return page_address(self._host, self.port)
+        return page_address(self.host, self.port)
 
     def __enter__(self) -> Self:
         return self
@@ -45,42 +41,68 @@ class Server:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def move_to(self, host: str) -> None:
+        """Drop every connection, and serve the same pages on another of this computer's addresses."""
+        self._stop()
+        self._start(host, self.port, SPARE_PORTS)
+
     def close(self) -> None:
-        if self._closing.done():
-            return
-        self._closing.set_result(None)
-        self._thread.join()
-        self._dispatcher.close()
-        for close in self._app.extensions["closers"]:
-            close()
+        self._stop()
+        while closers := self._app.extensions["closers"]:
+            closers.pop()()
+
+    def _start(self, host: str, port: int, spare: int) -> None:
+        listener = _listen(host, port, spare)
+        listener.setblocking(False)
+        self.host = host
+        self.port: int = listener.getsockname()[1]
+        self._closing: Future[None] = Future()
+        self._thread = threading.Thread(target=asyncio.run, args=[self._serve(listener)], name="pages", daemon=True)
+        self._thread.start()
+
+    def _stop(self) -> None:
+        if not self._closing.done():
+            self._closing.set_result(None)
+            self._thread.join()
 
     async def _serve(self, listener: socket.socket) -> None:
-        acceptor = _Acceptor(self._app, self._dispatcher)
-        acceptor.add_socket(listener)
+        site = handler.Site(self._app, Threads(), News(self._app.extensions.get("tag", str)))
+        server = _CappedServer(
+            Application([(".*", handler.FlaskHandler, {"site": site})], log_function=lambda _: None),
+            max_header_size=handler.READ_BYTES,
+            max_body_size=handler.READ_BYTES,
+            max_buffer_size=4 * handler.READ_BYTES,
+            idle_connection_timeout=handler.STALLED_SECONDS,
+            body_timeout=handler.STALLED_SECONDS,
+        )
+        server.idle_since = site.connections
+        server.add_socket(listener)
         await asyncio.wrap_future(self._closing)
-        acceptor.stop()
-        for connection in acceptor.connections:
-            connection.close()
-        await asyncio.gather(*(connection.closed for connection in acceptor.connections))
+        server.stop()
+        if site.changes:
+            await asyncio.wait(site.changes, timeout=LAST_ANSWER_SECONDS)
+        await server.close_all_connections()
+        site.threads.close()
 
 
-class _Acceptor(TCPServer):
+class _CappedServer(HTTPServer):
     """Takes every new connection. When full, it drops the quietest connection of the address that has the most."""
 
-    def __init__(self, app: Flask, dispatcher: Dispatcher) -> None:
-        super().__init__(max_buffer_size=4 * READ_BYTES)
-        self.connections: set[Connection] = set()
-        self._wsgi, self._dispatcher = WSGIContainer(app), dispatcher
+    idle_since: dict[Any, float]
 
-    def handle_stream(self, stream: IOStream, address: tuple[Any, ...]) -> None:
-        if len(self.connections) >= limits.MAX_CONNECTIONS:
-            counts = Counter(other.address for other in self.connections)
-            quietest = max(self.connections, key=lambda other: (counts[other.address], -other.asked_at))
-            self.connections.remove(quietest)
-            quietest.close()
-        connection = Connection(stream, address[0], self._wsgi, self._dispatcher)
-        self.connections.add(connection)
-        connection.closed.add_done_callback(lambda _: self.connections.discard(connection))
+    def start_request(self, server_conn: object, request_conn: HTTPConnection) -> HTTPMessageDelegate:
+        idle_since = self.idle_since
+        idle_since[server_conn] = time.monotonic()
+        if len(idle_since) > limits.MAX_CONNECTIONS:
+            counts = Counter(other.context.remote_ip for other in idle_since)
+            quietest = max(idle_since, key=lambda other: (counts[other.context.remote_ip], -idle_since[other]))
+            del idle_since[quietest]
+            quietest.stream.close()
+        return super().start_request(server_conn, request_conn)
+
+    def on_close(self, server_conn: object) -> None:
+        self.idle_since.pop(server_conn, None)
+        super().on_close(server_conn)
 
 
 def _listen(host: str, port: int, spare: int) -> socket.socket:

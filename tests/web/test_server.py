@@ -1,23 +1,27 @@
 import logging
+import random
 import socket
 import threading
 from contextlib import ExitStack, closing
-from http.client import HTTPConnection, parse_headers
+from http.client import HTTPConnection, IncompleteRead, parse_headers
 
 import ifaddr
 import pytest
 
 from glueckhaus_cam import limits
 from glueckhaus_cam.errors import BadInputError
-from glueckhaus_cam.web import address, connection, dispatcher
+from glueckhaus_cam.web import address, handler, waiting
 from glueckhaus_cam.web.address import page_address, qr_text
 from glueckhaus_cam.web.app import create_base_app
 from glueckhaus_cam.web.pin import staff_pin
 from glueckhaus_cam.web.server import Server
+from glueckhaus_cam.web.uploads import save_upload, takes_upload
+from tests.web.serving import signed_in_client
 
 PATIENCE = 30
 PHONES = 30
 HOST = "127.0.0.1"
+UPLOAD_BYTES = 5_000_000
 
 
 class Site:
@@ -34,7 +38,12 @@ class Site:
         app.add_url_rule("/hang", "hang", lambda: str(self.let_go.wait(2 * PATIENCE)))
         app.add_url_rule("/large", "large", lambda: "x" * 1_000_000)
         app.add_url_rule("/download", "download", self._download)
-        self.port = stack.enter_context(Server(app, HOST, 0)).port
+        app.add_url_rule("/broken", "broken", lambda: (b"x" * (1 // left) for left in (1, 0)))
+        receive = takes_upload(UPLOAD_BYTES)(lambda: save_upload(data / "upload") or {})
+        app.add_url_rule("/staff/api/upload", "upload", receive, methods=["POST"])
+        self.server = stack.enter_context(Server(app, HOST, 0))
+        self.port = self.server.port
+        self.cookie = signed_in_client(app, data).get("/state").request.headers["Cookie"]
         stack.callback(self.let_go.set)
 
     def _download(self):
@@ -62,8 +71,8 @@ class Site:
 @pytest.fixture
 def site(tmp_path, monkeypatch):
     # Longer than any test waits: nothing may pass merely because a wait ran out.
-    monkeypatch.setattr(dispatcher, "HOLD_SECONDS", 600)
-    monkeypatch.setattr(connection, "STALLED_SECONDS", 600)
+    monkeypatch.setattr(waiting, "HOLD_SECONDS", 600)
+    monkeypatch.setattr(handler, "STALLED_SECONDS", 600)
     with ExitStack() as stack:
         yield Site(tmp_path, stack)
 
@@ -80,7 +89,7 @@ def test_a_phone_that_missed_the_news_is_told_at_once(site):
 
 
 def test_a_phone_is_answered_in_the_end_even_with_no_news(site, monkeypatch):
-    monkeypatch.setattr(dispatcher, "HOLD_SECONDS", 0.05)
+    monkeypatch.setattr(waiting, "HOLD_SECONDS", 0.05)
     assert site.get("/state?after=1") == "1"
 
 
@@ -150,7 +159,7 @@ def test_a_newcomer_gets_in_when_every_connection_is_taken(site, monkeypatch):
 
 
 def test_a_download_that_nobody_reads_gives_its_thread_back(site, monkeypatch):
-    monkeypatch.setattr(connection, "STALLED_SECONDS", 0.5)
+    monkeypatch.setattr(handler, "STALLED_SECONDS", 0.5)
     site.ask("/download")
     assert site.download_dropped.wait(PATIENCE)
 
@@ -158,7 +167,7 @@ def test_a_download_that_nobody_reads_gives_its_thread_back(site, monkeypatch):
 @pytest.mark.parametrize(
     ("raw", "status"),
     [
-        (b"POST /api/rolls HTTP/1.1\r\nHost: t\r\nContent-Length: 999999999\r\n\r\n", b"413"),
+        (b"POST /staff/sign-in HTTP/1.1\r\nHost: t\r\nContent-Length: 999999999\r\n\r\n", b"413"),
         (b"GET / HTTP/1.1\r\nHost: t\r\nCookie: " + b"x" * limits.MAX_HEADER_BYTES + b"\r\n\r\n", b"431"),
         (b"\x16\x03\x01 a phone that tries HTTPS\r\n\r\n", b"400"),
     ],
@@ -166,6 +175,54 @@ def test_a_download_that_nobody_reads_gives_its_thread_back(site, monkeypatch):
 )
 def test_a_huge_or_senseless_request_is_refused_unread(site, raw, status):
     assert site.send(raw).recv(100).split()[1] == status
+    assert site.get("/state") == "1"
+
+
+def test_an_upload_arrives_whole_and_leaves_no_other_file(site, tmp_path):
+    content, before = random.Random(1).randbytes(UPLOAD_BYTES), set(tmp_path.iterdir())
+    with closing(HTTPConnection(HOST, site.port, timeout=PATIENCE)) as phone:
+        phone.request("POST", "/staff/api/upload", content, {"Cookie": site.cookie})
+        assert phone.getresponse().status == 200
+    assert set(tmp_path.iterdir()) - before == {tmp_path / "upload"}
+    assert (tmp_path / "upload").read_bytes() == content
+
+
+@pytest.mark.parametrize(
+    ("headers", "size", "status"),
+    [
+        ("Cookie: none", UPLOAD_BYTES, b"401"),
+        ("Cookie: {cookie}", UPLOAD_BYTES + 1, b"413"),
+        ("Cookie: {cookie}\r\nOrigin: http://example.org", UPLOAD_BYTES, b"403"),
+    ],
+)
+def test_an_upload_is_refused_before_its_first_byte(site, headers, size, status):
+    head = f"POST /staff/api/upload HTTP/1.1\r\nHost: t\r\n{headers}\r\nContent-Length: {size}\r\n\r\n"
+    assert site.send(head.format(cookie=site.cookie).encode()).recv(100).split()[1] == status
+
+
+def test_an_upload_never_takes_the_last_room_on_the_disk(site, monkeypatch):
+    monkeypatch.setattr(limits, "ROOM_BESIDE_UPLOADS_BYTES", 10**18)
+    head = f"POST /staff/api/upload HTTP/1.1\r\nHost: t\r\nCookie: {site.cookie}\r\nContent-Length: 999999\r\n\r\n"
+    assert site.send(head.encode()).recv(100).split()[1] == b"413"
+
+
+def test_stalled_uploads_hold_no_thread(site):
+    head = f"POST /staff/api/upload HTTP/1.1\r\nHost: t\r\nCookie: {site.cookie}\r\nContent-Length: 999999\r\n\r\n"
+    for _ in range(PHONES):
+        site.send(head.encode() + b"x" * 100_000)
+    assert "Staff PIN" in site.get("/staff/sign-in")
+
+
+def test_a_download_that_fails_halfway_does_not_look_whole(site):
+    with pytest.raises(IncompleteRead):
+        site.get("/broken")
+
+
+def test_a_server_that_moves_drops_its_phones_and_keeps_its_port(site):
+    phone = site.ask("/state")
+    phone.getresponse().read()
+    site.server.move_to(HOST)
+    assert phone.sock.recv(1) == b""
     assert site.get("/state") == "1"
 
 

@@ -30,7 +30,7 @@ const showFaces = onChange((faces, version, canTeach) => {
 });
 
 function tile(face, lessons, version) {
-  const src = `/staff/lessons/${face}.bmp?${version}`;
+  const src = `/staff/lessons/${face}.png?${version}`;
   const picture = lessons ? element("img", { src, alt: "", width: 96, height: 96 }) : element("i");
   const words = lessons ? count(lessons, "lesson") : "none";
   const kind = lessons < NEEDED ? "short" : null;
