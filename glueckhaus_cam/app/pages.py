@@ -11,6 +11,7 @@ from glueckhaus_cam.errors import GlueckhausError
 from glueckhaus_cam.settings import WebSettings
 from glueckhaus_cam.setup.runner import SetupRunner
 from glueckhaus_cam.table.commands import ReportHealth
+from glueckhaus_cam.table.restarter import Restarter
 from glueckhaus_cam.table.table import Table
 from glueckhaus_cam.web.address import qr_text
 from glueckhaus_cam.web.pin import staff_pin
@@ -30,15 +31,28 @@ class Pages:
         data: Path,
         runner: SetupRunner,
         camera: CameraSupervisor | None,
+        restarter: Restarter,
         web: WebSettings,
         port: int | None,
     ) -> None:
         self._table, self._data, self._runner, self._web, self._port = table, data, runner, web, port
+        self._restarter = restarter
         self._live_view = camera.live_view if camera else None
         self._server: Server | None = None
         self._shown = False
         self._tried_at = time.monotonic()
         self._try(insist=port is not None and not is_service())
+
+    @property
+    def port(self) -> int | None:
+        return self._server.port if self._server else None
+
+    @property
+    def want_restart(self) -> bool:
+        """A restart waits for the pages' long jobs, which it would cut off."""
+        if self._restarter.wanted is None or self._server is None:
+            return False
+        return not any(job.state.running for job in self._server.app.extensions["jobs"])
 
     def tend(self, terminal: Terminal) -> None:
         """Try again if it is time to, and show the address once there is one."""
@@ -61,7 +75,7 @@ class Pages:
         self._tried_at = time.monotonic()
         try:
             self._pin = staff_pin(self._data)
-            app = create_app(self._table, self._data, self._runner, self._live_view)
+            app = create_app(self._table, self._data, self._runner, self._live_view, self._restarter)
             port = self._web.port if self._port is None else self._port
             self._server = Server(app, self._web.host, port, or_next=self._port is None)
         except (GlueckhausError, OSError) as error:

@@ -2,7 +2,8 @@
 
 import signal
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,15 +16,17 @@ from glueckhaus_cam.app.pages import Pages
 from glueckhaus_cam.app.roll_input import RollInput
 from glueckhaus_cam.app.service import failing_aloud, is_service
 from glueckhaus_cam.app.terminal import Terminal
-from glueckhaus_cam.camera.source import Source
+from glueckhaus_cam.camera.source import Source, SourceKind
 from glueckhaus_cam.devices.devices import Devices, open_devices
 from glueckhaus_cam.devices.notify import Notifier
-from glueckhaus_cam.errors import BadInputError
+from glueckhaus_cam.errors import BadInputError, GlueckhausError
 from glueckhaus_cam.logbook import Logbook
 from glueckhaus_cam.logbook.recovery.restore import finish_restore
 from glueckhaus_cam.settings import CameraSettings, Settings, prepare_settings, prepare_unattended
+from glueckhaus_cam.settings.file import replace_settings
 from glueckhaus_cam.setup.runner import NOT_SET_UP, SetupRunner
 from glueckhaus_cam.table.commands import ReportHealth, ShowSetup, StartGame, Stop
+from glueckhaus_cam.table.restarter import Restarter
 from glueckhaus_cam.table.stored_game import choice_for
 from glueckhaus_cam.table.table import Table
 from glueckhaus_cam.vision.tray.calibration import Calibration, load_calibration
@@ -49,6 +52,7 @@ class Plan:
     no_web: bool = False
     simulate: bool = False
     as_json: bool = False
+    last_port: int | None = None  # After a restart, the pages stay where the browsers look for them.
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,7 @@ class Parts:
     devices: Devices
     link: CameraLink | None
     pages: Pages | None
+    runs_out: bool  # Typed rolls and a film end by themselves.
 
 
 def run_table(plan: Plan) -> None:
@@ -65,18 +70,41 @@ def run_table(plan: Plan) -> None:
         raise BadInputError("--port is for the pages, and --no-web turns them off. Leave out one of the two.")
     terminal = Terminal(plan.as_json, redraw=plan.rolls is None, nameless=is_service())
     roll_input = None if plan.rolls is None else RollInput(plan.rolls, terminal)
+    restarter = Restarter(plan.data)
     with failing_aloud(plan.data, plan.simulate), data_lock(plan.data), ExitStack() as stack:
-        parts = _assemble(plan, terminal, stack)
-        runs_out = roll_input is not None or (parts.link is not None and not parts.link.camera.source.live)
-        _work(parts, plan.start, terminal, roll_input, runs_out)
-        if runs_out and not plan.simulate:
+        parts = _assemble(plan, terminal, restarter, stack)
+        while _work(parts, plan.start, terminal, roll_input):
+            plan = replace(plan, port=None, last_port=parts.pages.port if parts.pages else None)
+            stack.close()
+            terminal = Terminal(plan.as_json, redraw=True, nameless=is_service())
+            plan, parts = _restart(plan, terminal, restarter, stack)
+        if parts.runs_out and not plan.simulate:
             parts.devices.speaker.wait(LAST_WORDS_SECONDS)
         for rolls_from in (parts.link, roll_input):
             if rolls_from:
                 rolls_from.check()
 
 
-def _assemble(plan: Plan, terminal: Terminal, stack: ExitStack) -> Parts:
+def _restart(plan: Plan, terminal: Terminal, restarter: Restarter, stack: ExitStack) -> tuple[Plan, Parts]:
+    """Settings with which the table cannot start are taken back, so that its pages always return."""
+    restart = restarter.take()
+    if plan.source != SourceKind.DEMO:  # The demo's film begins again, and so must its game.
+        plan = replace(plan, start=None)
+    try:
+        for step in restart.steps:
+            _run_with_watchdog_fed(step)
+        changed = replace(plan, source=None) if restart.chooses_camera and plan.squares is None else plan
+        return changed, _assemble(changed, terminal, restarter, stack)
+    except GlueckhausError as error:
+        stack.close()
+        restarter.problem = str(error)
+        if restart.old_settings is not None:
+            replace_settings(plan.data, restart.old_settings)
+            restarter.problem += " The settings are as they were."
+        return plan, _assemble(plan, terminal, restarter, stack)
+
+
+def _assemble(plan: Plan, terminal: Terminal, restarter: Restarter, stack: ExitStack) -> Parts:
     finish_restore(plan.data)
     settings, settings_note = (prepare_unattended if is_service() else prepare_settings)(plan.data)
     calibration, calibration_note = load_calibration(plan.data)
@@ -99,7 +127,8 @@ def _assemble(plan: Plan, terminal: Terminal, stack: ExitStack) -> Parts:
     camera = stack.enter_context(closing(link.camera)) if link else None
     runner = SetupRunner(camera, plan.data, devices, lambda state: _show_setup(table, state["text"]))
     stack.callback(runner.close)
-    pages = None if plan.no_web else Pages(table, plan.data, runner, camera, settings.web, plan.port)
+    web = replace(settings.web, port=plan.last_port or settings.web.port)
+    pages = None if plan.no_web else Pages(table, plan.data, runner, camera, restarter, web, plan.port)
     if pages:
         stack.callback(pages.close)
     if link:
@@ -109,28 +138,45 @@ def _assemble(plan: Plan, terminal: Terminal, stack: ExitStack) -> Parts:
 
     for note in (*devices.notes, *_calibration_hint(source, calibration)):
         terminal.note(note)
-    return Parts(table, devices, link, pages)
+    runs_out = plan.rolls is not None or (source is not None and not source.live)
+    restarter.possible = plan.source == SourceKind.DEMO or not (runs_out or plan.squares)
+    return Parts(table, devices, link, pages, runs_out)
 
 
-def _work(
-    parts: Parts, start: StartGame | None, terminal: Terminal, roll_input: RollInput | None, runs_out: bool
-) -> None:
-    """The working loop. It alone feeds the watchdog, so systemd restarts a table that no longer answers."""
+def _work(parts: Parts, start: StartGame | None, terminal: Terminal, roll_input: RollInput | None) -> bool:
+    """The working loop. It alone feeds the watchdog, so systemd restarts a table that no longer answers.
+
+    Returns whether it ended for a restart in place.
+    """
     table, pages, notifier = parts.table, parts.pages, Notifier()
     with _stopping_on_signals(table):
         if pages:
             pages.tend(terminal)
-        table.open(start, keep_pause=not runs_out)  # Typed rolls and a video have nobody to end a stored pause.
+        table.open(start, keep_pause=not parts.runs_out)  # Typed rolls and a video have nobody to end a stored pause.
         if roll_input:
             roll_input.start(table)
         notifier.ready()
-        while not (table.stopped or terminal.gone):
+        while not (table.stopped or terminal.gone or (pages and pages.want_restart)):
             table.step(TURN_SECONDS)
             notifier.alive(time.monotonic())
             if pages:
                 pages.tend(terminal)
-        notifier.stopping()
+        restarts = not (table.stopped or terminal.gone)
+        if restarts:
+            table.do(Stop())
+        else:
+            notifier.stopping()
         table.close()
+    return restarts
+
+
+def _run_with_watchdog_fed(step: Callable[[], object]) -> None:
+    notifier = Notifier()
+    with ThreadPoolExecutor(1, "restart") as thread:
+        done = thread.submit(step)
+        while not wait([done], TURN_SECONDS).done:
+            notifier.alive(time.monotonic())
+        done.result()
 
 
 @contextmanager

@@ -53,12 +53,27 @@ def change_settings(folder: Path, changes: Mapping[str, Mapping[str, object]]) -
     """Change some values, as in {"voice": {"volume": 50}}, and keep the rest of the file as it is."""
     prepare_settings(folder)
     text = with_changes(_usable_text(folder), changes)
+    return replace_settings(folder, text)
+
+
+def replace_settings(folder: Path, text: str) -> Settings:
     settings = parse(text)
     try:
         _save(folder, text)
     except OSError as error:
         raise BadInputError(f"Cannot save {folder / FILE_NAME}: {error.strerror}. Check the disk.") from error
     return settings
+
+
+def mended_text(folder: Path) -> str:
+    """The file's text, for a page to change. A file with a mistake is set aside for the last good one."""
+    try:
+        prepare_settings(folder)
+    except BadInputError:
+        with contextlib.suppress(OSError):
+            set_aside(folder / FILE_NAME)
+        replace_settings(folder, _last_good(folder))
+    return _usable_text(folder)
 
 
 def _parsed(text: str, folder: Path) -> Settings:
@@ -92,9 +107,15 @@ def _name_of(stand_in: str) -> str:
 def _is_damaged(text: str, last_good: str) -> bool:
     """What a power cut or a bad card leaves. A slip of the hand is not damage: it is named, to be mended."""
     has_junk = any(character < " " and character not in "\t\n" for character in text)
-    lost = last_good.removeprefix(text)
-    cut_short = last_good.startswith(text) and not text.endswith("\n") and "\n" in lost.rstrip() and lost[0] != "\n"
-    return not text.strip() or has_junk or cut_short
+    return not text.strip() or has_junk or _is_cut_short(text, last_good)
+
+
+def _is_cut_short(text: str, last_good: str) -> bool:
+    """Only the beginning of the last good file is left, and a value has gone with the rest."""
+    try:
+        return last_good.startswith(text) and parse(text) != parse(last_good)
+    except BadInputError:
+        return True
 
 
 def _save(folder: Path, text: str) -> None:

@@ -20,6 +20,7 @@ HEADER = f"""\
 # A line that is left out takes its default.
 version = {VERSION}
 """
+FOOTER = "\n# Keep this line last. It tells a removed setting from a file that was cut off.\n"
 HOUSE_RULES_HEADER = """\
 # House rules. Remove the # before one to lay it over every rule set, from the next game on.
 # The values shown are those of classroom."""
@@ -30,7 +31,7 @@ class NewerSettingsError(BadInputError):
 
 
 def default_text() -> str:
-    return HEADER + "".join(f"\n{line}" for name in SECTIONS for line in _section_lines(name))
+    return HEADER + "".join(f"\n{line}" for name in SECTIONS for line in _section_lines(name)) + FOOTER
 
 
 def parse(text: str) -> Settings:

@@ -12,6 +12,7 @@ from werkzeug.exceptions import HTTPException
 from glueckhaus_cam.errors import BadInputError, GlueckhausError
 from glueckhaus_cam.logbook import Archive
 from glueckhaus_cam.setup.runner import SetupRunner
+from glueckhaus_cam.table.restarter import Restarter
 from glueckhaus_cam.table.table import Table
 from glueckhaus_cam.web import guards, uploads
 from glueckhaus_cam.web.auth import StaffAuth
@@ -22,12 +23,16 @@ from glueckhaus_cam.web.games.search_process import SearchProcess
 from glueckhaus_cam.web.lessons import lessons_blueprint
 from glueckhaus_cam.web.pin import Sessions, staff_sessions
 from glueckhaus_cam.web.review import review_blueprint
+from glueckhaus_cam.web.settings import settings_blueprint
 from glueckhaus_cam.web.staff import staff_blueprint
 
 LOG = "/staff/log"
 
 
-def create_app(table: Table, data: Path, runner: SetupRunner, live_view: LiveView | None) -> Flask:
+def create_app(
+    table: Table, data: Path, runner: SetupRunner, live_view: LiveView | None, restarter: Restarter | None = None
+) -> Flask:
+    restarter = restarter or Restarter(data)
     archive = Archive(data)
     state_cache = StateCache(table, archive)
     search_process = SearchProcess()
@@ -35,6 +40,7 @@ def create_app(table: Table, data: Path, runner: SetupRunner, live_view: LiveVie
     app.register_blueprint(display_blueprint(state_cache))
     app.register_blueprint(staff_blueprint(table, archive))
     app.register_blueprint(camera_blueprint(runner, live_view))
+    app.register_blueprint(settings_blueprint(restarter))
     app.register_blueprint(lessons_blueprint(runner))
     app.register_blueprint(review_blueprint(archive), url_prefix=LOG)
     app.register_blueprint(games_blueprint(search_process, table.settings.rules))
@@ -65,7 +71,7 @@ def _guarded_app(sessions: Sessions, upload_folder: Path | None = None) -> Flask
     app = Flask("glueckhaus_cam.web")
     app.config["UPLOAD_FOLDER"] = upload_folder
     app.jinja_options = {**app.jinja_options, "trim_blocks": True, "lstrip_blocks": True}
-    app.extensions["closers"] = []
+    app.extensions["closers"], app.extensions["jobs"] = [], []
     app.before_request(guards.refuse_other_sites)
     app.register_blueprint(StaffAuth(sessions).blueprint())
     app.before_request(uploads.refuse_large_bodies)

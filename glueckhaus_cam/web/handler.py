@@ -50,7 +50,7 @@ class FlaskHandler(RequestHandler):
         # A copy, since `environ` takes headers away that Tornado still needs to read the body.
         own = copy.copy(request)
         own.headers = request.headers.copy()
-        self._environ = WSGIContainer(self._site.app).environ(own) | {"wsgi.input": self._body}
+        self._environ: dict[str, Any] = WSGIContainer(self._site.app).environ(own) | {"wsgi.input": self._body}
         if header_bytes > limits.MAX_HEADER_BYTES:
             self.send_error(431)
         elif length.isdecimal() and float(length) > READ_BYTES:

@@ -28,7 +28,7 @@ class Server:
     """Serves an app from the moment it is made until it is closed."""
 
     def __init__(self, app: Flask, host: str, port: int, or_next: bool = False) -> None:
-        self._app = app
+        self.app = app
         self._start(host, port, SPARE_PORTS if or_next else 0)
 
     @property
@@ -48,7 +48,7 @@ class Server:
 
     def close(self) -> None:
         self._stop()
-        while closers := self._app.extensions["closers"]:
+        while closers := self.app.extensions["closers"]:
             closers.pop()()
 
     def _start(self, host: str, port: int, spare: int) -> None:
@@ -66,7 +66,7 @@ class Server:
             self._thread.join()
 
     async def _serve(self, listener: socket.socket) -> None:
-        site = handler.Site(self._app, Threads(), News(self._app.extensions.get("tag", str)))
+        site = handler.Site(self.app, Threads(), News(self.app.extensions.get("tag", str)))
         server = _CappedServer(
             Application([(".*", handler.FlaskHandler, {"site": site})], log_function=lambda _: None),
             max_header_size=handler.READ_BYTES,

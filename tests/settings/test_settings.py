@@ -94,8 +94,15 @@ def test_a_wrong_key_or_value_is_named_and_the_file_is_left_alone(tmp_path, text
 
 @pytest.mark.parametrize(
     "damaged",
-    [b"", b"\0" * 512, bytes(range(256)), SAMPLE[: SAMPLE.index("= 55") + 3].encode(), SAMPLE.encode()[:8]],
-    ids=["empty", "zeros", "junk", "cut in a number", "cut in a comment"],
+    [
+        b"",
+        b"\0" * 512,
+        bytes(range(256)),
+        SAMPLE[: SAMPLE.index("= 55") + 3].encode(),
+        SAMPLE.encode()[:8],
+        SAMPLE[: SAMPLE.index("[voice]")].encode(),
+    ],
+    ids=["empty", "zeros", "junk", "cut in a number", "cut in a comment", "cut at a line's end"],
 )
 def test_a_damaged_file_is_set_aside_and_the_last_good_settings_return(tmp_path, damaged):
     good, _ = prepare_settings(saved(tmp_path, SAMPLE))
@@ -103,6 +110,12 @@ def test_a_damaged_file_is_set_aside_and_the_last_good_settings_return(tmp_path,
     assert (restored, (tmp_path / "settings.toml.damaged-1").read_bytes()) == (good, damaged)
     assert "the last good settings" in note and "settings.toml.damaged-1" in note
     assert prepare_settings(tmp_path) == (good, None)
+
+
+def test_removing_the_last_setting_by_hand_is_no_damage(tmp_path):
+    change_settings(tmp_path, {"web": {"port": 81}})
+    text = (tmp_path / "settings.toml").read_text(encoding="utf-8")
+    assert prepare_settings(saved(tmp_path, text.replace("port = 81\n", ""))) == (Settings(), None)
 
 
 def test_an_empty_file_with_no_good_copy_gives_the_defaults(tmp_path):
