@@ -4,6 +4,9 @@ MAX_PLAYERS = 12
 MAX_NAME_CHARACTERS = 40
 MAX_COINS = 999  # In one purse or on one square, as a person enters it.
 MAX_NOTE_CHARACTERS = 500
+MAX_CHILDREN = 60  # In a class: two at once.
+MAX_CLASS_MINUTES = 120
+MAX_SAVED_RULES = 20  # The spoken menu steps through them.
 
 MAX_SETTINGS_BYTES = 100_000
 MAX_CALIBRATION_BYTES = 2_000_000  # It holds a picture of the bare board.

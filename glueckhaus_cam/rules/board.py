@@ -24,6 +24,7 @@ class Action(StrEnum):
     KING = "king"
     AGAIN = "again"  # These two arise only from a house rule for four.
     HOUSE = "house"
+    THROW_OFF = "throw-off"  # Between the tied teams of a class. No coin moves.
 
 
 def checked_faces(faces: object) -> Faces:

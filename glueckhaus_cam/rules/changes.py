@@ -21,7 +21,7 @@ def join(game: Game, player: int) -> Game:
     if game.over or not game.rules.join_any_time:
         return replace(game, next_players=(*game.next_players, player))
     game = replace(game, seats=(*game.seats, Seat(player, game.stake - game.rules.ante)))
-    return _with_thrower(game.with_squares({WEDDING: game.board.get(WEDDING, 0) + game.rules.ante}))
+    return game.with_squares({WEDDING: game.board.get(WEDDING, 0) + game.rules.ante}).with_thrower()
 
 
 def leave(game: Game, player: int) -> Game:
@@ -29,17 +29,17 @@ def leave(game: Game, player: int) -> Game:
     if player in game.next_players:
         return replace(game, next_players=tuple(other for other in game.next_players if other != player))
     _check_seated(game, player)
-    had_last_throw = game.turn == player and game.last_round and game.thrower_is_last
-    if game.turn == player:
-        game = game.pass_turn()
-    game = replace(
-        game,
+    left = replace(
+        game.pass_turn() if game.turn == player else game,
         seats=tuple(seat for seat in game.seats if seat.player != player),
         loans=tuple(loan for loan in game.loans if player not in (loan.lender, loan.borrower)),
+        thrown=tuple(other for other in game.thrown if other != player),
     )
-    if game.over:
-        return game
-    return game.end() if had_last_throw or (game.waiting and not game.rules.join_any_time) else _with_thrower(game)
+    if left.over:
+        return left
+    if left.waiting and not left.rules.join_any_time:
+        return replace(left, throw_off={}).end()
+    return _judged(left, game, left.playing)
 
 
 def reseat(game: Game, order: Sequence[int]) -> Game:
@@ -54,9 +54,7 @@ def reseat(game: Game, order: Sequence[int]) -> Game:
 def give_turn(game: Game, player: int) -> Game:
     game.check_open()
     _check_seated(game, player)
-    if player not in game.playing:
-        raise BadInputError("That player has no coins and cannot throw. Give them coins first.")
-    return replace(game, turn=player)
+    return game.with_turn(player)
 
 
 def lend(game: Game, lender: int, borrower: int, coins: int, gift: bool = False) -> Game:
@@ -73,8 +71,9 @@ def lend(game: Game, lender: int, borrower: int, coins: int, gift: bool = False)
     if not 1 <= _checked_coins(coins) <= spare:
         cure = f"Choose from 1 to {spare} coins." if spare > 0 else "Choose another lender."
         raise BadInputError(f"The lender cannot spare {coins} and keep playing. {cure}")
-    game = game.with_purses({lender: game.purses[lender] - coins, borrower: game.purses[borrower] + coins})
-    return _with_thrower(game if gift else replace(game, loans=_with_loan(game.loans, Loan(lender, borrower, coins))))
+    lent = game.with_purses({lender: game.purses[lender] - coins, borrower: game.purses[borrower] + coins})
+    loans = game.loans if gift else _with_loan(game.loans, Loan(lender, borrower, coins))
+    return _judged(replace(lent, loans=loans), game, game.playing)
 
 
 def set_coins(game: Game, board: Mapping[int, int], purses: Mapping[int, int], house: int | None = None) -> Game:
@@ -88,9 +87,14 @@ def set_coins(game: Game, board: Mapping[int, int], purses: Mapping[int, int], h
     changed = game.with_squares(board).with_purses({player: _checked_coins(purse) for player, purse in purses.items()})
     if house is not None:
         changed = replace(changed, house=_checked_coins(house))
-    changed = changed.without_broke()
-    round_over = changed.turn not in changed.playing and changed.thrower_is_last
-    return _with_thrower(changed).judged(game.playing, round_over)
+    return _judged(changed.without_broke(), game, game.playing)
+
+
+def _judged(game: Game, was: Game, contenders: Sequence[int]) -> Game:
+    """Who is tied is decided afresh if the purses change during a throw-off."""
+    if game.throw_off and game.purses != was.purses:
+        return replace(game, throw_off={}).end()
+    return game.judged(contenders)
 
 
 def _with_loan(loans: tuple[Loan, ...], new: Loan) -> tuple[Loan, ...]:
@@ -103,10 +107,6 @@ def _with_loan(loans: tuple[Loan, ...], new: Loan) -> tuple[Loan, ...]:
     if owed == 0:
         return others
     return (*others, replace(new, coins=owed) if owed > 0 else Loan(new.borrower, new.lender, -owed))
-
-
-def _with_thrower(game: Game) -> Game:
-    return game if game.turn in game.playing else game.pass_turn()
 
 
 def _check_seated(game: Game, *players: int) -> None:

@@ -1,5 +1,6 @@
 """A game of Glückshaus, and what each roll does to it."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -7,6 +8,7 @@ from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.limits import MAX_PLAYERS
 from glueckhaus_cam.rules.board import FOUR, KING, PIG, WEDDING, Action, Faces, checked_faces
 from glueckhaus_cam.rules.house import HouseRules
+from glueckhaus_cam.rules.school_class import team_sizes
 
 ACTION_ON_FOUR = {"nothing": Action.PASS, "again": Action.AGAIN, "house": Action.HOUSE}
 
@@ -56,6 +58,10 @@ class Game:
     kings: int = 0
     seconds: float = 0.0  # Played, from the first roll to the latest.
     last_round: bool = False
+    rounds: int = 0  # Completed. Only a game with equal turns counts them.
+    thrown: tuple[int, ...] = ()  # Who has thrown beyond those rounds, once for each throw.
+    throw_off: Mapping[int, int] = field(default_factory=dict)  # Each tied team's total; 0 until it has thrown.
+    totals: Mapping[int, int] = field(default_factory=dict)  # How often a class has thrown each.
     over: bool = False
     winners: tuple[int, ...] = ()
 
@@ -92,41 +98,39 @@ class Game:
         return not self.rules.walk_up and not self.over and len(self.playing) < 2
 
     @property
-    def thrower_is_last(self) -> bool:
-        """Whether the round is over once the dice are passed on."""
-        return self.turn in self.players and not any(
-            seat.playing for seat in self.seats[self.players.index(self.turn) + 1 :]
-        )
+    def next_child(self) -> int | None:
+        """In a class, which child of the team throws now, counted from 1. The first teams are the larger ones."""
+        if not self.rules.children or self.turn is None:
+            return None
+        size = team_sizes(self.rules.children, len(self.seats))[self.players.index(self.turn)]
+        return (self.rounds + self.thrown.count(self.turn)) % max(size, 1) + 1
 
-    def roll(self, faces: Sequence[int], seconds: float = 0.0) -> tuple["Game", Ruling]:
-        """Play one roll, made `seconds` of play after the last."""
+    def roll(self, faces: Sequence[int], seconds: float = 0.0, thrower: int | None = None) -> tuple["Game", Ruling]:
+        """Play one roll, made `seconds` of play after the last. A `thrower` out of turn leaves the turn as it is."""
         self.check_open()
         if self.waiting:
             raise BadInputError("A lone player cannot throw. Add a player, or start a new game.")
-        ruling = self._ruling(checked_faces(faces))
-        game = self._move_coins(ruling)
+        game = self if thrower is None else self.with_turn(thrower)
+        ruling = game._ruling(checked_faces(faces))
+        game = game._move_coins(ruling)
         if ruling.action is Action.KING and self.rules.ante_after_king:
             game = game._ante()
             ruling = replace(ruling, anted=game.board.get(WEDDING, 0))
         unpaid = ruling.action in (Action.PAY, Action.HOUSE) and not ruling.coins
-        game = replace(
-            game.without_broke(unpaid=self.turn if unpaid else None),
-            rolls=self.rolls + 1,
-            kings=self.kings + (ruling.action is Action.KING),
-            seconds=self.seconds + seconds if self.rolls else 0.0,
-        )
-        round_over = ruling.action is not Action.AGAIN and game.thrower_is_last
-        if ruling.action is not Action.AGAIN:
+        game = replace(game.without_broke(unpaid=ruling.player if unpaid else None)._count(ruling), turn=self.turn)
+        game = replace(game, seconds=self.seconds + seconds if self.rolls else 0.0)
+        if ruling.player == self.turn and ruling.action is not Action.AGAIN:
             game = game.pass_turn()
         broke = tuple(player for player in self.playing if player not in game.playing)
-        return game.judged(self.playing, round_over), replace(ruling, broke=broke)
+        return game.judged(self.playing), replace(ruling, broke=broke)
 
     def end(self, contenders: Sequence[int] | None = None) -> "Game":
-        """The richest wins, and ties share. Those still playing go before those who are out."""
+        """The richest wins. Those still playing go before those who are out. Ties share, but a class throws off."""
         self.check_open()
-        purses = {player: self.purses[player] for player in self.playing or contenders or ()}
-        winners = tuple(player for player, purse in purses.items() if purse == max(purses.values()))
-        return replace(self, over=True, winners=winners, turn=None, last_round=False)
+        if self.throw_off:
+            return self._won_by(tuple(self.throw_off))
+        richest = _highest({player: self.purses[player] for player in self.playing or contenders or ()})
+        return self._throw_off_between(richest) if self.rules.children and self.rolls else self._won_by(richest)
 
     def check_open(self) -> None:
         if self.over:
@@ -146,7 +150,17 @@ class Game:
         )
         return replace(self, seats=seats)
 
+    def with_turn(self, player: int) -> "Game":
+        if player not in self.playing:
+            raise BadInputError("That player has no coins and cannot throw. Give them coins first.")
+        if self.throw_off and player not in self._due:
+            raise BadInputError("That team has no throw in the throw-off. Choose a tied team that has yet to throw.")
+        return replace(self, turn=player)
+
     def without_broke(self, unpaid: int | None = None) -> "Game":
+        """No team of a class is ever out."""
+        if self.rules.children:
+            return self
         out_at_zero = self.rules.out_when == "zero"
         seats = tuple(
             replace(seat, playing=False) if seat.player == unpaid or (out_at_zero and not seat.purse) else seat
@@ -155,26 +169,64 @@ class Game:
         return replace(self, seats=seats)
 
     def pass_turn(self) -> "Game":
-        """Hand the dice to the next player who still plays."""
+        """Hand the dice to the next player who is due to throw."""
         after = self.players.index(self.turn) + 1 if self.turn in self.players else 0
-        following = self.seats[after:] + self.seats[:after]
-        return replace(self, turn=next((seat.player for seat in following if seat.playing), None))
+        following = self.players[after:] + self.players[:after]
+        due = self._due or self.playing
+        return replace(self, turn=next((player for player in following if player in due), None))
 
-    def judged(self, contenders: Sequence[int], round_over: bool) -> "Game":
-        """End the game if its rules say so. `contenders` were playing a moment ago."""
+    def with_thrower(self) -> "Game":
+        return self if self.turn in self.playing else self.pass_turn()
+
+    def judged(self, contenders: Sequence[int]) -> "Game":
+        """Begin the next round, or end the game, if its rules say so. `contenders` were playing a moment ago."""
         if self.rules.walk_up:
             return self
+        if self.throw_off:
+            return self if self._due else self._throw_off_between(_highest(self.throw_off))
+        round_over = self.rules.equal_turns and bool(self.playing) and not self._due
+        game = self._next_round() if round_over else self.with_thrower()
         someone_broke = any(player not in self.playing for player in contenders)
         decided = someone_broke and (self.rules.when_broke == "game-ends" or len(self.playing) < 2)
         at_its_limit = self.last_round and round_over if self.rules.equal_turns else self._limit_reached()
         if decided or at_its_limit:
-            return self.end(contenders)
-        if self.rules.equal_turns and (self._limit_reached() or (round_over and self._one_round_left())):
-            return replace(self, last_round=True)
-        return self
+            return game.end(contenders)
+        if self.rules.equal_turns and (self._limit_reached() or (round_over and game._one_round_left())):
+            game = replace(game, last_round=True)
+        return game.judged(game.playing) if round_over else game  # All may have thrown ahead for the new round.
+
+    @property
+    def _due(self) -> tuple[int, ...]:
+        """Who has yet to throw in this round, or in the throw-off."""
+        if self.throw_off:
+            return tuple(player for player, total in self.throw_off.items() if not total)
+        return tuple(player for player in self.playing if player not in self.thrown)
+
+    def _count(self, ruling: Ruling) -> "Game":
+        game = replace(self, rolls=self.rolls + 1, kings=self.kings + (ruling.action is Action.KING))
+        if self.rules.children:
+            game = replace(game, totals={**self.totals, ruling.total: self.totals.get(ruling.total, 0) + 1})
+        if ruling.player is None or ruling.action is Action.AGAIN or not self.rules.equal_turns:
+            return game
+        if self.throw_off:
+            return replace(game, throw_off={**self.throw_off, ruling.player: ruling.total})
+        return replace(game, thrown=(*self.thrown, ruling.player))
+
+    def _next_round(self) -> "Game":
+        """Whoever threw twice in the round before has had their throw in this one."""
+        ahead = tuple((Counter(self.thrown) - Counter(set(self.thrown))).elements())
+        return replace(self, rounds=self.rounds + 1, thrown=ahead, turn=None).pass_turn()
+
+    def _throw_off_between(self, tied: tuple[int, ...]) -> "Game":
+        if len(tied) < 2:
+            return self._won_by(tied)
+        return replace(self, throw_off=dict.fromkeys(tied, 0), turn=tied[0], last_round=False)
+
+    def _won_by(self, winners: tuple[int, ...]) -> "Game":
+        return replace(self, over=True, winners=winners, turn=None, last_round=False, throw_off={})
 
     def _one_round_left(self) -> bool:
-        return 0 < self.rules.end_after_rolls <= self.rolls + len(self.playing)
+        return 0 < self.rules.end_after_rolls <= self.rolls + len(self._due)
 
     def _limit_reached(self) -> bool:
         limits = (
@@ -186,6 +238,8 @@ class Game:
 
     def _ruling(self, faces: Faces) -> Ruling:
         total = sum(faces)
+        if self.throw_off:
+            return Ruling(self.turn, faces, Action.THROW_OFF, 0, ())
         payable = 1 if self.turn is None else min(1, self.purses[self.turn])
         if total == FOUR and self.rules.four != "square":
             action = ACTION_ON_FOUR[self.rules.four]
@@ -213,6 +267,10 @@ class Game:
         antes = {seat.player: min(self.rules.ante, seat.purse) for seat in self.seats}
         game = self.with_purses({player: self.purses[player] - ante for player, ante in antes.items()})
         return game.with_squares({WEDDING: sum(antes.values())})
+
+
+def _highest(scores: Mapping[int, int]) -> tuple[int, ...]:
+    return tuple(player for player, score in scores.items() if score == max(scores.values()))
 
 
 def stake_for(rules: HouseRules, players: int) -> int:

@@ -20,7 +20,7 @@ class HouseRules:
     coins: int = option(10, "Coins that each player starts with", low=1, high=MAX_COINS)
     pot: int = option(0, "A pot to split evenly instead, with the rest set aside (0: no pot)", high=MAX_COINS)
     ante: int = option(1, "Coins that each player puts on 7 at the start", high=10)
-    ante_after_king: bool = option(False, "Everyone antes again after the King")
+    ante_after_king: bool = option(False, "After the King, everyone puts coins on 7 again")
     four: str = option("nothing", "What a four does", choices=("nothing", "again", "house", "square"))
     out_when: str = option("zero", "When a player is broke", choices=("zero", "unable-to-pay"))
     when_broke: str = option("out", "What happens to a broke player", choices=("out", "sits-out", "game-ends"))
@@ -30,6 +30,7 @@ class HouseRules:
     end_after_kings: int = option(0, "End after this many Kings (0: never)", high=100)
     end_after_minutes: int = option(0, "End with the first roll after this many minutes (0: never)", high=1440)
     equal_turns: bool = option(False, "At such a limit, play a last round, so that all throw equally often")
+    children: int = 0  # In a class, where no team is put out and a tie is thrown off.
 
     @property
     def walk_up(self) -> bool:
@@ -57,18 +58,30 @@ PRESETS = {
         HouseRules(WALK_UP, ante=0),
     )
 }
+TITLES = {  # What a volunteer chooses between.
+    "classroom": "Last one with coins wins",
+    "open-table": "Open table",
+    "handout": "First empty purse ends it",
+    WALK_UP: "Walk-up play",
+}
 TEN_MINUTE_GAME = {"end_after_minutes": 10, "equal_turns": True}
 SHORT_GAME_THROWS = 3
 
 
 def short_game(teams: int, from_settings: Mapping[str, object]) -> dict[str, object]:
     """The house rules of a game for a queue. Five coins outlast three throws, so nobody is out before the end."""
+    return fixed_turns(SHORT_GAME_THROWS * teams, 5, from_settings)
+
+
+def fixed_turns(rolls: int, coins: int, from_settings: Mapping[str, object]) -> dict[str, object]:
+    """The house rules of a game in which all throw equally often, whatever the settings say."""
     return {
-        "coins": 5,
+        "coins": coins,
         "pot": 0,
         "ante": 1,
         "ante_after_king": False,
-        "end_after_rolls": SHORT_GAME_THROWS * teams,
+        "join_any_time": False,
+        "end_after_rolls": rolls,
         "end_after_kings": 0,
         "end_after_minutes": 0,
         "equal_turns": True,

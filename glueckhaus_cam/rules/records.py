@@ -9,7 +9,13 @@ from glueckhaus_cam.rules.house import PRESETS
 
 
 def game_to_json(game: Game) -> dict[str, Any]:
-    return {
+    """What only some games count is left out of the others, since every row of the log holds one."""
+    counted = {
+        "rounds": game.rounds,
+        "throw_off": [list(pair) for pair in game.throw_off.items()],
+        "totals": [list(pair) for pair in game.totals.items()],
+    }
+    return {key: value for key, value in counted.items() if value} | {
         "rules": game.rules.as_json(),
         "board": {str(square): coins for square, coins in game.board.items()},
         "seats": [[seat.player, seat.purse, seat.playing] for seat in game.seats],
@@ -22,6 +28,7 @@ def game_to_json(game: Game) -> dict[str, Any]:
         "kings": game.kings,
         "seconds": game.seconds,
         "last_round": game.last_round,
+        "thrown": list(game.thrown),
         "over": game.over,
         "winners": list(game.winners),
     }
@@ -43,8 +50,19 @@ def game_from_json(record: Mapping[str, Any]) -> Game:
             kings=int(record["kings"]),
             seconds=float(record["seconds"]),
             last_round=bool(record.get("last_round")),
+            rounds=int(record.get("rounds", 0)),
+            thrown=tuple(record["thrown"] if "thrown" in record else _seated_before_the_thrower(record)),
+            throw_off=dict(record.get("throw_off", ())),
+            totals=dict(record.get("totals", ())),
             over=bool(record["over"]),
             winners=tuple(record["winners"]),
         )
     except (AttributeError, KeyError, TypeError) as error:
         raise ValueError(f"not a stored game: {error!r}") from error
+
+
+def _seated_before_the_thrower(record: Mapping[str, Any]) -> list[int]:
+    """Log formats 1 and 2 do not say who has thrown in this round."""
+    players = [player for player, *_ in record["seats"]]
+    counts_rounds = record["rules"].get("equal_turns") and record["turn"] in players
+    return players[: players.index(record["turn"])] if counts_rounds else []

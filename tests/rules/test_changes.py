@@ -100,3 +100,21 @@ def test_when_staff_end_a_game_the_richest_wins():
 def test_a_change_against_the_rules_is_refused(change, cause):
     with pytest.raises(BadInputError, match=cause):
         change()
+
+
+def test_a_throw_out_of_turn_is_the_throwers_and_leaves_the_turn():
+    game, ruling = game_of(5, 5, 5).roll((3, 4), thrower=C)
+    assert (ruling.player, game.purses, game.turn) == (C, {A: 5, B: 5, C: 4}, A)
+
+
+@pytest.mark.parametrize(
+    "throw", [lambda game: game.roll((2, 2), thrower=C)[0], lambda game: after(give_turn(game, C), 4)]
+)
+def test_the_last_round_waits_for_those_whom_the_last_seat_came_before(throw):
+    game = throw(game_of(5, 5, 5, equal_turns=True, end_after_rolls=3))
+    assert (game.last_round, game.turn, after(game, 4).turn, after(game, 4, 4).over) == (True, A, B, True)
+
+
+def test_with_equal_turns_an_extra_throw_is_that_players_next():
+    game = after(game_of(5, 5, equal_turns=True, end_after_rolls=4), 4).roll((2, 2), thrower=A)[0]
+    assert (game.turn, after(game, 4).turn, after(game, 4, 4).over) == (B, B, True)
