@@ -80,7 +80,7 @@ class _PlayerRun:
         self._thread.join(wait)
         if self._complaint is not None:
             cure = next((cure for sign, cure in CURES.items() if sign in self._complaint.lower()), REPLUG)
-            raise DeviceError(f"No sound from {self._player.name} ({self._complaint}). {cure}")
+            raise DeviceError(f"The speaker makes no sound. {cure} Details: {self._player.name}: {self._complaint}")
         return not self._thread.is_alive()
 
     def stop(self) -> None:

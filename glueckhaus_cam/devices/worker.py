@@ -74,7 +74,7 @@ class Worker(Generic[Hardware]):
             except DeviceError as error:
                 self._fault = str(error)
             except Exception as error:  # Each driver has errors of its own, and none may end this thread.
-                self._fault = f"The {self._name} failed ({error!r}). Check the plugs, then run: glueckhaus-cam doctor"
+                self._fault = f"The {self._name} failed. Check the plugs, then restart the table. Details: {error!r}"
             self._busy_since = None
             self._closing.wait(self._timing.retry_seconds)
 
