@@ -11,8 +11,8 @@ from pathlib import Path
 
 import glueckhaus_cam
 from glueckhaus_cam.camera.backends.profile import profiles
-from glueckhaus_cam.speech.clips import FOLDER, clip_name
-from glueckhaus_cam.speech.phrases import PHRASES
+from glueckhaus_cam.speech.script import script
+from glueckhaus_cam.speech.voice import Origin, Voice
 
 COMMAND = str(Path(sys.prefix, "bin", "glueckhaus-cam"))
 PATIENCE_SECONDS = 300
@@ -26,7 +26,7 @@ def check_files(listing: Path) -> None:
     assert not missing, f"Not installed: {missing}"
     assert importlib.util.find_spec("torch") is None, "PyTorch came along."
     assert {"module-2", "module-3", "hq", "usb"} <= profiles().keys(), "Camera profiles are missing."
-    mute = [phrase for phrase in PHRASES if not (FOLDER / clip_name(phrase)).exists()]
+    mute = [part for part in script(Voice().wording) if Voice().clip(part)[0] is not Origin.SHIPPED]
     assert not mute, f"No clip for: {mute}"
 
 

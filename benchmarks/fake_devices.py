@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from glueckhaus_cam.devices.buttons import Gesture, Listener, Press
 from glueckhaus_cam.devices.devices import Devices
 from glueckhaus_cam.devices.lights import DEFAULT_MAP, Scene
+from glueckhaus_cam.speech.phrase import Phrase
 from glueckhaus_cam.speech.sounds import Sound
 
 
@@ -37,10 +38,10 @@ class FakeSpeaker:
     volume: int = 80
     problem: str | None = None
     speaking: bool = False
-    said: list[tuple[str, ...]] = field(default_factory=list)
+    said: list[tuple[Phrase, ...]] = field(default_factory=list)
     played: list[Sound] = field(default_factory=list)
 
-    def say(self, phrases: Sequence[str], first: Sound | None = None) -> None:
+    def say(self, phrases: Sequence[Phrase], first: Sound | None = None) -> None:
         self.played += [first] if first else []
         self.said.append(tuple(phrases))
 

@@ -21,10 +21,11 @@ from glueckhaus_cam.camera.messages import Sighting
 from glueckhaus_cam.devices.devices import Devices
 from glueckhaus_cam.logbook import Archive, Logbook, Selection
 from glueckhaus_cam.settings import Settings
-from glueckhaus_cam.speech import phrases, sounds
-from glueckhaus_cam.speech.phrases import Line
+from glueckhaus_cam.speech import sounds
+from glueckhaus_cam.speech.phrase import Phrase, filled
+from glueckhaus_cam.speech.phrases import TEAMS, Line
 from glueckhaus_cam.speech.sounds import Sound
-from glueckhaus_cam.speech.voice import SENTENCE_GAP_SECONDS, Voice
+from glueckhaus_cam.speech.voice import Voice
 from glueckhaus_cam.speech.wav import RATE
 from glueckhaus_cam.table.commands import StartGame
 from glueckhaus_cam.table.table import Table
@@ -34,10 +35,15 @@ from glueckhaus_cam.vision.throws.events import Throw
 AIM_SECONDS, AIM_SHARE = 2.0, 0.9
 STEP_SECONDS = 0.2
 PACES = {"slow": (12.0, 20.0), "queue": (4.0, 9.0), "rush": (2.05, 3.0)}  # Seconds between throws.
-GAMES = {"walk-up": StartGame(), "teams": StartGame(phrases.TEAMS[:4], "classroom", {"coins": 999})}
+GAMES = {"walk-up": StartGame(), "teams": StartGame(TEAMS[:4], "classroom", {"coins": 999})}
 INSTRUCTIONS = {
-    *(say(square) for say in (phrases.take, phrases.put) for square in phrases.TOTALS),
-    *(Line.PASS, Line.PASS_BRIEFLY, Line.PIG_TAKES, Line.KING_TAKES, Line.NOTHING_TO_TAKE),
+    Line.TAKE,
+    Line.PUT,
+    Line.PASS,
+    Line.PASS_BRIEFLY,
+    Line.PIG_TAKES,
+    Line.KING_TAKES,
+    Line.NOTHING_TO_TAKE,
 }
 
 
@@ -58,13 +64,13 @@ class TimedSpeaker:
     def speaking(self) -> bool:
         return self.now < self._ends_at
 
-    def say(self, phrases: Sequence[str], first: Sound | None = None) -> None:
+    def say(self, phrases: Sequence[Phrase], first: Sound | None = None) -> None:
         self.cut_off += self.now < self._instruction_ends_at
-        lead = Settings().voice.lead_ms / 1000 + (len(sounds.samples(first)) / RATE if first else 0)
+        lead = Settings().voice.lead_ms / 1000 + (sounds.seconds(first) if first else 0)
         self._ends_at = self.now + lead + len(self._voice.samples(phrases)) / RATE
         self._instruction_ends_at = self.now
-        for count in (place for place, phrase in enumerate(phrases, start=1) if phrase in INSTRUCTIONS):
-            seconds = lead + len(self._voice.samples(phrases[:count])) / RATE - SENTENCE_GAP_SECONDS
+        for count in (place for place, phrase in enumerate(phrases, start=1) if filled(phrase).line in INSTRUCTIONS):
+            seconds = lead + self._voice.seconds(phrases[:count])
             self.instruction_seconds.append(seconds)
             self._instruction_ends_at = self.now + seconds
 

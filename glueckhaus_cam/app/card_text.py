@@ -5,15 +5,16 @@ import re
 from glueckhaus_cam.devices.buttons import LONG_HOLD_SECONDS
 from glueckhaus_cam.devices.lights import PATTERN_LOOKS, STATUS_LOOKS, Look, Pattern, Status
 from glueckhaus_cam.printing.card import CardText, LightRow
-from glueckhaus_cam.speech import phrases
 from glueckhaus_cam.speech.board_phrases import BoardLine
 from glueckhaus_cam.speech.phrases import Line
+from glueckhaus_cam.speech.wording import Wording
 from glueckhaus_cam.table.buttons import BUTTONS
 from glueckhaus_cam.table.menu import MENU
 
 UNDO, AGAIN, PAUSE = (button.label for button in BUTTONS)
 LONG = f"{LONG_HOLD_SECONDS:g} seconds"
 SET_UP = f"choose “{Line.ITEM_SETUP.rstrip('.')}” in the menu"
+QUESTION = Wording().text(Line.IS_THAT(total=12))
 IN_THE_MENU = ("Leave the menu", "Next item", "Choose this item")  # For each button.
 
 TASKS = {
@@ -53,7 +54,7 @@ STATUS_MEANINGS = {
 }
 
 CURES: dict[tuple[str, ...], str] = {
-    (phrases.is_that(12),): f"Look at the dice. Yes: press {AGAIN}. No: press {UNDO}, and throw again.",
+    (QUESTION,): f"Look at the dice. Yes: press {AGAIN}. No: press {UNDO}, and throw again.",
     (Line.COCKED,): "Throw that die again, and take your hand away.",
     (Line.MISSING,): "Throw the other die into the tray.",
     (Line.EXTRA,): "Take out all but two dice, and any coins.",
@@ -76,6 +77,7 @@ CURES: dict[tuple[str, ...], str] = {
         Line.FILE_DAMAGED,
         Line.SETTINGS_WRONG,
         Line.LESSONS_DAMAGED,
+        Line.VOICE_DAMAGED,
     ): "Play on. Tell the owner what the staff page shows.",
     (Line.NOT_SAVED,): "Throw again. If it repeats, play without the machine; call the owner.",
 }

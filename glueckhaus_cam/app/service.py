@@ -30,7 +30,7 @@ def failing_aloud(data: Path, simulate: bool) -> Iterator[None]:
         # Whoever holds the folder is at a terminal, and needs the pins and the speaker.
         if is_service() and not isinstance(error, FolderInUseError):
             Notifier().status(str(error))
-            with open_devices(last_good_settings(data), simulate) as devices:
+            with open_devices(last_good_settings(data), simulate, data) as devices:
                 devices.lights.show(Scene(status=Status.TROUBLE))
                 devices.speaker.say([Line.CANNOT_START])
                 time.sleep(ALARM_SECONDS)

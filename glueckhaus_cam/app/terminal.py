@@ -68,8 +68,7 @@ class Terminal:
     def _screen(self, event: TableEvent, state: TableState) -> list[str]:
         columns = itertools.zip_longest(drawing(state), self._qr_code, fillvalue="")
         table = [left + " " * (BOARD_WIDTH - len(click.unstyle(left))) + right for left, right in columns]
-        cue = state.cue.text if state.cue else ""
-        latest = cue if isinstance(event, events.EndEvent | events.HealthEvent) else sentence(event)
+        latest = state.say if isinstance(event, events.EndEvent | events.HealthEvent) else sentence(event)
         problems = [click.style(problem, fg="red") for problem in state.health.values() if problem]
         return [*self._notes, "", *table, "", *(click.style(row, bold=True) for row in _wrapped(latest)), *problems]
 

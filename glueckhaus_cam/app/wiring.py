@@ -115,7 +115,7 @@ def _assemble(plan: Plan, terminal: Terminal, restarter: Restarter, stack: ExitS
         choice_for(plan.start, settings.rules)
 
     logbook = stack.enter_context(Logbook(plan.data))  # After the checks, since it upgrades an old log.
-    devices = stack.enter_context(open_devices(settings, plan.simulate))
+    devices = stack.enter_context(open_devices(settings, plan.simulate, plan.data))
     devices.lights.set_map(calibration.lights if calibration else {})
     table = Table(plan.data, settings, logbook, devices, report=terminal.report, simulated=plan.simulate)
     for part, note in (("settings", settings_note or source_note), ("calibration", calibration_note)):

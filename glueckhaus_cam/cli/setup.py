@@ -55,7 +55,7 @@ def command(source: str | None, corners: str | None, yes: bool, simulate: bool, 
         supervisor = stack.enter_context(closing(CameraSupervisor(chosen, calibration, lambda event: None, data)))
         supervisor.pause()
         supervisor.start()
-        devices = stack.enter_context(open_devices(settings, simulate))
+        devices = stack.enter_context(open_devices(settings, simulate, data))
         for note in filter(None, (settings_note, calibration_note, *devices.notes)):
             if as_json:
                 print_json({"event": "note", "text": note})

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from gpiozero import LED
@@ -75,16 +76,17 @@ class Devices:
 
 
 @contextmanager
-def open_devices(settings: Settings, simulate: bool = False) -> Iterator[Devices]:
-    with open_devices_on(SIMULATED if simulate else this_machine(settings), settings) as devices:
+def open_devices(settings: Settings, simulate: bool = False, data: Path | None = None) -> Iterator[Devices]:
+    """With `data`, the speaker has the group's own words and recordings."""
+    with open_devices_on(SIMULATED if simulate else this_machine(settings), settings, data) as devices:
         yield devices
 
 
 @contextmanager
-def open_devices_on(machine: Machine, settings: Settings) -> Iterator[Devices]:
+def open_devices_on(machine: Machine, settings: Settings, data: Path | None = None) -> Iterator[Devices]:
     with ExitStack() as stack:
         voice = settings.voice
-        speaker = Loudspeaker(machine.find_outputs, Voice(), voice.volume, voice.lead_ms / 1000)
+        speaker = Loudspeaker(machine.find_outputs, Voice(data, voice.language), voice.volume, voice.lead_ms / 1000)
         stack.callback(speaker.close)
 
         gpio = stack.enter_context(closing(Gpio(machine.open_header)))

@@ -10,10 +10,10 @@ import numpy as np
 from glueckhaus_cam.devices.audio_output import Output, Playback, first_that_works
 from glueckhaus_cam.devices.worker import REAL_TIME, Timing, Worker
 from glueckhaus_cam.speech import sounds
-from glueckhaus_cam.speech.clips import phrase_seconds
+from glueckhaus_cam.speech.phrase import Phrase
 from glueckhaus_cam.speech.sounds import Sound
-from glueckhaus_cam.speech.voice import SENTENCE_GAP_SECONDS, Voice
-from glueckhaus_cam.speech.wav import RATE, Samples, silence
+from glueckhaus_cam.speech.voice import Voice
+from glueckhaus_cam.speech.wav import Samples, silence
 
 PLAYING_POLL_SECONDS = 0.05
 IDLE_POLL_SECONDS = 2.0  # How soon an unplugged speaker is missed while nothing is said.
@@ -21,7 +21,7 @@ IDLE_POLL_SECONDS = 2.0  # How soon an unplugged speaker is missed while nothing
 
 class Utterance(NamedTuple):
     sound: Sound | None
-    phrases: tuple[str, ...]
+    phrases: tuple[Phrase, ...]
 
 
 class Speaker(Protocol):
@@ -33,19 +33,13 @@ class Speaker(Protocol):
     @property
     def speaking(self) -> bool: ...
 
-    def say(self, phrases: Sequence[str], first: Sound | None = None) -> None:
+    def say(self, phrases: Sequence[Phrase], first: Sound | None = None) -> None:
         """Cut off what is playing. The sound `first` leads into the words."""
 
     def play(self, sound: Sound) -> None: ...
 
     def wait(self, timeout: float) -> bool:
         """Block until all is said, or cannot be. False if `timeout` seconds pass first."""
-
-
-def speaking_seconds(phrases: Sequence[str], first: Sound | None = None) -> float:
-    """How long `say` takes to the end of the last word, from the lengths of the clips."""
-    tune = len(sounds.samples(first)) / RATE if first else 0.0
-    return tune + sum(map(phrase_seconds, phrases)) + SENTENCE_GAP_SECONDS * max(0, len(phrases) - 1)
 
 
 def for_speaker(sound: Samples, volume: int, lead_seconds: float) -> Samples:
@@ -84,7 +78,7 @@ class Loudspeaker:
     def speaking(self) -> bool:
         return not self._quiet.is_set() and self.problem is None
 
-    def say(self, phrases: Sequence[str], first: Sound | None = None) -> None:
+    def say(self, phrases: Sequence[Phrase], first: Sound | None = None) -> None:
         self._request(Utterance(first, tuple(phrases)))
 
     def play(self, sound: Sound) -> None:

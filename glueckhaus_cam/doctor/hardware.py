@@ -1,5 +1,6 @@
 """Pins, sound, power and heat."""
 
+from collections import Counter
 from contextlib import ExitStack, closing
 from pathlib import Path
 
@@ -13,8 +14,11 @@ from glueckhaus_cam.devices.speaker import for_speaker
 from glueckhaus_cam.doctor.checks import Finding, Verdict
 from glueckhaus_cam.doctor.software import settings_or_defaults
 from glueckhaus_cam.errors import DeviceError
-from glueckhaus_cam.settings import Settings
+from glueckhaus_cam.languages import ENGLISH
+from glueckhaus_cam.settings import Settings, last_good_settings
 from glueckhaus_cam.speech import clips, espeak, sounds
+from glueckhaus_cam.speech.script import script
+from glueckhaus_cam.speech.voice import Origin, Voice
 
 WARM_CELSIUS = 70.0  # Warm enough now that a day in a tent will make it too hot.
 NOT_A_PI = Finding(Verdict.SKIPPED, "This is not a Raspberry Pi.")
@@ -61,16 +65,21 @@ def no_sound(data: Path) -> Finding:
 
 
 def voice(data: Path) -> Finding:
-    count = len(list(clips.FOLDER.glob("*.wav")))
-    damaged = clips.damaged_clips(clips.FOLDER)
-    if damaged or not count:
+    language = last_good_settings(data).voice.language
+    speech = Voice(data, language)
+    damaged = clips.damaged_clips(clips.SHIPPED / ENGLISH)
+    if damaged or not any(clips.SHIPPED.rglob("*.wav")):
         cause = f"The clip {damaged[0].name} is damaged" if damaged else "The voice's clips are missing"
         return Finding(Verdict.FAILED, f"{cause}. Install Glückhaus Cam again.")
+    origins = Counter(speech.clip(part)[0] for part in script(speech.wording))
     try:
-        espeak.synthesize("Name")
+        espeak.synthesize("Name", language)
     except DeviceError as error:
-        return Finding(Verdict.WARNING, str(error))
-    return Finding(Verdict.OK, f"{count} clips, and espeak-ng for names.")
+        return Finding(Verdict.FAILED if origins[Origin.ESPEAK] else Verdict.WARNING, str(error))
+    if speech.problem:
+        return Finding(Verdict.WARNING, speech.problem)
+    by_espeak = origins.pop(Origin.ESPEAK, 0)
+    return Finding(Verdict.OK, f"{origins.total()} clips, and espeak-ng for names and {by_espeak} phrases.")
 
 
 def power(data: Path) -> Finding:

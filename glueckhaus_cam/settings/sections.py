@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from glueckhaus_cam.errors import BadInputError
+from glueckhaus_cam.languages import ENGLISH, LANGUAGES
 from glueckhaus_cam.rules.house import PRESETS, WALK_UP
 from glueckhaus_cam.rules.options import option
 
@@ -67,6 +68,7 @@ class VoiceSettings:
     teaching: bool = option(False, "Say the whole rule, which is true whatever lies on the wooden board")
     card: str = option("", 'The sound card as doctor names it, or "" to choose one')
     lead_ms: int = option(150, "Silence before each cue; raise it if the speaker swallows the first word", high=2000)
+    language: str = option(ENGLISH, "The language that visitors hear and read", choices=LANGUAGES)
 
 
 @dataclass(frozen=True)

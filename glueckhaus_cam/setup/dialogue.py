@@ -110,7 +110,7 @@ class Dialogue:
         self._on_change(self.state())
 
     def say(self, *phrases: Phrase) -> None:
-        self._speaker.say([phrase.value for phrase in phrases])
+        self._speaker.say(phrases)
 
     def say_in_full(self, *phrases: Phrase) -> None:
         self.say(*phrases)

@@ -1,8 +1,9 @@
-"""Everything that the table says. Each phrase is one recorded clip, so each is a whole sentence or clause."""
+"""Everything that the table says in play. Each line is a whole sentence.
 
-from enum import StrEnum
+A group's own words are stored under a line's name, so a line that was released keeps its name and its placeholders.
+"""
 
-from glueckhaus_cam.rules.board import KING, PIG, WEDDING
+from glueckhaus_cam.speech.phrase import Lines
 
 TEAMS = (
     "Lions", "Dragons", "Unicorns", "Falcons", "Bears", "Wolves",
@@ -12,21 +13,23 @@ NUMBERS = (
     "no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
     "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty",
 )  # fmt: skip
-TOTALS = range(PIG, KING + 1)
-PLAIN_SQUARES = tuple(total for total in TOTALS if total not in (PIG, WEDDING, KING))
 
 
-class Line(StrEnum):
-    """The phrases that have no number or name in them."""
-
-    WEDDING = "Seven, the wedding!"
+class Line(Lines):
+    TOTAL = "{total}."
+    TAKE = "Take the coin on {square}."
+    PUT = "Put a coin on {square}."
+    TAKE_OR_LEAVE = "Take the coin on {square}, or leave one if it is empty."
+    WEDDING = "Seven, the wedding!", "Seven, wedding bells!", "Seven, a wedding feast!", "Seven, the bride!"
     WEDDING_STORY = "Every guest brings a gift."
-    PIG = "Two, the Lucky Pig!"
+    WEDDING_GIFT = "It is a gift for the wedding."
+    PIG = "Two, the Lucky Pig!", "Two, what a lucky pig!", "Two, here comes the Pig!"
     PIG_STORY = "Even a pig leaves the wedding gifts."
     PIG_TAKES = "Take every coin, except on seven."
-    KING = "Twelve, the King!"
+    KING = "Twelve, the King!", "Twelve, hail the King!", "Twelve, His Majesty!"
     KING_STORY = "Nothing is denied to a king."
     KING_TAKES = "Take every coin."
+    WON = "That makes {count} coin.", "That makes {count} coins."
     NOTHING_TO_TAKE = "But there is nothing to take."
     FOUR_STORY = "That number has no square."
     PASS = "Pass the dice."
@@ -35,27 +38,34 @@ class Line(StrEnum):
     PAY_HOUSE = "Give a coin to the house."
     CANNOT_PAY = "You have no coin to give."
 
-    NEXT = "Next to throw:"
-    BROKE = "Out of coins:"
-    WINNER = "The winner:"
-    WINNERS = "The winners:"
+    NEXT = "Next to throw: {name}."
+    BROKE = "Out of coins: {names}."
+    WINNER = "The winner: {name}."
+    WINNERS = "The winners: {names}."
     GAME_OVER = "The game is over."
     LAST_ROUND = "Last round!"
     SCORES = "The scores."
+    SCORE = "{name}: {count} coin.", "{name}: {count} coins."
     FOR_NEW_GAME = "For a new game, hold the middle button."
     FOR_NEW_GAME_ON_PAGE = "Start a new game on the staff page."
     THREE_THROWS = "Three throws each. The richest wins."
     NEW_GAME = "A new game!"
     CLEAR_BOARD = "Clear the board."
-    EVERYONE_GETS = "Everyone starts with"
-    ANTE_ONE = "Everyone, put a coin on seven."
-    ANTE_MORE = "On seven, everyone puts"
+    EVERYONE_GETS = "Everyone starts with {count} coin.", "Everyone starts with {count} coins."
+    ANTE = "Everyone, put a coin on seven.", "On seven, everyone puts {count} coins."
     THROW = "Throw both dice."
-    WELCOME = "Welcome,"
+    WELCOME = "Welcome, {names}."
     JOINS_NEXT = "You play in the next game."
-    FAREWELL = "Farewell,"
+    FAREWELL = "Farewell, {name}."
     WAITING = "Waiting for another player."
-    COINS_GO_TO = "The coins go to"
+    COINS_GO_TO = "The coins go to {name}."
+
+    INTRO_WELCOME = "Welcome to the House of Fortune!"
+    INTRO_THROW = "Throw both dice, and find the square with that number."
+    INTRO_COIN = "If a coin lies there, take it. If not, leave one."
+    INTRO_WEDDING = "Seven is the wedding: always leave a gift."
+    INTRO_PIG = "Two is the Lucky Pig, who takes everything but the gifts."
+    INTRO_KING = "Twelve is the King, who takes it all!"
 
     READY = "The table is ready."
     UNDONE = "That roll is undone."
@@ -63,7 +73,8 @@ class Line(StrEnum):
     GAME_IS_BACK = "The last game is back."
     NOTHING_TO_UNDO = "There is no roll to undo."
     BOARD_EMPTY = "The board should be empty."
-    ONE_EACH = "One coin each on:"
+    SHOULD_HAVE = "{square} should have {count} coin.", "{square} should have {count} coins."
+    ONE_EACH = "One coin each on: {squares}."
     REST_EMPTY = "The other squares are empty."
     NO_COIN_MOVES = "No coin moves."
     HOUSE_GIVES_BACK = "The house gives the coin back."
@@ -78,7 +89,7 @@ class Line(StrEnum):
     GOODBYE = "Shutting down. Wait half a minute before you unplug me."
 
     MENU = "This is the menu."
-    MENU_HELP = "Press again for the next item, pause to choose, or undo to leave."
+    MENU_HELP = "Press the middle button for the next item, pause to choose, or undo to leave."
     MENU_CLOSED = "The menu is closed."
     ITEM_NEW_GAME = "New game."
     ITEM_SHORT_GAME = "Short game."
@@ -100,6 +111,8 @@ class Line(StrEnum):
     UNREADABLE = "I cannot read the dice."
     NOT_PIPS = "I can only read dice with pips."
     RESTLESS = "The picture will not keep still."
+    TIPPED_OVER = "A die has tipped over since it was counted."
+    IS_THAT = "Is that {total}?"
     PRESS_IF_SO = "If so, press the middle button."
     CURE_UNCERTAIN = "The light may be poor. Shade the tray, and wipe the lens."
     CURE_COCKED = "Something may lie in the tray. Clear it, and throw toward the middle."
@@ -107,6 +120,7 @@ class Line(StrEnum):
     CURE_EXTRA = "Something in the tray looks like a die. Take it out."
     CURE_NOT_PIPS = "Use two ordinary dice, with spots."
     CURE_RESTLESS = "Steady the stand, and shield the tray from wind and flickering light."
+    CURE_UNSEEN = "Let the dice roll in view. For a dice cup, see the settings."
     CURE_NOT_ALL_THROWN = "Pick up both dice, and throw them together."
 
     CAMERA_LOST = "The camera is not working. Check its cable, or enter rolls on the staff page."
@@ -123,6 +137,7 @@ class Line(StrEnum):
     LOG_WARNING = "The log needs attention. See the staff page."
     LESSONS_DAMAGED = "I cannot use my lessons. See the staff page."
     FILE_DAMAGED = "A damaged file was set aside. See the staff page."
+    VOICE_DAMAGED = "Some of my words are damaged. See the staff page."
     SETTINGS_WRONG = "The settings have a problem. See the staff page."
     CANNOT_START = "The table cannot start. Play by hand, and tell the owner."
     NOT_SAVED = "That could not be saved, so it does not count."
@@ -130,58 +145,10 @@ class Line(StrEnum):
 
 
 INTRODUCTION = (
-    "Welcome to the House of Fortune!",
-    "Throw both dice, and find the square with that number.",
-    "If a coin lies there, take it. If not, leave one.",
-    "Seven is the wedding: always leave a gift.",
-    "Two is the Lucky Pig, who takes everything but the gifts.",
-    "Twelve is the King, who takes it all!",
-)
-
-
-def total(number: int) -> str:
-    return f"{NUMBERS[number].capitalize()}."
-
-
-def take(square: int) -> str:
-    return f"Take the coin on {NUMBERS[square]}."
-
-
-def put(square: int) -> str:
-    return f"Put a coin on {NUMBERS[square]}."
-
-
-def take_or_leave(square: int) -> str:
-    return f"Take the coin on {NUMBERS[square]}, or leave one if it is empty."
-
-
-def is_that(number: int) -> str:
-    return f"Is that {NUMBERS[number]}?"
-
-
-def should_have(square: int) -> str:
-    return f"{NUMBERS[square].capitalize()} should have"
-
-
-def coins(count: int) -> str:
-    """Past twenty there is no clip, and the fallback voice reads the digits."""
-    number = NUMBERS[count] if count < len(NUMBERS) else count
-    return f"{number} coin." if count == 1 else f"{number} coins."
-
-
-def name(player: str) -> str:
-    return player if player.endswith((".", "!", "?")) else f"{player}."
-
-
-PHRASES: tuple[str, ...] = (
-    *map(str, Line),
-    *INTRODUCTION,
-    *map(total, PLAIN_SQUARES),
-    *map(take, PLAIN_SQUARES),
-    *map(take_or_leave, PLAIN_SQUARES),
-    *map(put, (*PLAIN_SQUARES, WEDDING)),
-    *map(should_have, (*PLAIN_SQUARES, WEDDING)),
-    *map(is_that, TOTALS),
-    *map(coins, range(len(NUMBERS))),
-    *map(name, TEAMS),
+    Line.INTRO_WELCOME,
+    Line.INTRO_THROW,
+    Line.INTRO_COIN,
+    Line.INTRO_WEDDING,
+    Line.INTRO_PIG,
+    Line.INTRO_KING,
 )

@@ -1,9 +1,9 @@
-"""Everything that setup says aloud. Each phrase has a clip."""
+"""Everything that setup says aloud."""
 
-from enum import StrEnum
+from glueckhaus_cam.speech.phrase import Lines
 
 
-class Phrase(StrEnum):
+class Phrase(Lines):
     BEGIN = "Setting up. Put both dice in the tray, and take your hands away."
     CHECK_TRAY = "Check the corners of the tray."
     THROW = "Throw both dice."
@@ -56,4 +56,3 @@ LAY_FACE = {
     5: Phrase.LAY_FIVE,
     6: Phrase.LAY_SIX,
 }
-PHRASES = tuple(phrase.value for phrase in Phrase)

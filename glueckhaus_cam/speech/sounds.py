@@ -28,14 +28,18 @@ ATTACK_SECONDS = 0.004  # A note that starts at once clicks.
 
 
 def samples(sound: Sound) -> Samples:
-    pitches, seconds, loudness = TUNES[sound]
-    notes = [_bell(pitch, seconds) for pitch in pitches]
-    tune = silence(seconds + NOTE_SECONDS * len(notes))
+    pitches, rings, loudness = TUNES[sound]
+    notes = [_bell(pitch, rings) for pitch in pitches]
+    tune = silence(rings + NOTE_SECONDS * len(notes))
     for number, note in enumerate(notes):
         start = round(number * NOTE_SECONDS * RATE)
         tune[start : start + len(note)] += note
     tune *= loudness / np.abs(tune).max()
     return tune
+
+
+def seconds(sound: Sound) -> float:
+    return len(samples(sound)) / RATE
 
 
 def _bell(hertz: float, seconds: float) -> Samples:

@@ -23,11 +23,12 @@ def wav_bytes(samples: Samples, encoding: str = "PCM_16") -> bytes:
 
 
 def read_wav(content: bytes) -> Samples:
-    """The sound in a WAV file of one channel, at any rate. Anything else is a ValueError."""
+    """The sound in a file at any rate, with its channels mixed. What is no sound file is a ValueError."""
     try:
-        return resample(*soundfile.read(io.BytesIO(content), dtype="float32"))
+        channels, rate = soundfile.read(io.BytesIO(content), dtype="float32", always_2d=True)
     except soundfile.LibsndfileError as error:
         raise ValueError(error.error_string) from error
+    return resample(channels.mean(axis=1), rate)
 
 
 def mu_law_bytes(samples: Samples) -> bytes:

@@ -4,9 +4,13 @@ from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple
 
-from glueckhaus_cam.devices.speaker import Speaker, speaking_seconds
+from glueckhaus_cam.devices.speaker import Speaker
 from glueckhaus_cam.settings import VoiceSettings
+from glueckhaus_cam.speech import sounds
+from glueckhaus_cam.speech.phrase import Phrase
 from glueckhaus_cam.speech.sounds import Sound
+from glueckhaus_cam.speech.voice import Voice
+from glueckhaus_cam.speech.wording import Wording
 from glueckhaus_cam.table.cues import Cue, CueKind, Glow
 
 REMINDER_SECONDS = 20  # The same reminder more often than this is nagging.
@@ -26,13 +30,13 @@ class _Unspoken(NamedTuple):
 class Announcer:
     """Holds the cue and the lit squares that are on show, and decides when and how each cue is heard."""
 
-    def __init__(self, speaker: Speaker, voice: VoiceSettings, clock: Callable[[], float]) -> None:
+    def __init__(self, speaker: Speaker, speech: Voice, voice: VoiceSettings, clock: Callable[[], float]) -> None:
         self.voice = voice
         self.cue: Cue | None = None
         self.cues = 0  # How many have been given, so that a page can tell a new cue from the same words.
         self.glow = Glow()
         self.glows = 0
-        self._speaker = speaker
+        self._speaker, self._speech = speaker, speech
         self._clock = clock
         self._given_at = -float("inf")
         self._unspoken: deque[_Unspoken] = deque(maxlen=MOST_UNSPOKEN)
@@ -42,7 +46,7 @@ class Announcer:
         self._worth_repeating: Cue | None = None
         self._news: deque[Cue] = deque()
         self._soft_sound_due = False
-        self._reminded_at: dict[str, float] = {}
+        self._reminded_at: dict[tuple[Phrase, ...], float] = {}
 
     @property
     def silent(self) -> bool:
@@ -58,6 +62,13 @@ class Announcer:
     def lit(self) -> Glow:
         """What the lights show: they stay with an instruction for as long as it is spoken."""
         return self._instruction_glow if self._instructing else self.glow
+
+    @property
+    def wording(self) -> Wording:
+        return self._speech.wording
+
+    def text(self, cue: Cue) -> str:
+        return cue.text(self.wording)
 
     def set_voice(self, voice: VoiceSettings) -> None:
         self.voice = voice
@@ -89,8 +100,8 @@ class Announcer:
 
     def remind(self, cue: Cue) -> None:
         """Words that were spoken a moment ago are only shown, with a soft sound, so that nobody meets silence."""
-        if self._clock() - self._reminded_at.get(cue.text, -REMINDER_SECONDS) >= REMINDER_SECONDS:
-            self._reminded_at[cue.text] = self._clock()
+        if self._clock() - self._reminded_at.get(cue.phrases, -REMINDER_SECONDS) >= REMINDER_SECONDS:
+            self._reminded_at[cue.phrases] = self._clock()
             self.announce(cue)
         else:
             self.cue = self._worth_repeating = cue
@@ -142,14 +153,14 @@ class Announcer:
         self._spoken, self._given_at = cue if in_words else None, self._clock()
         self.glows += cue.glow is not None
         if cue.essential:
-            seconds = START_UP_SECONDS + essential_seconds(cue, self.voice) if in_words else LIT_SECONDS
+            seconds = START_UP_SECONDS + self._essential_seconds(cue) if in_words else LIT_SECONDS
             self._instruction_glow, self._instruction_ends_at = cue.glow or self.glow, self._clock() + seconds
         if in_words:
             self._speaker.say(cue.phrases, first=cue.fanfare)
         elif self.voice.mode == "chime" and cue.kind is not CueKind.INFO:
             self._speaker.play(cue.fanfare or (Sound.ASK if cue.kind in (CueKind.ASK, CueKind.WARN) else Sound.CHIME))
 
-
-def essential_seconds(cue: Cue, voice: VoiceSettings) -> float:
-    """From the start of the sound to the end of the last word that must be heard."""
-    return voice.lead_ms / 1000 + speaking_seconds(cue.phrases[: cue.essential], cue.fanfare)
+    def _essential_seconds(self, cue: Cue) -> float:
+        """From the start of the sound to the end of the last word that must be heard."""
+        tune = sounds.seconds(cue.fanfare) if cue.fanfare else 0.0
+        return self.voice.lead_ms / 1000 + tune + self._speech.seconds(cue.phrases[: cue.essential])

@@ -8,12 +8,12 @@ from glueckhaus_cam.rules import slips
 from glueckhaus_cam.rules.board import Action
 from glueckhaus_cam.rules.game import Game
 from glueckhaus_cam.rules.slips import Slip
-from glueckhaus_cam.speech import board_phrases, phrases
 from glueckhaus_cam.speech.board_phrases import BoardLine
+from glueckhaus_cam.speech.phrase import Phrase
 from glueckhaus_cam.table import events
 from glueckhaus_cam.table.announcer import Announcer
 from glueckhaus_cam.table.commands import StaleCommandError
-from glueckhaus_cam.table.cues import Cue, CueKind, Glow, Names
+from glueckhaus_cam.table.cues import Cue, CueKind, Glow, Names, should_have
 from glueckhaus_cam.table.stored_game import StoredGame
 from glueckhaus_cam.table.wooden_board import WoodenBoard
 
@@ -129,7 +129,7 @@ class BoardController:
         self._slips.pop()
         self._wood.expect_board(game)
         self._wood.overrule(stored.slip.squares)
-        words = (word for square in stored.slip.squares for word in _should_have(game, square))
+        words = should_have(stored.slip.squares, game)
         self._remark(Cue.of(CueKind.UNDO, *words, glow=Glow(tuple(stored.slip.squares))))
 
     @property
@@ -144,24 +144,22 @@ class BoardController:
 
     def _report_remark(self, cue: Cue) -> None:
         self._report(
-            events.BoardEvent(say=cue.text, counts=events.CoinCounts.of(self._stored.game, self._stored.names))
+            events.BoardEvent(
+                say=self._announcer.text(cue), counts=events.CoinCounts.of(self._stored.game, self._stored.names)
+            )
         )
 
 
 def _reminder(game: Game, wood: Mapping[int, int]) -> Cue:
     lacking = [square for square, coins in wood.items() if coins < game.board.get(square, 0)]
-    words: list[str] = []
+    words: list[Phrase] = []
     for square in sorted(wood, key=lambda square: square not in lacking)[:MOST_NAMED]:
         one_short = game.board.get(square, 0) - wood[square] == 1
-        words += [board_phrases.still_needs(square)] if one_short else _should_have(game, square)
+        words += [BoardLine.STILL_NEEDS(square=square)] if one_short else should_have([square], game)
     return Cue.of(CueKind.ASK, *words, glow=Glow(tuple(wood), Action.PAY if lacking else Action.TAKE))
 
 
-def _should_have(game: Game, square: int) -> list[str]:
-    return [phrases.should_have(square), phrases.coins(game.board.get(square, 0))]
-
-
-def _unclaimed(game: Game, slip: Slip) -> list[str]:
+def _unclaimed(game: Game, slip: Slip) -> list[Phrase]:
     """Coins are never made or lost in silence."""
     if game.rules.walk_up or slip.player is not None or not slip.coins:
         return []

@@ -10,8 +10,8 @@ from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.logbook import GivenDice, StorageError
 from glueckhaus_cam.rules import changes
 from glueckhaus_cam.rules.board import checked_faces
-from glueckhaus_cam.rules.game import Game
-from glueckhaus_cam.speech import phrases
+from glueckhaus_cam.rules.game import Game, Ruling
+from glueckhaus_cam.speech.phrase import Filled, Phrase
 from glueckhaus_cam.speech.phrases import Line
 from glueckhaus_cam.table import cues, events
 from glueckhaus_cam.table.announcer import Announcer
@@ -22,6 +22,7 @@ from glueckhaus_cam.table.cues import Cue, CueKind, Glow
 from glueckhaus_cam.table.doubts import IGNORED, Doubts, OpenQuestion
 from glueckhaus_cam.table.game_clock import GameClock, TimeLeft
 from glueckhaus_cam.table.stored_game import Roll, StoredGame
+from glueckhaus_cam.table.variety import Variety
 from glueckhaus_cam.table.waiting_throws import WaitingThrows
 from glueckhaus_cam.vision.throws.events import Throw, Unsure
 
@@ -48,7 +49,7 @@ class Controller:
         self._stored, self._announcer, self._gate, self._waiting = stored_game, announcer, gate, waiting
         self._board, self._clock, self._report = board, clock, report
         self._has_buttons = has_buttons  # A laptop has none, so its cues must not name them.
-        self._told: set[int] = set()  # The totals whose story this game has heard.
+        self._variety = Variety(clock)
         self._changed_at: float | None = None  # None once the quiet since then has been dealt with.
         self._rolled_at = -float("inf")
         self._doubts = Doubts()
@@ -160,8 +161,10 @@ class Controller:
         turn_was_given = was.rolls and was.turn != before.roll(wrong.faces)[0].turn
         if turn_was_given and was.turn in game.playing and not game.over:
             game = replace(game, turn=was.turn)
-        cue = self._with_scores(cues.for_correction(before, was, game, ruling, self._names_in(game)), game)
-        corrected = self._stored.correct(roll, game, ruling, cue.text)
+        call = self._call(ruling)
+        cue = self._with_scores(cues.for_correction(before, was, game, call, self._names_in(game)), game)
+        corrected = self._stored.correct(roll, game, ruling, self._announcer.text(cue))
+        self._variety.note_call(call, heard=True)
         self._announcer.withdraw_instruction()
         self._tell_roll(events.CorrectionEvent, corrected, cue)
         self.ignore_dice()
@@ -183,7 +186,7 @@ class Controller:
 
     def leave(self, name: str) -> None:
         leaver = self._stored.player(name)
-        self._change("leave", changes.leave(self.game, leaver), Line.FAREWELL, self._spoken(leaver))
+        self._change("leave", changes.leave(self.game, leaver), Line.FAREWELL(name=self._stored.names[leaver]))
 
     def reseat(self, names: Sequence[str]) -> None:
         self._change("reseat", changes.reseat(self.game, [self._stored.player(name) for name in names]))
@@ -194,7 +197,7 @@ class Controller:
     def lend(self, lender: str, borrower: str, coins: int, gift: bool) -> None:
         giver, taker = self._stored.player(lender), self._stored.player(borrower)
         game = changes.lend(self.game, giver, taker, coins, gift)
-        self._change("gift" if gift else "loan", game, Line.COINS_GO_TO, self._spoken(taker))
+        self._change("gift" if gift else "loan", game, Line.COINS_GO_TO(name=self._stored.names[taker]))
 
     def set_coins(self, board: Mapping[int, int], purses: Mapping[str, int], house: int | None) -> None:
         by_player = {self._stored.player(name): purse for name, purse in purses.items()}
@@ -237,8 +240,6 @@ class Controller:
             self._doubts.close_question()
             self._tell(self._where_we_are(), events.IdleEvent)
             self._changed_at = None
-            if self.game.rules.walk_up:  # It never ends, but the next visitors have not heard the stories.
-                self._told.clear()
 
     @property
     def _awaits_new_game(self) -> bool:
@@ -266,15 +267,18 @@ class Controller:
             self.start_again(by_itself=True)
         game, ruling = self.game.roll(dice.faces, self._game_clock.since_roll)
         opens_last_round = game.last_round and not self.game.last_round
-        words = partial(cues.for_roll, ruling, game, self._stored.names, self._told, self._announcer.voice.teaching)
+        call, story = self._call(ruling), self._variety.story_is_due(ruling.total, game)
+        words = partial(cues.for_roll, ruling, game, self._stored.names, call, story, self._announcer.voice.teaching)
         cue = self._with_scores(words(opens_last_round), game)
         brisk = self._clock() - self._rolled_at < BRISK_SECONDS
         spoken = self._with_scores(words(opens_last_round, brief=True), game) if brisk else cue
-        roll = self._stored.roll(dice, game, ruling, cue.text, answers)  # Stored first: it survives a power cut.
+        roll = self._stored.roll(dice, game, ruling, self._announcer.text(cue), answers)  # Stored first.
         self._rolled_at = self._clock()
         self._game_clock.restart()
         self._doubts.close_question()
-        self._told.add(ruling.total)
+        self._variety.note_call(call, heard=call in spoken.phrases)
+        if story:
+            self._variety.note_story(ruling.total)
         self._tell_roll(events.RollEvent, roll, cue, spoken)
 
     def _enter(self, dice: GivenDice, answers: int | None = None) -> None:
@@ -294,7 +298,7 @@ class Controller:
         self._doubts.ask(OpenQuestion(row, unsure.reason.value, guess, self._clock(), cue if guess else None))
         (self._announcer.announce if guess else self._announcer.remind)(cue)
         self._changed_at = self._clock()
-        self._report(events.UnsureEvent(row, unsure.reason.value, guess, cue.text))
+        self._report(events.UnsureEvent(row, unsure.reason.value, guess, self._announcer.text(cue)))
 
     def _ignore(self, dice: GivenDice) -> None:
         row = self._stored.logbook.record_ignored(dice)
@@ -304,7 +308,7 @@ class Controller:
         self._announcer.sound_softly()
         self._report(events.IgnoredEvent(row, dice.faces))
 
-    def _change(self, what: str, game: Game, *words: str, glow: Glow | None = None) -> None:
+    def _change(self, what: str, game: Game, *words: Phrase, glow: Glow | None = None) -> None:
         ends = game.over and not self.game.over
         words += (Line.LAST_ROUND,) if game.last_round and not self.game.last_round else ()
         self._stored.change(what, game)
@@ -316,7 +320,7 @@ class Controller:
             self._report_end()
 
     def _started(self, by_itself: bool) -> None:
-        self._told.clear()
+        self._variety.forget_stories()
         if not by_itself:
             self._doubts.close_question()
             self.pause_silently(False)
@@ -334,7 +338,7 @@ class Controller:
         if not (game.over and self._gate.live):
             return cue
         scores = cues.after_the_end(game, self._names_in(game), self._has_buttons)
-        return replace(cue, phrases=(*cue.phrases, *map(str, scores)))
+        return replace(cue, phrases=(*cue.phrases, *scores))
 
     def _names_in(self, game: Game) -> cues.Names:
         return self._stored.logbook.names(game.roster)
@@ -342,14 +346,14 @@ class Controller:
     def _where_we_are(self) -> Cue:
         return cues.for_return(self.game, self._stored.names, self._has_buttons, self.paused)
 
-    def _spoken(self, player: int) -> str:
-        return phrases.name(self._stored.names[player])
+    def _call(self, ruling: Ruling) -> Filled:
+        return self._variety.next_call(cues.call_for(ruling), self._announcer.wording)
 
     def _tell(self, cue: Cue, event: Callable[..., events.GameEvent], spoken_as: Cue | None = None) -> None:
         self._announcer.announce(cue, spoken_as=spoken_as)
         self._game_clock.run(not (self.paused or self.game.over))
         self._changed_at = self._clock()
-        self._report(event(say=cue.text, counts=events.CoinCounts.of(self.game, self._stored.names)))
+        self._report(event(say=self._announcer.text(cue), counts=events.CoinCounts.of(self.game, self._stored.names)))
 
     def _tell_roll(self, event: type[events.RollEvent], roll: Roll, cue: Cue, spoken_as: Cue | None = None) -> None:
         self._tell(cue, partial(event, events.RollFacts.of(roll, self._stored.names)), spoken_as)

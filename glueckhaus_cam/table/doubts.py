@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from glueckhaus_cam.speech import phrases
+from glueckhaus_cam.speech.phrase import Phrase
 from glueckhaus_cam.speech.phrases import Line
 from glueckhaus_cam.table.commands import StaleCommandError
 from glueckhaus_cam.table.cues import Cue, CueKind
@@ -69,7 +69,9 @@ class Doubts:
 
     def cue_for(self, reason: Reason, guess: tuple[int, ...] | None, has_buttons: bool) -> Cue:
         """Note an unsure reading, and word it. Every third in a row adds the likely cause and its cure."""
-        words: list[str] = [phrases.is_that(sum(guess))] if guess else list(WHY.get(reason, WHY[Reason.UNCERTAIN]))
+        words: list[Phrase] = (
+            [Line.IS_THAT(total=sum(guess))] if guess else list(WHY.get(reason, WHY[Reason.UNCERTAIN]))
+        )
         if guess and has_buttons:
             words.append(Line.PRESS_IF_SO)
         self._in_a_row.append(reason)

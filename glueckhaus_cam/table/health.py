@@ -21,6 +21,7 @@ FAILING = {
     "calibration": Line.FILE_DAMAGED,
     "game": Line.LOG_WARNING,
     "lessons": Line.LESSONS_DAMAGED,
+    "voice": Line.VOICE_DAMAGED,
 }
 WORKING_AGAIN = {
     "camera": Line.CAMERA_BACK,
@@ -28,7 +29,7 @@ WORKING_AGAIN = {
     "lights": Line.LIGHTS_BACK,
     "board": BoardLine.IN_SIGHT,
 }
-MENDED_AT_START = ("settings", "calibration", "game", "lessons")  # Told once; the status light need not flash all day.
+MENDED_AT_START = ("settings", "calibration", "game", "lessons", "voice")  # Told once; the light need not flash.
 
 
 class PartsHealth:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from glueckhaus_cam.rules.house import short_game
 from glueckhaus_cam.settings import RuleSettings
-from glueckhaus_cam.speech.phrases import TEAMS, Line
+from glueckhaus_cam.speech.phrases import Line
 from glueckhaus_cam.table import commands
 from glueckhaus_cam.table.announcer import Announcer
 from glueckhaus_cam.table.buttons import AGAIN, UNDO
@@ -108,7 +108,8 @@ class Menu:
                 return commands.SetVoice(volume=volume)
             case _ShortGame(teams):
                 self.close()
-                return commands.StartGame(TEAMS[:teams], "classroom", short_game(teams, self._rules.changes))
+                names = self._announcer.wording.teams[:teams]
+                return commands.StartGame(names, "classroom", short_game(teams, self._rules.changes))
             case command:
                 self.close()
                 return command
@@ -121,6 +122,6 @@ class Menu:
         self.close()
         self._say(Line.MENU_CLOSED)
 
-    def _say(self, *words: str) -> None:
+    def _say(self, *words: Line) -> None:
         self._quiet_since = self._clock()
         self._announcer.announce(Cue.of(CueKind.MENU, *words), aloud=True)

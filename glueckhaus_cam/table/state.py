@@ -8,6 +8,7 @@ from glueckhaus_cam.rules.board import Action
 from glueckhaus_cam.rules.game import Game, Seat
 from glueckhaus_cam.rules.house import HouseRules
 from glueckhaus_cam.settings import VoiceSettings
+from glueckhaus_cam.speech.wording import Wording
 from glueckhaus_cam.table.board_controller import BoardState
 from glueckhaus_cam.table.cues import CELEBRATED, Cue, Glow, Names
 from glueckhaus_cam.table.doubts import IGNORED, OpenQuestion
@@ -38,6 +39,7 @@ class TableState:
     undo_game: str | None  # "start" or "end", if an undo would take that back.
     question: OpenQuestion | None
     cue: Cue | None
+    wording: Wording
     cue_id: int
     glow: Glow
     paused: bool
@@ -50,9 +52,14 @@ class TableState:
     wood: BoardState | None  # None unless the camera watches the board.
     version: int = field(default=0, compare=False)  # Grows when anything above changes.
 
+    @property
+    def say(self) -> str:
+        return self.cue.text(self.wording) if self.cue else ""
+
     def as_json(self) -> Json:
         game, names = self.game, self.names
         question = self.question
+        sentences = list(map(self.wording.text, self.cue.phrases)) if self.cue else []
         return {
             "version": self.version,
             "revision": self.revision,
@@ -83,7 +90,7 @@ class TableState:
             "question": question
             and {"id": question.id, "reason": question.reason, "faces": question.faces and list(question.faces)},
             "cue": self.cue
-            and {"id": self.cue_id, "kind": self.cue.kind.value, "text": self.cue.text, "phrases": [*self.cue.phrases]},
+            and {"id": self.cue_id, "kind": self.cue.kind.value, "text": self.say, "phrases": sentences},
             "voice": {"mode": self.voice.mode, "volume": self.voice.volume, "teaching": self.voice.teaching},
             "health": dict(self.health),
             "simulated": self.simulated,

@@ -18,6 +18,7 @@ from glueckhaus_cam.logbook import Logbook
 from glueckhaus_cam.rules.options import checked_values, options_of
 from glueckhaus_cam.settings import Settings, VoiceSettings, change_settings
 from glueckhaus_cam.speech.phrases import INTRODUCTION, Line
+from glueckhaus_cam.speech.voice import Voice
 from glueckhaus_cam.table import commands
 from glueckhaus_cam.table.announcer import Announcer
 from glueckhaus_cam.table.board_controller import BoardController
@@ -87,7 +88,8 @@ class Table:
         self._done: deque[str] = deque(maxlen=REMEMBERED_IDS)
         self._logbook = logbook
         self._stored_game = StoredGame(logbook, settings.rules)
-        self._announcer = Announcer(devices.speaker, settings.voice, clock)
+        self.speech = Voice(data, settings.voice.language)
+        self._announcer = Announcer(devices.speaker, self.speech, settings.voice, clock)
         self._gate = CameraGate()
         self._events: list[TableEvent] = []  # They are reported together with the state that they led to.
         waiting, has_buttons = WaitingThrows(settings.table.fiddle_seconds, clock), devices.buttons.count > 0
@@ -251,8 +253,8 @@ class Table:
                     raise BadInputError("There is no camera to set up. Start the table with one.")
                 self._runner.start(guided=False)
             case commands.ShowSetup(text):
-                if self._announcer.cue is None or self._announcer.cue.text != text:
-                    self._announcer.show(Cue.of(CueKind.SETUP, text))
+                if self._announcer.cue is None or self._announcer.cue.note != text:
+                    self._announcer.show(Cue(CueKind.SETUP, (), note=text))
             case commands.ReportHealth(part, problem):
                 self._note(part, problem)
             case commands.ShutDown():
@@ -331,7 +333,7 @@ class Table:
         except GlueckhausError as error:
             line = Line.NOT_POSSIBLE if isinstance(error, BadInputError | DeviceError) else Line.NOT_SAVED
             self._announcer.announce(Cue.of(CueKind.WARN, line))
-            self._events.append(RefusedEvent(line.value, str(error)))
+            self._events.append(RefusedEvent(self.speech.wording.text(line), str(error)))
 
     def _set_voice(self, command: commands.SetVoice) -> None:
         given = {key: value for key, value in vars(command).items() if value is not None}
@@ -376,6 +378,7 @@ class Table:
         self._checked_at = self._clock()
         for part, problem in self._health.of_devices(self._devices).items():
             self._note(part, problem)
+        self._note("voice", self.speech.problem)
         try:
             self._controller.notice_erased_names()
             self._note("log", " ".join(self._logbook.warnings()) or None)
@@ -410,6 +413,7 @@ class Table:
             undo_game=stored_game.undoable_change,
             question=self._controller.question,
             cue=announcer.cue,
+            wording=announcer.wording,
             cue_id=announcer.cues,
             glow=announcer.glow,
             paused=self._controller.paused,

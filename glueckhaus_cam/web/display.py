@@ -11,9 +11,7 @@ from flask import Blueprint, Response, g, render_template, send_file
 from glueckhaus_cam.errors import GlueckhausError
 from glueckhaus_cam.logbook import Archive
 from glueckhaus_cam.rules.summary import summary
-from glueckhaus_cam.speech.phrases import Line
-from glueckhaus_cam.speech.voice import Voice
-from glueckhaus_cam.table.state import TableState
+from glueckhaus_cam.speech.wav import wav_bytes
 from glueckhaus_cam.table.table import Table
 
 FRESH_SECONDS = 10  # Today's totals also change with no roll: at midnight, or when a phone sets the clock.
@@ -27,6 +25,7 @@ class StateCache:
         self._archive = archive
         self._run = secrets.token_hex(4)  # The table counts from 0 again after a restart; an old tag must not match.
         self._encoded = functools.lru_cache(maxsize=2)(lambda version, period, staff: self._encode(staff))
+        self._spoken = functools.lru_cache(maxsize=1)(lambda cue_id, phrases: wav_bytes(table.speech.samples(phrases)))
 
     def tag(self) -> str:
         """Differs whenever the state does."""
@@ -37,17 +36,18 @@ class StateCache:
         body = self._encoded(self._table.state.version, time.monotonic() // FRESH_SECONDS, g.signed_in)
         return Response(body, mimetype="application/json")
 
-    def phrases(self, cue: str) -> tuple[str, ...]:
-        """The words of the cue of that name, or none if another has followed it."""
+    def sound(self, cue: str) -> bytes | None:
+        """The cue of that name as a WAV file, or None if another has followed it."""
         state = self._table.state
-        return state.cue.phrases if state.cue and cue == self._tag(state.cue_id) else ()
+        is_latest = state.cue and state.cue.phrases and cue == self._tag(state.cue_id)
+        return self._spoken(state.cue_id, state.cue.phrases) if state.cue and is_latest else None
 
     def _encode(self, for_staff: bool) -> bytes:
         state = self._table.state
         for_pages = {
             "tag": self._tag(state.version),
             "speech": state.cue and f"/speech/{self._tag(state.cue_id)}.wav",
-            "words": _without_scores(state),
+            "words": state.cue and state.cue.without_scores().text(state.wording),  # The purses show them better.
             "summary": summary(state.game.rules),
             "coin_squares": state.game.rules.coin_squares,
             "today": self._today(),
@@ -68,20 +68,8 @@ class StateCache:
         return f"{self._run}-{number}"
 
 
-def _without_scores(state: TableState) -> str | None:
-    """The cue as the pages print it. The purses show the scores better than a long sentence does."""
-    if state.cue is None:
-        return None
-    phrases = list(state.cue.phrases)
-    if state.game.over and Line.SCORES in phrases:
-        start = phrases.index(Line.SCORES)
-        del phrases[start : start + 1 + 2 * len(state.game.seats)]  # A name and a sum for each seat.
-    return " ".join(phrases)
-
-
 def display_blueprint(state_cache: StateCache) -> Blueprint:
     pages = Blueprint("display", __name__)
-    wav = functools.lru_cache(maxsize=1)(Voice().wav)
     pages.add_url_rule("/api/state", "state", state_cache.response)
     pages.add_url_rule("/staff/api/state", "staff_state", state_cache.response)
 
@@ -92,9 +80,9 @@ def display_blueprint(state_cache: StateCache) -> Blueprint:
     @pages.get("/speech/<cue>.wav")
     def speech(cue: str) -> Response:
         """Only the table's own latest cue is spoken, never words from a request."""
-        phrases = state_cache.phrases(cue)
-        if not phrases:
+        sound = state_cache.sound(cue)
+        if sound is None:
             return Response(status=204)
-        return send_file(io.BytesIO(wav(phrases)), "audio/wav")  # Answers requests for a range, as Safari needs.
+        return send_file(io.BytesIO(sound), "audio/wav")  # Answers requests for a range, as Safari needs.
 
     return pages

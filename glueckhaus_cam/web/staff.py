@@ -11,7 +11,6 @@ from glueckhaus_cam.logbook import Archive
 from glueckhaus_cam.rules.estimate import estimate
 from glueckhaus_cam.rules.house import OPTIONS, PRESETS, TEN_MINUTE_GAME, house_rules
 from glueckhaus_cam.settings import RuleSettings
-from glueckhaus_cam.speech.phrases import TEAMS
 from glueckhaus_cam.table.commands import AlreadyDoneError, Command, EnterRoll, StaleCommandError
 from glueckhaus_cam.table.state import Json, TableState
 from glueckhaus_cam.table.table import CommandResult, Table
@@ -28,7 +27,7 @@ def staff_blueprint(table: Table, archive: Archive) -> Blueprint:
 
     @pages.get("/staff/", strict_slashes=False)
     def play() -> str:
-        return render_template("play.html", teams=TEAMS, limits=limits)
+        return render_template("play.html", teams=table.state.wording.teams, limits=limits)
 
     @pages.get("/staff/new-game")
     def new_game() -> str:
@@ -123,4 +122,5 @@ def _new_game_form(state: TableState, settings: RuleSettings) -> str:
         "short": TEN_MINUTE_GAME,
         "revision": state.revision,
     }
-    return render_template("new-game.html", form=form, rules=rules, options=OPTIONS, teams=TEAMS, limits=limits)
+    teams = state.wording.teams
+    return render_template("new-game.html", form=form, rules=rules, options=OPTIONS, teams=teams, limits=limits)

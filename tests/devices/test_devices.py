@@ -10,6 +10,7 @@ from glueckhaus_cam.devices.gpio import open_mock_header
 from glueckhaus_cam.devices.lights import Scene, Status
 from glueckhaus_cam.errors import DeviceError
 from glueckhaus_cam.settings import LightSettings, Settings
+from glueckhaus_cam.speech.phrases import Line
 from hardware.draw.pins import GROUND_PINS, HEADER, pin_map
 from tests.devices.helpers import eventually
 
@@ -23,7 +24,7 @@ def test_a_simulated_rig_says_so_works_and_leaves_no_thread(kind, led_count):
     before = set(threading.enumerate())
     with open_devices(Settings(lights=LightSettings(kind, strip_leds=30)), simulate=True) as devices:
         devices.lights.show(Scene((9,)))
-        devices.speaker.say(["Nine."])
+        devices.speaker.say([Line.READY])
         assert devices.speaker.wait(30)
         devices.shut_down()
         assert devices.notes == ("Simulated: mock pins and no sound card.",)

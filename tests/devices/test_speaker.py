@@ -13,6 +13,7 @@ from glueckhaus_cam.devices.audio_output import AudioPlayer, CardChooser, first_
 from glueckhaus_cam.devices.speaker import Loudspeaker
 from glueckhaus_cam.errors import DeviceError
 from glueckhaus_cam.speech import sounds
+from glueckhaus_cam.speech.phrases import Line
 from glueckhaus_cam.speech.sounds import Sound
 from glueckhaus_cam.speech.voice import Voice
 from glueckhaus_cam.speech.wav import RATE, read_wav, wav_bytes
@@ -20,7 +21,7 @@ from tests.devices.helpers import AMPLIFIER, HDMI, JACK, USB, WEBCAM, Alsa, Cloc
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-in players are shell scripts")
 
-NINE = ("Nine.", "Take the coin on nine.")
+NINE = (Line.TOTAL(total=9), Line.TAKE(square=9))
 LEAD = round(0.15 * RATE)
 CHIME = sounds.samples(Sound.CHIME)
 

@@ -172,8 +172,9 @@ def test_sound_names_its_card_or_the_cure(data, raspberry, alsa):
 
 def test_a_missing_espeak_warns_and_a_damaged_clip_fails(data, alsa, monkeypatch):
     assert check("voice", data).startswith("warning: espeak-ng is missing")
-    (data / "nine.wav").write_bytes(b"")
-    monkeypatch.setattr(clips, "FOLDER", data)
+    (data / "en").mkdir()
+    (data / "en" / "nine.wav").write_bytes(b"")
+    monkeypatch.setattr(clips, "SHIPPED", data)
     assert check("voice", data).startswith("failed: The clip nine.wav is damaged")
 
 

@@ -11,7 +11,7 @@ from glueckhaus_cam.errors import BadInputError, DeviceError
 from glueckhaus_cam.setup import device_steps, dialogue
 from glueckhaus_cam.setup.dialogue import checked_corners
 from glueckhaus_cam.setup.runner import NOT_SET_UP, SetupRunner
-from glueckhaus_cam.speech.setup_phrases import PHRASES, Phrase
+from glueckhaus_cam.speech.setup_phrases import Phrase
 from glueckhaus_cam.vision.tray.calibration import Calibration, load_calibration, save_calibration
 from glueckhaus_cam.vision.tray.region import is_region
 from tests.setup.helpers import FilmCamera, Volunteer, throws
@@ -64,7 +64,7 @@ def test_a_guided_setup_from_start_to_end(start, tmp_path):
 
     progress = [state["progress"] for state in json.loads(json.dumps(volunteer.states))]
     assert progress == sorted(progress) and progress[-1] == 1
-    assert {phrase for said in volunteer.devices.speaker.said for phrase in said} <= set(PHRASES)
+    assert {phrase for said in volunteer.devices.speaker.said for phrase in said} <= set(Phrase)
 
 
 def test_a_held_button_asks_nothing_and_keeps_the_map_of_the_lights(start, tmp_path):

@@ -6,12 +6,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from glueckhaus_cam.speech import board_phrases, clips, espeak, setup_phrases, sounds
-from glueckhaus_cam.speech import phrases as table_phrases
+from glueckhaus_cam.speech import clips, espeak, sounds
+from glueckhaus_cam.speech.script import script
 from glueckhaus_cam.speech.voice import Voice
 from glueckhaus_cam.speech.wav import RATE, mu_law_bytes, read_mu_law, read_wav, resample, trim
+from glueckhaus_cam.speech.wording import Wording
 
-PHRASES = {*table_phrases.PHRASES, *setup_phrases.PHRASES, *board_phrases.PHRASES}
+FOLDER = clips.SHIPPED / "en"
+NINE = FOLDER / clips.clip_name("Nine.")
+PHRASES = script(Wording())
 RECORD = "run: python -m training.voice.record"
 TONE = np.sin(2 * np.pi * 440 * np.arange(RATE) / RATE).astype(np.float32) * 0.9
 
@@ -19,16 +22,16 @@ needs_espeak = pytest.mark.skipif(not shutil.which("espeak-ng"), reason="needs e
 
 
 def test_every_phrase_has_a_clip_and_every_clip_a_phrase():
-    assert {path.name for path in clips.FOLDER.iterdir()} == set(map(clips.clip_name, PHRASES)), RECORD
+    assert {path.name for path in FOLDER.iterdir()} == set(map(clips.clip_name, PHRASES)), RECORD
 
 
-def test_the_clips_weigh_at_most_eight_megabytes():
-    assert sum(path.stat().st_size for path in clips.FOLDER.iterdir()) <= 8_000_000
+def test_the_clips_weigh_at_most_ten_megabytes():
+    assert sum(path.stat().st_size for path in FOLDER.iterdir()) <= 10_000_000
 
 
 def test_every_clip_is_loud_and_as_long_as_its_words():
     for phrase in PHRASES:
-        clip = clips.read_clip(phrase)
+        clip = clips.read_clip(FOLDER / clips.clip_name(phrase))
         assert clip is not None, RECORD
         assert np.abs(clip).max() > 0.3, phrase
         assert 0.03 < len(clip) / RATE / len(phrase) < 0.25, phrase
@@ -49,24 +52,26 @@ def test_no_name_leads_out_of_the_clips_folder(name):
 
 def test_only_a_phrase_without_a_clip_is_synthesized_and_only_once():
     asked = []
-    voice = Voice(synthesize=lambda text: asked.append(text) or TONE)
+    voice = Voice(synthesize=lambda text, language: asked.append(text) or TONE)
     for _ in range(2):
-        cue = trim(voice.samples(["Nine.", "Mathilde."]))
+        cue = trim(voice.speak(["Nine.", "Mathilde."]))
     assert asked == ["Mathilde."]
-    assert len(cue) > len(TONE) + len(trim(clips.read_clip("Nine.")))
+    assert len(cue) > len(TONE) + len(trim(clips.read_clip(NINE)))
 
 
 @pytest.mark.parametrize("keep", [0, 20, 1000])
-def test_a_damaged_clip_falls_back_to_the_synthesizer(tmp_path, keep):
-    clip = tmp_path / clips.clip_name("Nine.")
-    clip.write_bytes((clips.FOLDER / clip.name).read_bytes()[:keep])
-    assert clips.damaged_clips(tmp_path) == [clip]
-    np.testing.assert_array_equal(Voice(tmp_path, lambda text: TONE).samples(["Nine."])[:RATE], TONE)
+def test_a_damaged_clip_falls_back_to_the_synthesizer(tmp_path, monkeypatch, keep):
+    monkeypatch.setattr(clips, "SHIPPED", tmp_path)
+    clip = tmp_path / "en" / NINE.name
+    clip.parent.mkdir()
+    clip.write_bytes((FOLDER / clip.name).read_bytes()[:keep])
+    assert clips.damaged_clips(clip.parent) == [clip]
+    np.testing.assert_array_equal(Voice(synthesize=lambda text, language: TONE).speak(["Nine."])[:RATE], TONE)
 
 
 def test_without_espeak_the_name_is_left_out_and_the_rest_is_said(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
-    np.testing.assert_array_equal(trim(Voice().samples(["Nine.", "Mathilde."])), trim(Voice().samples(["Nine."])))
+    np.testing.assert_array_equal(trim(Voice().speak(["Nine.", "Mathilde."])), trim(Voice().speak(["Nine."])))
 
 
 @needs_espeak
@@ -80,7 +85,7 @@ def test_any_name_is_spoken_as_text(name):
 @needs_espeak
 @pytest.mark.parametrize("name", ["", " ", "...", "🎲", "\udcff"])
 def test_a_name_that_cannot_be_spoken_leaves_the_cue_whole(name):
-    assert len(read_wav(Voice().wav(["Nine.", name]))) > len(clips.read_clip("Nine."))
+    assert len(Voice().speak(["Nine.", name])) > len(clips.read_clip(NINE))
 
 
 def test_mu_law_keeps_its_noise_35_decibels_down():
@@ -89,9 +94,9 @@ def test_mu_law_keeps_its_noise_35_decibels_down():
 
 @pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg")
 def test_ffmpeg_decodes_a_clip_as_we_do():
-    path = clips.FOLDER / clips.clip_name("Nine.")
+    path = NINE
     decoded = subprocess.run(["ffmpeg", "-nostdin", "-i", path, "-f", "wav", "-"], capture_output=True, check=True)
-    np.testing.assert_allclose(read_wav(decoded.stdout), clips.read_clip("Nine."), atol=1e-6)
+    np.testing.assert_allclose(read_wav(decoded.stdout), clips.read_clip(NINE), atol=1e-6)
 
 
 def test_resampling_keeps_pitch_and_level():

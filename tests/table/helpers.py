@@ -66,7 +66,7 @@ class Bench:
 
     @property
     def said(self):
-        return [" ".join(phrases) for phrases in self.devices.speaker.said]
+        return [self.table.state.wording.text(*phrases) for phrases in self.devices.speaker.said]
 
     def do(self, command, **guards):
         return self.table.do(command, **guards)

@@ -4,7 +4,9 @@ import pytest
 
 from glueckhaus_cam.rules.game import Game
 from glueckhaus_cam.rules.house import house_rules
-from glueckhaus_cam.speech.phrases import PHRASES, Line
+from glueckhaus_cam.speech.phrases import Line
+from glueckhaus_cam.speech.script import script
+from glueckhaus_cam.speech.wording import Wording
 from glueckhaus_cam.table import cues
 from glueckhaus_cam.table.commands import NewGame
 from tests.rules.helpers import A, B, C, faces_of, game_of, walk_up
@@ -15,7 +17,7 @@ NAMES = {A: "Lions", B: "Dragons", C: "Owls"}
 
 def said(game, total, teaching=False):
     game, ruling = game.roll(faces_of(total))
-    return cues.for_roll(ruling, game, NAMES, told={total}, teaching=teaching).text
+    return cues.for_roll(ruling, game, NAMES, cues.call_for(ruling), story=False, teaching=teaching).text(Wording())
 
 
 @pytest.mark.parametrize(
@@ -57,13 +59,14 @@ def test_with_team_names_every_phrase_has_a_clip(four):
         before, _ = start.roll(faces_of(first))
         if not before.over:
             game, ruling = before.roll(faces_of(second))
-            spoken |= {*cues.for_roll(ruling, game, NAMES, (), teaching).phrases}
-            spoken |= {*cues.for_roll(ruling, game, NAMES, (), teaching, opens_last_round=True, brief=True).phrases}
+            call = cues.call_for(ruling)
+            spoken |= {*cues.for_roll(ruling, game, NAMES, call, True, teaching).phrases}
+            spoken |= {*cues.for_roll(ruling, game, NAMES, call, True, teaching, True, brief=True).phrases}
             spoken |= {*cues.for_return(game, NAMES, has_buttons=True).phrases}
             spoken |= {*cues.for_undo(game, before, NAMES).phrases}
-    assert spoken <= set(PHRASES)
+    assert set(Wording().parts(spoken)) <= set(script(Wording()))
 
 
 def test_no_phrase_speaks_of_betting():
-    words = {word.strip(".,!?:") for phrase in PHRASES for word in phrase.lower().split()}
+    words = {word.strip(".,!?:") for phrase in script(Wording()) for word in phrase.lower().split()}
     assert not words & {"bet", "bets", "wager", "stake", "gamble", "ante", "jackpot", "money"}

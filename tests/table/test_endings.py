@@ -47,7 +47,7 @@ def test_a_timed_game_shows_its_clock_and_plays_its_last_round_out(tmp_path):
 def test_with_a_live_camera_the_end_says_the_scores_and_waits_even_through_a_restart(tmp_path):
     with open_table(tmp_path, replace(TEAMS, changes={"coins": 2})) as bench:
         bench.throw(3, 4)
-        assert f"The scores. Dragons. one coin. Lions. no coins. {Line.FOR_NEW_GAME}" in bench.said[-1]
+        assert f"The scores. Dragons: one coin. Lions: no coins. {Line.FOR_NEW_GAME}" in bench.said[-1]
         bench.wait(IDLE_SECONDS)
         bench.throw(6, 6)
         assert (bench.logged(), bench.said[-1].endswith(Line.FOR_NEW_GAME)) == ([(3, 4)], True)

@@ -70,9 +70,9 @@ def test_speech_tightens_for_quick_throws_and_again_gives_the_whole_call(bench):
     bench.push(AGAIN)
     bench.throw(3, 4, after=BRISK_SECONDS)
     assert bench.said[-3:] == [
-        "Put a coin on seven. Next to throw: Lions.",
+        "Put a coin on seven. It is a gift for the wedding. Next to throw: Lions.",
         "Seven, the wedding! Put a coin on seven. Every guest brings a gift. Next to throw: Lions.",
-        "Seven, the wedding! Put a coin on seven. Next to throw: Dragons.",
+        "Seven, wedding bells! Put a coin on seven. Next to throw: Dragons.",
     ]
 
 

@@ -72,7 +72,7 @@ def test_the_game_resumes_with_its_board_purses_turn_and_undo(tmp_path):
     with open_table(tmp_path) as bench:
         assert bench.table.state.game == before
         assert bench.said == [
-            "The table is ready. Seven should have three coins. One coin each on: Three. Nine. "
+            "The table is ready. Seven should have three coins. One coin each on: three, nine. "
             "The other squares are empty. Next to throw: Dragons. For a new game, hold the middle button."
         ]
         bench.do(Undo(bench.state["undo"]))
@@ -111,7 +111,7 @@ def test_the_roll_that_ended_a_game_can_be_undone_after_the_next_has_begun(tmp_p
         bench.wait(WINNER_SECONDS)
         bench.do(Undo(roll["id"]))
         assert bench.table.state.game == before
-        assert "One coin each on: Three. Five. The other squares are empty." in bench.said[-1]
+        assert "One coin each on: three, five. The other squares are empty." in bench.said[-1]
 
 
 @settings(derandomize=True, deadline=None, max_examples=15)

@@ -40,7 +40,7 @@ def as_service(tmp_path, monkeypatch):
 @pytest.fixture
 def alarm(monkeypatch):
     devices = fake_devices()
-    monkeypatch.setattr(service, "open_devices", lambda settings, simulate: nullcontext(devices))
+    monkeypatch.setattr(service, "open_devices", lambda *_: nullcontext(devices))
     monkeypatch.setattr(service, "ALARM_SECONDS", 0)
     return devices
 

@@ -19,8 +19,10 @@ from glueckhaus_cam.rules.game import Game
 from glueckhaus_cam.rules.house import house_rules
 from glueckhaus_cam.settings import VoiceSettings
 from glueckhaus_cam.speech import phrases
+from glueckhaus_cam.speech.script import TOTALS
 from glueckhaus_cam.speech.voice import Voice
 from glueckhaus_cam.speech.wav import RATE, Samples
+from glueckhaus_cam.speech.wording import Wording
 from glueckhaus_cam.table import cues
 from training.voice.record import PHRASES
 
@@ -34,19 +36,22 @@ def roll_cues() -> list[Words]:
     """Each different cue for a roll: every total, on a bare and on a full board, in full and in brief."""
     bare = Game.start(house_rules("walk-up"))
     full = replace(bare, board=dict.fromkeys(set(SQUARES) - {2, 12}, 1))
-    rolls = [game.roll((total // 2, total - total // 2)) for total in phrases.TOTALS for game in (bare, full)]
-    found = (
-        cues.for_roll(ruling, game, {}, (), teaching=False, brief=brief).phrases
+    rolls = [game.roll((total // 2, total - total // 2)) for total in TOTALS for game in (bare, full)]
+    spoken = (
+        cues.for_roll(ruling, game, {}, call, story=True, teaching=False, brief=brief).phrases
         for game, ruling in rolls
+        for first in [cues.call_for(ruling)]
+        for call in (replace(first, call=number) for number in range(len(first.line.english)))
         for brief in (False, True)
     )
+    found = (tuple(Wording().parts(cue)) for cue in spoken)
     return list(dict.fromkeys(found))
 
 
 def in_windows(voice: Voice, all_phrases: Iterable[str]) -> Iterator[Words]:
     window: Words = ()
     for phrase in all_phrases:
-        if len(voice.samples((*window, phrase))) > WINDOW_SECONDS * RATE:
+        if len(voice.speak((*window, phrase))) > WINDOW_SECONDS * RATE:
             yield window
             window = ()
         window += (phrase,)
@@ -88,7 +93,7 @@ def main(model: str, every_phrase: bool) -> None:
     passages = list(in_windows(voice, PHRASES)) if every_phrase else roll_cues()
     understood = said_count = heard_count = 0
     for passage in passages:
-        sound = for_speaker(voice.samples(passage), VoiceSettings().volume, VoiceSettings().lead_ms / 1000)
+        sound = for_speaker(voice.speak(passage), VoiceSettings().volume, VoiceSettings().lead_ms / 1000)
         said, heard = " ".join(passage), transcribe(sound)
         right = key_words(said) == key_words(heard)
         understood += right

@@ -19,13 +19,14 @@ from huggingface_hub import hf_hub_download
 from piper import PiperConfig, PiperVoice, SynthesisConfig
 from transformers import Wav2Vec2ForCTC, Wav2Vec2Processor
 
-from glueckhaus_cam.speech import board_phrases, setup_phrases
-from glueckhaus_cam.speech import phrases as table_phrases
-from glueckhaus_cam.speech.clips import FOLDER, clip_name, read_clip
+from glueckhaus_cam.speech.clips import SHIPPED, clip_name, read_clip
+from glueckhaus_cam.speech.script import script
 from glueckhaus_cam.speech.voice import SENTENCE_GAP_SECONDS
 from glueckhaus_cam.speech.wav import RATE, Samples, mu_law_bytes, resample, silence, trim
+from glueckhaus_cam.speech.wording import Wording
 
-PHRASES = tuple(dict.fromkeys((*table_phrases.PHRASES, *setup_phrases.PHRASES, *board_phrases.PHRASES)))
+FOLDER = SHIPPED / "en"
+PHRASES = script(Wording())
 
 VOICES = "rhasspy/piper-voices"
 VOICE = "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
@@ -90,7 +91,7 @@ def render(phrase: str) -> Samples:
 
 def better_clip(phrase: str, polish: bool) -> Samples | None:
     """A clip to replace the phrase's present one, or None to keep that."""
-    old = read_clip(phrase)
+    old = read_clip(FOLDER / clip_name(phrase))
     if old is None:
         return render(phrase)
     if not polish or (old_doubt := doubt(old, phrase)) < CLEAR:
