@@ -1,4 +1,4 @@
-"""Starts one of this package's modules in a process of its own."""
+"""Starts one of this package's modules in a process of its own, and knows whether systemd started this one."""
 
 import os
 import subprocess
@@ -12,6 +12,10 @@ LIBRARY_SETTINGS = {
     "OPENBLAS_NUM_THREADS": "1",
     "OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS": "0",  # Without this, Windows takes minutes to open some webcams.
 }
+
+
+def is_service() -> bool:
+    return "NOTIFY_SOCKET" in os.environ
 
 
 def start_module(module: str, *arguments: str, stderr: int | None = None) -> subprocess.Popen[bytes]:

@@ -4,17 +4,17 @@ import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from glueckhaus_cam.app.service import is_service
+from glueckhaus_cam.app.link import forget_link, store_link
 from glueckhaus_cam.app.terminal import Terminal
 from glueckhaus_cam.camera.supervisor import CameraSupervisor
 from glueckhaus_cam.errors import GlueckhausError
+from glueckhaus_cam.processes import is_service
 from glueckhaus_cam.settings import WebSettings
+from glueckhaus_cam.settings.restarter import Restarter
 from glueckhaus_cam.setup.runner import SetupRunner
 from glueckhaus_cam.table.commands import ReportHealth
-from glueckhaus_cam.table.restarter import Restarter
 from glueckhaus_cam.table.table import Table
-from glueckhaus_cam.web.address import qr_text
-from glueckhaus_cam.web.pin import staff_pin
+from glueckhaus_cam.web.address import EVERY_INTERFACE, LOOPBACK, is_loopback, page_address, qr_text, served_host
 
 if TYPE_CHECKING:
     from glueckhaus_cam.web.server import Server
@@ -35,11 +35,12 @@ class Pages:
         web: WebSettings,
         port: int | None,
     ) -> None:
-        self._table, self._data, self._runner, self._web, self._port = table, data, runner, web, port
+        self._table, self._data, self._runner, self._port = table, data, runner, port
+        self._host, self._usual_port = served_host(web), web.port
         self._restarter = restarter
         self._live_view = camera.live_view if camera else None
         self._server: Server | None = None
-        self._shown = False
+        self._shown: tuple[str, str] | None = None
         self._tried_at = time.monotonic()
         self._try(insist=port is not None and not is_service())
 
@@ -55,18 +56,38 @@ class Pages:
         return not any(job.state.running for job in self._server.app.extensions["jobs"])
 
     def tend(self, terminal: Terminal) -> None:
-        """Try again if it is time to, and show the address once there is one."""
+        """Try again if it is time to, follow the switch for phones, and show the address whenever it is new."""
         if self._server is None and time.monotonic() - self._tried_at >= RETRY_SECONDS:
             self._try(insist=False)
-        if self._server is not None and not self._shown:
-            self._shown = True
-            address = self._server.address
-            pin = None if is_service() else self._pin  # The journal is no place for it.
-            terminal.show_pages(address, self._server.port, pin, qr_text(address))
+        if self._server is None:
+            return
+        if host := self._server.app.config.pop("MOVE_TO", None):
+            self._move(self._server, host)
+        elif self._shown != (shown := (self._server.host, self._server.app.extensions["auth"].sessions.pin)):
+            self._shown = shown
+            self._show(self._server, terminal)
 
     def close(self) -> None:
+        forget_link(self._data)
         if self._server is not None:
             self._server.close()
+
+    def _show(self, server: "Server", terminal: Terminal) -> None:
+        auth = server.app.extensions["auth"]
+        pin = None if is_service() else auth.sessions.pin  # The journal is no place for it.
+        qr_code = "" if is_loopback(server.host) else qr_text(server.address)
+        terminal.show_pages(server.address, server.port, pin, qr_code)
+        if not is_service():
+            own_address = page_address(LOOPBACK if server.host == EVERY_INTERFACE else server.host, server.port)
+            store_link(self._data, f"{own_address}{auth.link}&next=/staff/start")
+
+    def _move(self, server: "Server", host: str) -> None:
+        try:
+            server.move_to(host)
+        except GlueckhausError as error:
+            self.close()
+            self._server, self._shown, self._host = None, None, LOOPBACK
+            self._table.submit(ReportHealth("pages", str(error)))
 
     def _try(self, insist: bool) -> None:
         from glueckhaus_cam.web.app import create_app  # Flask takes time and memory that --no-web need not pay.
@@ -74,13 +95,14 @@ class Pages:
 
         self._tried_at = time.monotonic()
         try:
-            self._pin = staff_pin(self._data)
             app = create_app(self._table, self._data, self._runner, self._live_view, self._restarter)
-            port = self._web.port if self._port is None else self._port
-            self._server = Server(app, self._web.host, port, or_next=self._port is None)
+            port = self._usual_port if self._port is None else self._port
+            self._server = Server(app, self._host, port, or_next=self._port is None)
         except (GlueckhausError, OSError) as error:
             if insist and isinstance(error, GlueckhausError):
                 raise
             self._table.submit(ReportHealth("pages", str(error)))
+            if not is_service():  # The address in the settings may belong to a network that the laptop has left.
+                self._host, self._usual_port = LOOPBACK, WebSettings().port
         else:
             self._table.submit(ReportHealth("pages", None))

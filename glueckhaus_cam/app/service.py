@@ -1,6 +1,5 @@
 """What differs when systemd runs the table: nobody reads a terminal, and nobody is there to mend anything."""
 
-import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,14 +10,11 @@ from glueckhaus_cam.devices.devices import open_devices
 from glueckhaus_cam.devices.lights import Scene, Status
 from glueckhaus_cam.devices.notify import Notifier
 from glueckhaus_cam.errors import GlueckhausError
+from glueckhaus_cam.processes import is_service
 from glueckhaus_cam.settings import last_good_settings
 from glueckhaus_cam.speech.phrases import Line
 
 ALARM_SECONDS = 25  # Then systemd tries again. Well within the 90 s that it allows a start.
-
-
-def is_service() -> bool:
-    return "NOTIFY_SOCKET" in os.environ
 
 
 @contextmanager

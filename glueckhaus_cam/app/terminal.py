@@ -33,6 +33,7 @@ class Terminal:
         self._draws = not as_json and sys.stdout.isatty()
         self._redraws = self._draws and redraw and os.environ.get("TERM") != "dumb"
         self._notes: list[str] = []
+        self._page_lines: list[str] = []
         self._qr_code: list[str] = []
         self._lock = threading.Lock()
         if isinstance(sys.stdout, io.TextIOWrapper):
@@ -44,7 +45,8 @@ class Terminal:
 
     def show_pages(self, address: str, port: int, pin: str | None, qr_code: str) -> None:
         lines = [f"Table display: {address}", f"Staff pages:   {address}staff" + (f"  PIN {pin}" if pin else "")]
-        self._notes += lines
+        self._notes = [note for note in self._notes if note not in self._page_lines] + lines
+        self._page_lines = lines
         self._qr_code = qr_code.splitlines()
         self._print(events.PagesEvent(address, port, pin), "\n".join(lines if self._nameless else [*lines, qr_code]))
 

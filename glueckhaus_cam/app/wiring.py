@@ -14,7 +14,7 @@ from glueckhaus_cam.app.camera_link import CameraLink
 from glueckhaus_cam.app.lock import data_lock
 from glueckhaus_cam.app.pages import Pages
 from glueckhaus_cam.app.roll_input import RollInput
-from glueckhaus_cam.app.service import failing_aloud, is_service
+from glueckhaus_cam.app.service import failing_aloud
 from glueckhaus_cam.app.terminal import Terminal
 from glueckhaus_cam.camera.source import Source, SourceKind
 from glueckhaus_cam.devices.devices import Devices, open_devices
@@ -22,11 +22,12 @@ from glueckhaus_cam.devices.notify import Notifier
 from glueckhaus_cam.errors import BadInputError, GlueckhausError
 from glueckhaus_cam.logbook import Logbook
 from glueckhaus_cam.logbook.recovery.restore import finish_restore
+from glueckhaus_cam.processes import is_service
 from glueckhaus_cam.settings import CameraSettings, Settings, prepare_settings, prepare_unattended
 from glueckhaus_cam.settings.file import replace_settings
+from glueckhaus_cam.settings.restarter import Restarter
 from glueckhaus_cam.setup.runner import NOT_SET_UP, SetupRunner
 from glueckhaus_cam.table.commands import ReportHealth, ShowSetup, StartGame, Stop
-from glueckhaus_cam.table.restarter import Restarter
 from glueckhaus_cam.table.stored_game import choice_for
 from glueckhaus_cam.table.table import Table
 from glueckhaus_cam.vision.tray.calibration import Calibration, load_calibration
@@ -94,7 +95,10 @@ def _restart(plan: Plan, terminal: Terminal, restarter: Restarter, stack: ExitSt
         for step in restart.steps:
             _run_with_watchdog_fed(step)
         changed = replace(plan, source=None) if restart.chooses_camera and plan.squares is None else plan
-        return changed, _assemble(changed, terminal, restarter, stack)
+        parts = _assemble(changed, terminal, restarter, stack)
+        if parts.runs_out and plan.source != SourceKind.DEMO:
+            raise BadInputError("A video or the demo is no camera. Choose one by its picture.")
+        return changed, parts
     except GlueckhausError as error:
         stack.close()
         restarter.problem = str(error)

@@ -12,6 +12,7 @@ from glueckhaus_cam.processes import LIBRARY_SETTINGS
 
 # Each is `command` in the module of that name, imported only when used: `log` need not wait for OpenCV.
 COMMANDS = (
+    "start",
     "play",
     "demo",
     "setup",

@@ -17,7 +17,7 @@ VOICE_MODES = ("voice", "chime", "lights")
 class RuleSettings:
     set: str = option(
         "classroom",
-        "The rule set when players are named and no set is",
+        "The rule set that a new game offers first",
         choices=tuple(name for name in PRESETS if name != WALK_UP),
     )
     changes: Mapping[str, object] = field(default_factory=dict)  # House rules, laid over whichever set is played.
@@ -66,14 +66,15 @@ class VoiceSettings:
     mode: str = option("voice", "Speak each cue, only chime, or only light the square", choices=VOICE_MODES)
     volume: int = option(80, "The volume, in percent", high=100)
     teaching: bool = option(False, "Say the whole rule, which is true whatever lies on the wooden board")
-    card: str = option("", 'The sound card as doctor names it, or "" to choose one')
+    card: str = option("", "The sound card, as doctor names it; empty chooses one")
     lead_ms: int = option(150, "Silence before each cue; raise it if the speaker swallows the first word", high=2000)
     language: str = option(ENGLISH, "The language that visitors hear and read", choices=LANGUAGES)
 
 
 @dataclass(frozen=True)
 class WebSettings:
-    host: str = option("0.0.0.0", 'The address to serve the pages on; "127.0.0.1" keeps them to this machine')
+    phones: bool = option(False, "Let phones on the same network join a laptop; they can always join a Pi")
+    host: str = option("0.0.0.0", "The one address to serve the pages on; 0.0.0.0 leaves it to the line on phones")
     port: int = option(8080, "The port of the pages", low=1, high=65535)
 
 

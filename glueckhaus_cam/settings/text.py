@@ -51,11 +51,14 @@ def parse(text: str) -> Settings:
 
 
 def with_changes(text: str, changes: Mapping[str, Mapping[str, object]]) -> str:
-    """The same text, comments and all, with some values changed."""
+    """The same text, comments and all, with some values changed. None removes a key."""
     document = _document(text)
     for name, values in changes.items():
         section = document.setdefault(_as_written(name, document), tomlkit.table())
-        for key, value in values.items():
+        for key in [key for key, value in values.items() if value is None]:
+            section.pop(_as_written(key, section), None)
+        given = {key: value for key, value in values.items() if value is not None}
+        for key, value in checked_values(options_in(name), given, prefix=f"{name}.").items():
             section[_as_written(key, section)] = list(value) if isinstance(value, tuple) else value
     return tomlkit.dumps(document)
 
@@ -104,7 +107,7 @@ def _section_name(written: str, content: object) -> str:
 
 
 def _check_place(key: str, section: str | None = None) -> None:
-    homes = [name for name in SECTIONS if key.lower() in _options(name)]
+    homes = [name for name in SECTIONS if key.lower() in options_in(name)]
     if homes and section not in homes:
         raise BadInputError(f"{key} stands outside its section. Move it below [{homes[0]}].")
 
@@ -114,13 +117,13 @@ def _section(name: str, content: object) -> object:
         raise BadInputError(f"{name} is a section, not a value. Write [{name}] on a line, and its keys below.")
     for key in content:
         _check_place(key, name)
-    values = checked_values(_options(name), content, prefix=f"{name}.")
+    values = checked_values(options_in(name), content, prefix=f"{name}.")
     if name == "rules":
         return RuleSettings(values.pop("set", RuleSettings().set), changes=values)
     return SECTIONS[name](**values)
 
 
-def _options(name: str) -> dict[str, Option]:
+def options_in(name: str) -> dict[str, Option]:
     return options_of(SECTIONS[name]) | (HOUSE_RULES if name == "rules" else {})
 
 

@@ -6,7 +6,11 @@ from ipaddress import IPv4Address
 import ifaddr
 import segno
 
+from glueckhaus_cam.processes import is_service
+from glueckhaus_cam.settings import WebSettings
+
 EVERY_INTERFACE = "0.0.0.0"
+LOOPBACK = "127.0.0.1"
 HOTSPOT = "10.42.0.1"  # As in systemd/hotspot.nmconnection.
 # Containers, virtual machines and tunnels, which a phone in the same room cannot reach.
 VIRTUAL_INTERFACES = (
@@ -23,6 +27,16 @@ VIRTUAL_INTERFACES = (
     "vmnet",
     "wg",
 )
+
+
+def served_host(web: WebSettings) -> str:
+    """A laptop serves only itself until staff let phones join. A Pi's service has nothing but phones."""
+    keeps_to_itself = web.host == EVERY_INTERFACE and not (web.phones or is_service())
+    return LOOPBACK if keeps_to_itself else web.host
+
+
+def is_loopback(host: str) -> bool:
+    return host.startswith("127.") or host.strip("[]") in ("localhost", "::1")
 
 
 def page_address(host: str, port: int) -> str:

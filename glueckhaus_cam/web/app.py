@@ -11,8 +11,9 @@ from werkzeug.exceptions import HTTPException
 
 from glueckhaus_cam.errors import BadInputError, GlueckhausError
 from glueckhaus_cam.logbook import Archive
+from glueckhaus_cam.processes import is_service
+from glueckhaus_cam.settings.restarter import Restarter
 from glueckhaus_cam.setup.runner import SetupRunner
-from glueckhaus_cam.table.restarter import Restarter
 from glueckhaus_cam.table.table import Table
 from glueckhaus_cam.web import guards, uploads
 from glueckhaus_cam.web.auth import StaffAuth
@@ -21,10 +22,12 @@ from glueckhaus_cam.web.display import StateCache, display_blueprint
 from glueckhaus_cam.web.games.routes import games_blueprint
 from glueckhaus_cam.web.games.search_process import SearchProcess
 from glueckhaus_cam.web.lessons import lessons_blueprint
+from glueckhaus_cam.web.phones import phones_blueprint
 from glueckhaus_cam.web.pin import Sessions, staff_sessions
 from glueckhaus_cam.web.review import review_blueprint
 from glueckhaus_cam.web.settings import settings_blueprint
 from glueckhaus_cam.web.staff import staff_blueprint
+from glueckhaus_cam.web.start import start_blueprint
 
 LOG = "/staff/log"
 
@@ -40,10 +43,14 @@ def create_app(
     app.register_blueprint(display_blueprint(state_cache))
     app.register_blueprint(staff_blueprint(table, archive))
     app.register_blueprint(camera_blueprint(runner, live_view))
-    app.register_blueprint(settings_blueprint(restarter))
     app.register_blueprint(lessons_blueprint(runner))
     app.register_blueprint(review_blueprint(archive), url_prefix=LOG)
     app.register_blueprint(games_blueprint(search_process, table.settings.rules))
+    app.register_blueprint(settings_blueprint(data, restarter))
+    app.register_blueprint(phones_blueprint(data))
+    app.register_blueprint(start_blueprint(data, archive, restarter))
+    app.jinja_env.globals["has_page"] = lambda path: app.url_map.bind("").test(path)
+    app.jinja_env.globals["is_service"] = is_service
     app.jinja_env.globals["wants_clock"] = functools.partial(_wants_clock, archive)
     app.extensions["tag"] = state_cache.tag
     app.extensions["closers"].append(search_process.close)
@@ -52,13 +59,12 @@ def create_app(
 
 def create_review_app(archive: Archive) -> tuple[Flask, str]:
     """The log's pages alone, and the path that signs in to them while this app lives. It needs no PIN."""
-    key = secrets.token_hex(16)
-    app = _guarded_app(Sessions(key, secrets.token_hex(32)))
+    app = _guarded_app(Sessions(secrets.token_hex(16), secrets.token_hex(32)))
     app.jinja_env.globals["review_only"] = True
     app.register_blueprint(review_blueprint(archive), url_prefix=LOG)
     for path in ("/", "/staff/"):
         app.add_url_rule(path, path, lambda: redirect(f"{LOG}/"), strict_slashes=False)
-    return app, f"staff/sign-in?key={key}"
+    return app, app.extensions["auth"].link
 
 
 def create_base_app(data: Path) -> Flask:
@@ -73,7 +79,8 @@ def _guarded_app(sessions: Sessions, upload_folder: Path | None = None) -> Flask
     app.jinja_options = {**app.jinja_options, "trim_blocks": True, "lstrip_blocks": True}
     app.extensions["closers"], app.extensions["jobs"] = [], []
     app.before_request(guards.refuse_other_sites)
-    app.register_blueprint(StaffAuth(sessions).blueprint())
+    auth = app.extensions["auth"] = StaffAuth(sessions)
+    app.register_blueprint(auth.blueprint())
     app.before_request(uploads.refuse_large_bodies)
     app.after_request(guards.add_headers)
     app.register_error_handler(HTTPException, _explain)

@@ -6,9 +6,11 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
+from typing import TypeVar
 
-from flask import Blueprint, abort, current_app, g, redirect, render_template, request, url_for
+from flask import Blueprint, abort, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from werkzeug import Response
 
 from glueckhaus_cam import limits
 from glueckhaus_cam.web.guards import READING_METHODS, wants_json
@@ -17,6 +19,8 @@ from glueckhaus_cam.web.pin import Sessions
 STAFF = "/staff"
 BOARD_GAMES = "/games/"  # Their POSTs change nothing here: each browser keeps its own game.
 SIGNED_IN_SECONDS = 7 * 24 * 3600  # Longer than a fair, shorter than a volunteer's phone should keep a key.
+
+Answer = TypeVar("Answer", bound=Response)
 
 
 class Guesses:
@@ -47,7 +51,7 @@ class StaffAuth:
     """Gives a cookie for the PIN, and refuses staff pages and changes to a browser without it."""
 
     def __init__(self, sessions: Sessions, clock: Callable[[], float] = time.monotonic) -> None:
-        self._sessions, self._cookie = sessions, sessions.cookie
+        self.sessions = sessions
         self._guesses = Guesses()
         self._clock = clock
 
@@ -58,11 +62,21 @@ class StaffAuth:
         pages.add_url_rule("/sign-out", "sign_out", self._sign_out, methods=["POST"])
         return pages
 
+    @property
+    def link(self) -> str:
+        """The path that signs in with no PIN."""
+        return f"staff/sign-in?key={self.sessions.link_key}"
+
+    def sign_in(self, response: Answer) -> Answer:
+        token = self.sessions.begin()
+        response.set_cookie(self.sessions.cookie, token, max_age=SIGNED_IN_SECONDS, httponly=True, samesite="Lax")
+        return response
+
     def _keep_out(self) -> ResponseReturnValue | None:
         """Refused by default: a new route that changes anything, or lies under /staff, needs no guard of its own."""
         reading = request.method in READING_METHODS
         is_open = request.endpoint == "auth.sign_in" or _is_open(request.path, reading)
-        g.signed_in = self._sessions.admits(request.cookies.get(self._cookie, ""))
+        g.signed_in = self.sessions.admits(request.cookies.get(self.sessions.cookie, ""))
         if is_open or g.signed_in:
             return None
         if wants_json() or not reading:
@@ -70,26 +84,24 @@ class StaffAuth:
         return redirect(url_for("auth.sign_in", next=request.full_path.rstrip("?")))
 
     def _sign_in(self) -> ResponseReturnValue:
-        by_link = "key" in request.args and current_app.jinja_env.globals.get("review_only")
-        if request.method in READING_METHODS and not by_link:
+        by_link = request.method in READING_METHODS  # A form that is sent from a stale link's page has its key too.
+        if by_link and "key" not in request.args:
             return render_template("sign-in.html")
         address = request.remote_addr or ""
         if not self._guesses.admit(address, self._clock()):
             page = render_template("sign-in.html", problem="Too many wrong PINs. Wait a minute, then try again.")
             return page, 429, {"Retry-After": str(limits.PIN_GUESS_SECONDS)}
-        given = request.args["key"] if by_link else request.form.get("pin", "")
-        if not _same("".join(given.split()), self._sessions.pin):
+        if by_link and not _same(request.args["key"], self.sessions.link_key):
+            return render_template("sign-in.html", problem="That link is from an earlier start."), 403
+        if not by_link and not _same("".join(request.form.get("pin", "").split()), self.sessions.pin):
             return render_template("sign-in.html", problem="That is not the PIN. Look at the volunteer's card."), 403
         self._guesses.forgive(address)
-        response = redirect(_staff_page(request.args.get("next", "")), 303)
-        token = self._sessions.begin()
-        response.set_cookie(self._cookie, token, max_age=SIGNED_IN_SECONDS, httponly=True, samesite="Lax")
-        return response
+        return self.sign_in(redirect(_staff_page(request.args.get("next", "")), 303))
 
     def _sign_out(self) -> ResponseReturnValue:
-        self._sessions.end(request.cookies[self._cookie])
+        self.sessions.end(request.cookies[self.sessions.cookie])
         response = redirect("/", 303)
-        response.delete_cookie(self._cookie)
+        response.delete_cookie(self.sessions.cookie)
         return response
 
 

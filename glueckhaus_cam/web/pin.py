@@ -14,6 +14,8 @@ from glueckhaus_cam import files, limits
 from glueckhaus_cam.errors import BadInputError
 
 PIN_FILE = "staff-pin.txt"
+PIN = r"[0-9]{4,12}"
+SPACING = r"[\s-]"  # As in 12 34 56.
 KEY_FILE = "session-key"
 SIGNED_OUT_FILE = "signed-out.txt"
 SIGNED_OUT_FORMAT = "version 1"  # Then a line for each void token, with its digest.
@@ -23,7 +25,7 @@ SIGNATURE_CHARACTERS = 64
 def staff_pin(data: Path) -> str:
     """This table's PIN, made on first use. The owner may write another into its file."""
     cure = "A PIN has 4 to 12 digits. The table has made a new one, so print its card again."
-    return _secret(data / PIN_FILE, r"[0-9]{4,12}", lambda: f"{secrets.randbelow(10**6):06d}", cure)
+    return _secret(data / PIN_FILE, PIN, lambda: f"{secrets.randbelow(10**6):06d}", cure)
 
 
 class Sessions:
@@ -37,8 +39,23 @@ class Sessions:
         self._key, self._file = key, signed_out_file
         self._lock = threading.Lock()
         self._signed_out = _signed_out(signed_out_file) if signed_out_file else set()
-        # Cookies ignore ports, and a demo may run beside the real table.
-        self.cookie = "staff-" + hashlib.sha256(self._token("").encode()).hexdigest()[:8]
+        self.link_key = secrets.token_hex(16)  # Signs in by a link, for as long as these pages are served.
+
+    @property
+    def cookie(self) -> str:
+        """Its name. Cookies ignore ports, and a demo may run beside the real table."""
+        return "staff-" + hashlib.sha256(self._token("").encode()).hexdigest()[:8]
+
+    def change_pin(self, data: Path, typed: str) -> None:
+        pin = re.sub(SPACING, "", typed)
+        if not re.fullmatch(PIN, pin):
+            raise BadInputError("A PIN has 4 to 12 digits, and nothing else. The old one still holds.")
+        with self._lock:
+            try:
+                files.write_safely(data / PIN_FILE, f"{pin}\n".encode(), private=True)
+            except OSError as error:
+                raise BadInputError(f"Cannot save the PIN: {error.strerror}. The old one still holds.") from error
+            self.pin = pin
 
     def begin(self) -> str:
         return self._token(secrets.token_hex(16))
@@ -79,7 +96,7 @@ def _signed_out(path: Path) -> set[str]:
 def _secret(path: Path, pattern: str, make: Callable[[], str], cure: str) -> str:
     try:
         if path.exists():
-            kept = re.sub(r"[\s-]", "", files.read_text(path, limits.MAX_SETTINGS_BYTES))
+            kept = re.sub(SPACING, "", files.read_text(path, limits.MAX_SETTINGS_BYTES))
             if re.fullmatch(pattern, kept):
                 return kept
             aside = files.set_aside(path)

@@ -56,6 +56,7 @@ class Server:
         listener.setblocking(False)
         self.host = host
         self.port: int = listener.getsockname()[1]
+        self.app.config["LISTENING"] = (host, self.port)
         self._closing: Future[None] = Future()
         self._thread = threading.Thread(target=asyncio.run, args=[self._serve(listener)], name="pages", daemon=True)
         self._thread.start()

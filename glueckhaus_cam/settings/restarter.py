@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from glueckhaus_cam.errors import BadInputError
-from glueckhaus_cam.settings import change_settings
-from glueckhaus_cam.settings.file import mended_text
+from glueckhaus_cam.settings.file import change_settings, mended_text
 
 CANNOT_RESTART = "A table cannot restart by itself with typed rolls, a video or --squares."
 Changes = Mapping[str, Mapping[str, object]]
@@ -34,6 +33,7 @@ class Restarter:
         self.problem: str | None = None  # Why the last restart did not do what was asked.
         self.wanted: Restart | None = None
         self.possible = True
+        self.kept: dict[str, object] = {}  # What the pages remember across a restart, and store nowhere.
         self._data = data
         self._lock = threading.Lock()
 
