@@ -1,14 +1,12 @@
 """`backup`: save the whole data folder as one file."""
 
-import os
-from collections.abc import Iterable
 from pathlib import Path
 
 import click
 
 from glueckhaus_cam.cli.options import data_option, json_option, print_json
 from glueckhaus_cam.errors import BadInputError
-from glueckhaus_cam.files import sync_folder
+from glueckhaus_cam.files import write_safely
 from glueckhaus_cam.logbook import open_archive
 
 
@@ -29,7 +27,7 @@ def command(file: Path, data: Path, as_json: bool) -> None:
             file /= f"glueckhaus-backup-{archive.today()}.zip"
         if file.exists():
             raise BadInputError(f"{file} exists already, and was left as it is. Give the backup another name.")
-        _write_whole(file, archive.backup(on_repair=repaired.append))
+        write_safely(file, archive.backup(on_repair=repaired.append), private=True)
     except OSError as error:
         raise BadInputError(f"Cannot write {file}: {error.strerror}. Choose another place.") from error
     for rolls in repaired:
@@ -39,17 +37,3 @@ def command(file: Path, data: Path, as_json: bool) -> None:
         print_json({"file": str(file), "bytes": size})
     else:
         click.echo(f"Saved {file} ({size / 1e6:,.1f} MB). It holds the staff PIN and the players' names.")
-
-
-def _write_whole(file: Path, pieces: Iterable[bytes]) -> None:
-    """The file takes its name only once it is whole."""
-    draft = file.with_name(f".{file.name}.draft")
-    try:
-        with draft.open("wb") as target:
-            target.writelines(pieces)
-            target.flush()
-            os.fsync(target.fileno())
-        draft.replace(file)
-    finally:
-        draft.unlink(missing_ok=True)
-    sync_folder(file.parent)

@@ -1,6 +1,5 @@
 """`review`: the log's pages in a browser, with no table."""
 
-import itertools
 import signal
 import time
 import webbrowser
@@ -10,11 +9,11 @@ from pathlib import Path
 import click
 from click.core import ParameterSource
 
-from glueckhaus_cam.app.lock import LOCK_NAME, FolderInUseError, data_lock
+from glueckhaus_cam.app.review_copy import folder_for_backup, folder_for_data
 from glueckhaus_cam.cli.options import data_option, json_option, print_json
 from glueckhaus_cam.errors import BadInputError
-from glueckhaus_cam.logbook import Archive, Logbook, open_archive
-from glueckhaus_cam.logbook.recovery.restore import restore, was_restored
+from glueckhaus_cam.logbook import Archive
+from glueckhaus_cam.logbook.recovery.review_folders import under_review
 from glueckhaus_cam.web.app import create_review_app
 from glueckhaus_cam.web.server import Server
 
@@ -31,18 +30,20 @@ USUAL_PORT = 8090  # Apart from the table's own, which may run on the same compu
 def command(backup: Path | None, data: Path, port: int | None, no_browser: bool, as_json: bool) -> None:
     """Open a backup or a data folder in the browser, to check and export its log.
 
-    A BACKUP is unpacked into a folder beside it, or into --data, and is itself never changed. Only this computer can
-    reach the pages.
+    A BACKUP is unpacked into a folder beside it, or into --data, and is itself never changed. It takes over the marks
+    of the same table's backups that lie beside it. Only this computer can reach the pages.
     """
     data_given = click.get_current_context().get_parameter_source("data") is not ParameterSource.DEFAULT
     if backup and backup.is_dir():
         if data_given:
             raise BadInputError(f"{backup} is a folder, and so is --data. Give only one of the two.")
-        data = backup
-    elif backup:
-        data = _unpacked(backup, data if data_given else None)
-    app, path = create_review_app(_opened(data))
-    with Server(app, LOOPBACK, USUAL_PORT if port is None else port, or_next=port is None) as server:
+        data, backup = backup, None
+    data = folder_for_backup(backup, data if data_given else None, _tell) if backup else folder_for_data(data, _tell)
+    app, path = create_review_app(Archive(data))
+    with (
+        under_review(data),
+        Server(app, LOOPBACK, USUAL_PORT if port is None else port, or_next=port is None) as server,
+    ):
         address = server.address + path
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
@@ -56,36 +57,5 @@ def command(backup: Path | None, data: Path, port: int | None, no_browser: bool,
                 time.sleep(3600)
 
 
-def _unpacked(backup: Path, data: Path | None) -> Path:
-    """The folder that holds this backup, with the marks of any earlier review. No other log is touched."""
-    endings = itertools.chain(["-review"], (f"-review-{number}" for number in itertools.count(2)))
-    for folder in [data] if data else (backup.with_name(backup.stem + ending) for ending in endings):
-        if not Archive(folder).exists():
-            _restore(backup, folder)
-            return folder
-        if was_restored(backup, folder):
-            return folder
-    raise BadInputError(f"{data} holds another log, which was left as it is. Give an empty folder with --data.")
-
-
-def _restore(backup: Path, folder: Path) -> None:
-    is_new = not folder.exists()
-    try:
-        with data_lock(folder):
-            restore(backup, folder)
-    except BadInputError:
-        if is_new:
-            with suppress(OSError):
-                (folder / LOCK_NAME).unlink()
-                folder.rmdir()
-        raise
-
-
-def _opened(data: Path) -> Archive:
-    archive = open_archive(data)
-    if not archive.exists():
-        raise BadInputError(f"There is no log in {data}. Name a backup, or the table's folder with --data.")
-    with suppress(FolderInUseError), data_lock(data), Logbook(data) as logbook:  # It upgrades or repairs the log.
-        for warning in logbook.warnings():
-            click.echo(warning, err=True)
-    return archive
+def _tell(text: str) -> None:
+    click.echo(text, err=True)

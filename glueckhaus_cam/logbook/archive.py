@@ -1,27 +1,43 @@
 """Reading and reviewing the log."""
 
+import functools
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from typing import TypeVar
 
 from glueckhaus_cam.errors import BadInputError
-from glueckhaus_cam.logbook import checked_rolls, events, games, incidents, players, reviews, rolls, timestamps
+from glueckhaus_cam.logbook import (
+    checked_rolls,
+    edits,
+    erasing,
+    event_details,
+    events,
+    games,
+    incidents,
+    players,
+    reviews,
+    rolls,
+    timestamps,
+)
 from glueckhaus_cam.logbook import database as db
 from glueckhaus_cam.logbook.checked_rolls import CheckedRolls
 from glueckhaus_cam.logbook.database import LAST_ID, DamagedLogError, Database, StorageError
+from glueckhaus_cam.logbook.edits import Edit
+from glueckhaus_cam.logbook.event_details import EventDetails
 from glueckhaus_cam.logbook.events import Event
 from glueckhaus_cam.logbook.games import GameResult
 from glueckhaus_cam.logbook.incidents import Incident
 from glueckhaus_cam.logbook.picture_store import PictureStore
-from glueckhaus_cam.logbook.recovery import rebuild, repair
-from glueckhaus_cam.logbook.recovery.backup import backup_chunks
+from glueckhaus_cam.logbook.recovery import repair, upgrade
+from glueckhaus_cam.logbook.recovery.backup import backup_chunks, is_data_folder
 from glueckhaus_cam.logbook.recovery.restore import is_unfinished, locate
+from glueckhaus_cam.logbook.reviews import Mark
 from glueckhaus_cam.logbook.rolls import Faces, LoggedRoll, Selection
-from glueckhaus_cam.logbook.statistics import Statistics, gather
+from glueckhaus_cam.logbook.statistics import Statistics, gather, seconds_played
 from glueckhaus_cam.logbook.timestamps import Clock, system_clock
 
 BATCH_ROWS = 500  # Read at a time, so that a slow download holds neither memory nor the database.
@@ -53,7 +69,6 @@ class Archive:
         self._data = data
         self._pictures = PictureStore(data)
         self._clock = clock or system_clock()
-        self._upgraded: tuple[int, Database] | None = None  # An old log's next id, and its copy in today's format.
 
     def exists(self) -> bool:
         try:
@@ -102,7 +117,7 @@ class Archive:
         path = self.picture(entry)
         try:
             return path.read_bytes() if path else None
-        except OSError:  # Deleted just now, to free space.
+        except OSError:  # Erased just now.
             return None
 
     def choices(self, selection: Selection) -> Choices:
@@ -115,11 +130,11 @@ class Archive:
                 events.newest_first(database),
                 events.days(database, selection.event, MAX_CHOICES),
                 list(range(max(ends), min(ends) - 1, -1)[:MAX_CHOICES]) if ends else [],
-                players.throwers(database, selection.event, MAX_CHOICES),
+                players.throwers(database, selection.event, selection.player, MAX_CHOICES),
             )
 
     def next_to_review(self, event: Event, after: int | None = None) -> LoggedRoll | None:
-        """The least sure standing roll that has a picture and no verdict. `after` skips that roll and all before it."""
+        """The next standing roll that has a picture and no verdict. `after` skips that roll and all before it."""
         with self._reading() as database:
             oldest = self._pictures.oldest(event.first_entry, event.last_entry)
             while oldest and (roll := rolls.least_sure(database, event.id, oldest, after)):
@@ -128,13 +143,20 @@ class Archive:
                 after = roll.id
         return None
 
-    def review(self, roll: int, verdict: str | None, true_faces: Faces = (), note: str = "") -> None:
+    def review(
+        self, roll: int, verdict: str | None, true_faces: Faces = (), note: str = "", seen: str | None = None
+    ) -> None:
+        """`seen` is the digest of the mark that the sender saw, so that nobody replaces another's unawares."""
         with self._writing() as database:
-            reviews.mark(database, roll, verdict, true_faces, note)
+            reviews.mark(database, roll, Mark(verdict, true_faces, note), self._time(database), seen)
 
     def statistics(self, event: int | None = None, day: str | None = None) -> Statistics:
         with self._reading() as database:
             return gather(database, event, day)
+
+    def seconds_played(self, event: int | None, day: str | None) -> int:
+        with self._reading() as database:
+            return seconds_played(database, event, day)
 
     def totals_today(self) -> dict[int, int]:
         with self._reading() as database:
@@ -193,13 +215,31 @@ class Archive:
     def rename_event(self, event: int, name: str) -> None:
         with self._writing() as database:
             events.rename(database, event, name)
+            edits.record(database, Edit.NAME, event, self._time(database))
+
+    def set_zone(self, event: int, utc_offset_minutes: int) -> None:
+        with self._writing() as database:
+            timestamps.set_zone(database, events.find(database, event).id, utc_offset_minutes)
+            edits.record(database, Edit.ZONE, event, self._time(database))
+
+    def details(self, event: int) -> EventDetails:
+        with self._reading() as database:
+            return event_details.read(database, event)
+
+    def change_details(self, event: int, changes: Mapping[str, str]) -> None:
+        with self._writing() as database:
+            stored = event_details.read(database, events.find(database, event).id)
+            event_details.write(database, event, replace(stored, **changes))
+            edits.record(database, Edit.DETAILS, event, self._time(database))
 
     def start_event(self, name: str, after: int | None = None) -> int:
         """`after` is the event that the sender saw as open, so that a second tap or phone begins no further one."""
         with self._writing() as database:
             current = events.newest_first(database)[0]
             if after in (None, current.id):
-                return events.start(database, name, timestamps.today(database, self._clock))
+                event = events.start(database, name, self._clock)
+                edits.record(database, Edit.NAME, event, self._time(database))
+                return event
             if not current.name.startswith(" ".join(name.split())):
                 raise BadInputError(f"{current.title} was begun meanwhile, so nothing was changed. Look again.")
             return current.id
@@ -208,31 +248,34 @@ class Archive:
         with self._writing() as database:
             events.remove(database, event)
 
-    def erase_event(self, event_id: int) -> None:
-        """Delete an event's names and pictures for good. Its rolls stay."""
-        event = self.event(event_id)
-        with self._explained(), closing(db.open_to_write(self._path)) as database:
-            self._pictures.erase(event.first_entry, event.last_entry)  # First: it makes room on a full disk.
-            with db.transaction(database):
-                events.erase_names(database, event)
-            # The write-ahead file still holds the names. Emptying it blocks the table, so readers get only a moment.
-            database.execute("PRAGMA busy_timeout = 500")
-            database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    def erase_event(self, event: int, damaged_copies: Iterable[str] = ()) -> None:
+        """Delete an event's names and pictures for good, and those of the damaged copies that are named."""
+        with self._explained():
+            for name in damaged_copies:
+                erasing.delete_damaged_copy(self._data, name)
+            erasing.erase_everywhere(self._path, self.event(event), self.now().timestamp())
 
-    def copies_set_aside(self) -> list[str]:
-        """Damaged logs and data from before a restore. They may hold names, and only a person deletes them."""
-        return sorted(
-            path.name
-            for pattern in (f"{db.LOG_NAME}.damaged-*", "before-restore-*")
-            for path in self._data.glob(pattern)
-        )
+    def damaged_copies(self) -> list[str]:
+        """Logs that were set aside and cannot be opened. They may hold names, and only a person deletes them."""
+        return erasing.damaged_copies(self._data)
 
     def backup(self, on_repair: Callable[[int], None] = lambda rolls: None) -> Iterator[bytes]:
         """A zip file of the whole data folder, piece by piece. A damaged log is repaired on its way in."""
         if is_unfinished(self._data):
             raise BadInputError(f"A restore in {self._data} was interrupted. Start the table once to complete it.")
-        with self._reading_as_stored() as database:
-            yield from backup_chunks(self._data, database, on_repair)
+        if not is_data_folder(self._data):
+            raise BadInputError(f"{self._data} holds no table's data. Name the table's folder with --data.")
+        with self._explained():
+            yield from backup_chunks(self._data, self._path, on_repair)
+
+    def is_ready(self) -> bool:
+        """Whether the log can be marked as it is: sound, of today's format, and with nothing left half done."""
+        try:
+            with self._reading_as_stored() as database:
+                db.verify(database, self._path)
+                return not (db.is_old(database) or is_unfinished(self._data)) and self._path.name == db.LOG_NAME
+        except DamagedLogError:
+            return False
 
     def check(self) -> LogSummary:
         """Read the whole log."""
@@ -244,7 +287,16 @@ class Archive:
 
     @property
     def _path(self) -> Path:
-        return locate(self._data, db.LOG_NAME)
+        return repair.newest(locate(self._data, db.LOG_NAME))
+
+    @functools.cached_property
+    def _upgraded_copy(self) -> Database:
+        copy = upgrade.open_as_current(self._path)
+        weakref.finalize(self, copy.close)
+        return copy
+
+    def _time(self, database: Database) -> float:
+        return timestamps.now(database, self._clock).timestamp()
 
     def _in_batches(self, following: Callable[[Database, int], list[Listed]]) -> Iterator[Listed]:
         after = 0
@@ -258,16 +310,8 @@ class Archive:
 
     @contextmanager
     def _reading(self) -> Iterator[Database]:
-        """An old log is read through an upgraded temporary copy, since an older table may still be writing it."""
         with self._reading_as_stored() as database:
-            if not db.is_old(database):
-                yield database
-                return
-            if self._upgraded is None or self._upgraded[0] != db.next_id(database):
-                rebuild.upgrade(database, copy := db.connect(""))
-                weakref.finalize(self, copy.close)
-                self._upgraded = db.next_id(database), copy
-            yield self._upgraded[1]
+            yield self._upgraded_copy if db.is_old(database) else database
 
     @contextmanager
     def _reading_as_stored(self) -> Iterator[Database]:

@@ -1,6 +1,5 @@
 """Keeping the log writable on a bad card."""
 
-import errno
 import shutil
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,17 +9,17 @@ from typing import TypeVar
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.files import set_aside
 from glueckhaus_cam.logbook import database as db
-from glueckhaus_cam.logbook.database import DamagedLogError, Database, DiskFullError, OldFormatError, StorageError
+from glueckhaus_cam.logbook.database import DamagedLogError, Database, StorageError
 from glueckhaus_cam.logbook.picture_store import PictureStore
-from glueckhaus_cam.logbook.recovery import repair
-from glueckhaus_cam.logbook.recovery.backup import drop_snapshots
+from glueckhaus_cam.logbook.recovery import copies, repair, upgrade
 from glueckhaus_cam.logbook.recovery.restore import finish_restore
 
 LOW_DISK_BYTES = 50_000_000  # Kept free for rows: about 50,000 rolls.
-GIVE_UP_BYTES = 2_000_000  # Pictures deleted at a time: few enough not to delay a roll.
 
-PICTURES_GIVEN_UP = "The disk is nearly full, so the oldest pictures are being deleted. Rolls are still stored."
-NO_ROOM_FOR_PICTURES = "The disk is nearly full, so no pictures are stored. Free some room soon, or change the card."
+NO_ROOM_FOR_PICTURES = (
+    "The disk is nearly full, so new rolls are stored without pictures. "
+    "To make room, download a backup, then delete an old event's pictures under Log, Events."
+)
 PICTURE_FAILED = "A picture could not be stored. Rolls are still stored. Check the card with: glueckhaus-cam doctor"
 PUT_BACK = "The log was moved or deleted during play, so the table wrote it again, whole. To copy it, make a backup."
 
@@ -28,7 +27,7 @@ Result = TypeVar("Result")
 
 
 class WriteConnection:
-    """The connection that writes the log. It frees space when the disk is full, and repairs a damaged file."""
+    """The connection that writes the log. It upgrades an old file, repairs a damaged one, and keeps room for rolls."""
 
     def __init__(self, data: Path) -> None:
         self._path = data / db.LOG_NAME
@@ -37,34 +36,38 @@ class WriteConnection:
         self._files: list[int | None] = []  # Which files the connection holds.
         self._repair_warning: str | None = None
         self._disk_warning: str | None = None
+        self._upgrade_on_trial = False  # Until the first entry, a failure puts the old log back.
         try:
-            data.mkdir(parents=True, exist_ok=True)
+            data.mkdir(0o700, parents=True, exist_ok=True)
             finish_restore(data)
-            drop_snapshots(data)
+            copies.drop_drafts(data)
             self.write(lambda database: db.skip_ids(database, "entries", 0))  # Proves that the log takes a write.
         except OSError as error:
             raise BadInputError(
                 f"Cannot write in {data}: {error.strerror}. Check its permissions, or choose another with --data."
             ) from error
-        self._keep_room()
+        self._has_room()
 
-    def close(self) -> None:
+    def close(self, failed: bool = False) -> None:
         if self._database is not None:
             with suppress(StorageError):
                 self._plainly(self._open)  # The last chance to put back a log that was moved away.
         self._disconnect()
+        if self._upgrade_on_trial:
+            self._upgrade_on_trial = False
+            self._plainly(lambda: (upgrade.undo if failed else upgrade.drop_old)(self._path))
 
     def warnings(self) -> list[str]:
         return [warning for warning in (self._repair_warning, self._disk_warning) if warning]
 
     def read(self, work: Callable[[Database], Result]) -> Result:
-        """Do some work on the database, and do it again after freeing space or repairing the file."""
+        """Do some work on the database, and do it again after repairing the file."""
         try:
-            return self._with_room(lambda: work(self._open()))
+            return self._plainly(lambda: work(self._open()))
         except DamagedLogError:
             self._disconnect()
-            self._with_room(self._repair)
-            return self._with_room(lambda: work(self._open()))
+            self._plainly(self._repair)
+            return self._plainly(lambda: work(self._open()))
 
     def write(self, work: Callable[[Database], Result]) -> Result:
         def in_transaction(database: Database) -> Result:
@@ -76,9 +79,12 @@ class WriteConnection:
             self._plainly(self._open)
         return result
 
-    def add_picture(self, entry: int, jpeg: bytes | None) -> None:
-        """Follows every entry, with or without a picture, so that the disk is watched in either case."""
-        if self._keep_room() and jpeg:
+    def after_entry(self, entry: int, jpeg: bytes | None) -> None:
+        """Store the entry's picture, if it has one, and watch the disk in either case."""
+        self._upgrade_on_trial = False
+        with suppress(OSError):
+            upgrade.drop_old(self._path)
+        if self._has_room() and jpeg:
             try:
                 self._pictures.save(entry, jpeg)
             except OSError:
@@ -86,41 +92,22 @@ class WriteConnection:
             else:
                 self._disk_warning = None if self._disk_warning == PICTURE_FAILED else self._disk_warning
 
-    def _keep_room(self) -> bool:
-        """Returns whether there is room for a picture."""
+    def _has_room(self) -> bool:
+        """Whether a picture would still leave room for rolls."""
         try:
-            free = shutil.disk_usage(self._path.parent).free
+            has_room = shutil.disk_usage(self._path.parent).free >= LOW_DISK_BYTES
         except OSError:
             return False
-        if free >= LOW_DISK_BYTES:
-            # The margin keeps the warning up between two deletions.
-            if free > LOW_DISK_BYTES + 2 * GIVE_UP_BYTES and self._disk_warning != PICTURE_FAILED:
-                self._disk_warning = None
-            return True
-        free += self._pictures.give_up(GIVE_UP_BYTES)
-        self._disk_warning = PICTURES_GIVEN_UP if free >= LOW_DISK_BYTES else NO_ROOM_FOR_PICTURES
-        return free >= LOW_DISK_BYTES
-
-    def _with_room(self, work: Callable[[], Result]) -> Result:
-        wanted = GIVE_UP_BYTES
-        while True:
-            try:
-                return self._plainly(work)
-            except DiskFullError:
-                # With room to spare, the card is failing, and deleting pictures would not help.
-                needed = LOW_DISK_BYTES + 2 * (self._path.stat().st_size if self._path.exists() else 0)
-                if shutil.disk_usage(self._path.parent).free > needed or not self._pictures.give_up(wanted):
-                    raise
-                self._disk_warning = PICTURES_GIVEN_UP
-                wanted *= 2
+        if not has_room or self._disk_warning == NO_ROOM_FOR_PICTURES:
+            self._disk_warning = None if has_room else NO_ROOM_FOR_PICTURES
+        return has_room
 
     def _plainly(self, work: Callable[[], Result]) -> Result:
         try:
             with db.plain_errors(self._path):
                 return work()
         except OSError as error:
-            kind = DiskFullError if error.errno in (errno.ENOSPC, errno.EDQUOT) else StorageError
-            raise kind(
+            raise StorageError(
                 f"Cannot write in {self._path.parent}: {error.strerror}. "
                 "Check its room and permissions, or choose another folder with --data."
             ) from error
@@ -133,11 +120,8 @@ class WriteConnection:
             is_new = not self._path.exists()
             if is_new:
                 db.create(self._path)
-            try:
-                self._database = db.open_to_write(self._path)
-            except OldFormatError:
-                repair.upgrade(self._path)
-                self._database = db.open_to_write(self._path)
+            self._upgrade_on_trial |= upgrade.upgrade(self._path, keep_old=True)
+            self._database = db.open_to_write(self._path)
             db.next_id(self._database)  # SQLite makes its write-ahead file at the first read.
             self._files = self._files_in_place()
             if is_new:  # Pictures that outlived their log must not appear beside new rolls.

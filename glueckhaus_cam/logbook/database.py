@@ -13,7 +13,7 @@ from typing import Any
 from glueckhaus_cam.errors import BadInputError, GlueckhausError
 from glueckhaus_cam.files import write_safely
 
-VERSION = 2
+VERSION = 3
 LOG_NAME = "log.sqlite"
 PAGE_BYTES = 4096
 COMPANION_BYTES = 64_000
@@ -25,14 +25,6 @@ Database = sqlite3.Connection
 
 class StorageError(GlueckhausError):
     """The disk did not take or give what was asked. Nothing was stored."""
-
-
-class DiskFullError(StorageError):
-    """There may be no room left."""
-
-
-class OldFormatError(StorageError):
-    """The log must be upgraded before it is written."""
 
 
 class DamagedLogError(StorageError):
@@ -80,7 +72,7 @@ def open_to_read(path: Path) -> Database:
 def open_to_write(path: Path) -> Database:
     with closing(open_to_read(path)) as database:
         if is_old(database):
-            raise OldFormatError(f"The log {path} has an older format. Restart the table, which upgrades it.")
+            raise StorageError(f"The log {path} has an older format. Restart the table, which upgrades it.")
     database = connect(f"{path.absolute().as_uri()}?mode=rw")
     try:
         database.execute("PRAGMA journal_mode = WAL")
@@ -180,7 +172,7 @@ def _explain(error: sqlite3.DatabaseError, path: Path) -> StorageError:
     if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or str(error).startswith(("no such", "unsupported")):
         return damaged(path)
     if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):  # A full disk shows as either.
-        return DiskFullError("The disk is full or failing, so nothing was stored. Free some room, or change the card.")
+        return StorageError("The disk is full or failing, so nothing was stored. Free some room, or change the card.")
     if code == sqlite3.SQLITE_BUSY:
         return StorageError(f"Another program holds the log {path}, so nothing was stored. Close it, and try again.")
     return StorageError(f"Cannot use the log {path}: {error}. Check the folder's permissions, and the card.")

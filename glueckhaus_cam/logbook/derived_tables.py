@@ -6,6 +6,7 @@ from glueckhaus_cam.logbook.database import LAST_ID, Database
 
 EVERY_EVENT = 0
 EVERY_DAY = ""
+SLOT_SECONDS = 300  # The time played is that of the slots in which a roll stands.
 
 # An unsure or ignored throw that a roll has answered lives on in that roll, as `seen`.
 DERIVE_ROLLS = """
@@ -90,6 +91,7 @@ MEASURES = {
     "game": ("game", f"{STANDS} AND player IS NOT NULL"),
     "sittings": ("1", f"{STANDS} AND player IS NULL AND opens"),
     "hour": ("CAST(strftime('%H', time + utc_offset * 60, 'unixepoch') AS INTEGER)", STANDS),
+    "slot": (f"CAST(time / {SLOT_SECONDS} AS INTEGER)", STANDS),
     "dated": ("dated", STANDS),
     "delay": ("round(delay, 2)", f"{STANDS} AND source = 'camera'"),
 }

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.limits import MAX_NAME_CHARACTERS
-from glueckhaus_cam.logbook import derived_tables, games, players
+from glueckhaus_cam.logbook import derived_tables, games, incidents, players, timestamps
 from glueckhaus_cam.logbook.database import LAST_ID, Database, next_id, scalar
+from glueckhaus_cam.logbook.timestamps import Clock
 
 LIST = """
 SELECT id, name, first_entry,
@@ -16,7 +17,11 @@ SELECT id, name, first_entry,
         SELECT count FROM tallies WHERE event = events.id AND day = '' AND measure = 'status' AND value = 'stands'
     ), 0),
     (SELECT day FROM rolls WHERE event = events.id ORDER BY id LIMIT 1),
-    (SELECT day FROM rolls WHERE event = events.id ORDER BY id DESC LIMIT 1)
+    (SELECT day FROM rolls WHERE event = events.id ORDER BY id DESC LIMIT 1),
+    coalesce(
+        (SELECT utc_offset FROM event_details WHERE event = events.id),
+        (SELECT utc_offset FROM rolls WHERE event = events.id ORDER BY id LIMIT 1)
+    )
 FROM events ORDER BY id DESC
 """
 
@@ -32,6 +37,7 @@ class Event:
     rolls: int
     first_day: str | None
     last_day: str | None
+    utc_offset: int | None  # Minutes east of Greenwich.
 
     @property
     def title(self) -> str:
@@ -56,12 +62,19 @@ def find(database: Database, event: int) -> Event:
     raise BadInputError(f"The log has no event {event}. Choose one from the list of events.")
 
 
+def name_is_free(database: Database, event: int, name: str) -> bool:
+    return all(other.id == event or other.title.casefold() != name.casefold() for other in newest_first(database))
+
+
 def rename(database: Database, event: int, name: str) -> None:
-    database.execute("UPDATE events SET name = ? WHERE id = ?", (_clean(name), find(database, event).id))
+    if not name_is_free(database, event, name := _clean(name)):
+        raise BadInputError(f"Another event is called {name}. Add the place or the date, so that the two differ.")
+    database.execute("UPDATE events SET name = ? WHERE id = ?", (name, find(database, event).id))
 
 
-def start(database: Database, name: str, today: str) -> int:
+def start(database: Database, name: str, clock: Clock) -> int:
     """Staff often name a fair after its first rolls, so today's come along unless the last event began today too."""
+    today = timestamps.today(database, clock)
     current, *earlier = newest_first(database)
     if current.first_day is None:  # Nothing to close.
         rename(database, current.id, _free_name(name, earlier))
@@ -69,11 +82,14 @@ def start(database: Database, name: str, today: str) -> int:
     first = _first_of_today(database, today) if current.last_day == today != current.first_day else next_id(database)
     insert = "INSERT INTO events (first_entry, name) VALUES (?, ?) RETURNING id"
     event = int(scalar(database, insert, first, _free_name(name, [current, *earlier])))
+    closed, boot = range(current.first_entry, first), timestamps.boot_id(database, clock)
+    incidents.continue_in_new_event(database, closed, boot, clock.uptime(), clock.wall())
     derived_tables.refresh(database, first)
-    moved = {*games.players_in(database, event), *games.players_waiting(database, event)}
-    players.carry_into(database, event, moved)
-    only_here = moved - set(games.players_in(database, current.id))
-    database.executemany("DELETE FROM names WHERE event = ? AND player = ?", [(current.id, one) for one in only_here])
+    for (ended,) in database.execute(
+        "SELECT target FROM entries WHERE id >= ? AND target < ?", (first, first)
+    ).fetchall():
+        derived_tables.refresh(database, ended, ended)
+    _move_names(database, current, event, first)
     return event
 
 
@@ -84,17 +100,10 @@ def remove(database: Database, event: int) -> None:
         raise BadInputError("Only the newest event can be removed, and only if there is one before it.")
     database.execute("UPDATE OR IGNORE names SET event = ? WHERE event = ?", (earlier[0].id, event))
     database.execute("DELETE FROM names WHERE event = ?", (event,))
+    database.execute("DELETE FROM event_details WHERE event = ?", (event,))
+    database.execute("DELETE FROM edits WHERE what != 'mark' AND target = ?", (event,))
     database.execute("DELETE FROM events WHERE id = ?", (event,))
     derived_tables.refresh(database, current.first_entry)
-
-
-def erase_names(database: Database, event: Event) -> None:
-    """Spoken words and notes go too, since they may hold names. The rolls stay."""
-    span = (event.first_entry, event.last_entry)
-    database.execute("UPDATE names SET name = '' WHERE event = ?", (event.id,))
-    said = "SELECT id FROM entries WHERE iif(kind = 'correction', target, id) BETWEEN ? AND ? AND id >= ?"
-    database.execute(f"DELETE FROM words WHERE entry IN ({said})", (*span, event.first_entry))
-    database.execute("UPDATE reviews SET note = '' WHERE roll BETWEEN ? AND ?", span)
 
 
 def days(database: Database, event: int | None, limit: int) -> list[str]:
@@ -104,6 +113,14 @@ def days(database: Database, event: int | None, limit: int) -> list[str]:
         ORDER BY day DESC LIMIT ?
     """
     return [day for (day,) in database.execute(query, (event or derived_tables.EVERY_EVENT, limit)).fetchall()]
+
+
+def _move_names(database: Database, closed: Event, event: int, first: int) -> None:
+    """The new event gets the names of the entries that it took along, and of a game that waits for its first roll."""
+    moved = {*games.players_in(database, event), *games.players_seated(database, first, LAST_ID)}
+    players.carry_into(database, event, {*moved, *games.players_waiting(database, event)})
+    left = {*games.players_in(database, closed.id), *games.players_seated(database, closed.first_entry, first - 1)}
+    database.executemany("DELETE FROM names WHERE event = ? AND player = ?", [(closed.id, one) for one in moved - left])
 
 
 def _first_of_today(database: Database, today: str) -> int:
@@ -119,10 +136,10 @@ def _first_of_today(database: Database, today: str) -> int:
 
 def _free_name(name: str, others: list[Event]) -> str:
     """Exports know an event by its name, so a second "Fair" becomes "Fair (2)"."""
-    name, taken = _clean(name), {other.name for other in others}
+    name, taken = _clean(name), {other.title.casefold() for other in others}
     endings = itertools.chain([""], (f" ({number})" for number in itertools.count(2)))
     names = (name[: MAX_NAME_CHARACTERS - len(ending)] + ending for ending in endings)
-    return next(free for free in names if free not in taken)
+    return next(free for free in names if free.casefold() not in taken)
 
 
 def _clean(name: str) -> str:

@@ -3,6 +3,7 @@
 import functools
 import json
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime
 from sqlite3 import Row
@@ -72,6 +73,21 @@ def players_waiting(database: Database, event: int) -> list[int]:
     game = scalar(database, "SELECT game FROM entries ORDER BY id DESC LIMIT 1")
     played = database.execute(END_ROLL, (game, EVERY_EVENT)).fetchone()
     return [] if played else roster(_last_state(database, game, event))
+
+
+def players_seated(database: Database, first: int, last: int) -> set[int]:
+    """Whoever was on a roster between these entries, though they may never have thrown. No roll adds a player."""
+    query = "SELECT state FROM entries WHERE id BETWEEN ? AND ? AND kind IN ('start', 'change') AND state IS NOT NULL"
+    return {player for (state,) in database.execute(query, (first, last)) for player in roster(json.loads(state))}
+
+
+def has_played(database: Database, event: int, player: int) -> bool:
+    """Whether the player threw in an event, or sat at the table while another did."""
+    if scalar(database, "SELECT 1 FROM rolls WHERE player = ? AND event = ? LIMIT 1", player, event):
+        return True
+    query = "SELECT state FROM rolls JOIN entries USING (id) WHERE event = ? AND rolls.player IS NOT NULL"
+    with closing(database.execute(query, (event,))) as rows:
+        return any(player in roster(json.loads(state or "{}")) for (state,) in rows)
 
 
 def roster(state: GameJson) -> list[int]:

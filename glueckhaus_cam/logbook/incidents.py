@@ -4,11 +4,19 @@ import sqlite3
 from dataclasses import dataclass
 from datetime import datetime
 
-from glueckhaus_cam.logbook.database import Database
+from glueckhaus_cam.logbook.database import Database, scalar
 from glueckhaus_cam.logbook.entries import local_time
 from glueckhaus_cam.logbook.players import shown_name
 
 SELECT = "SELECT incidents.*, name FROM incidents {index} LEFT JOIN names USING (event, player)"
+
+CONTINUE = """
+INSERT INTO entries (kind, game, boot, uptime, wall, target, detail, ruling)
+SELECT entry.kind, (SELECT game FROM entries ORDER BY id DESC LIMIT 1), ?, ?, ?, entry.id, detail, ruling
+FROM incidents JOIN entries AS entry USING (id)
+WHERE id >= ? AND id < ? AND (incidents.kind = 'fault' AND id > ? OR id = ?)
+AND NOT EXISTS (SELECT 1 FROM entries WHERE target = entry.id)
+"""
 
 
 @dataclass(frozen=True)
@@ -43,6 +51,16 @@ def following(database: Database, event: int, after: int, limit: int) -> list[In
     conditions = "incidents.event = ? AND incidents.id > ?"
     query = f"{SELECT.format(index='')} WHERE {conditions} ORDER BY incidents.id LIMIT ?"
     return [_incident(row) for row in database.execute(query, (event, after, limit)).fetchall()]
+
+
+def continue_in_new_event(database: Database, old: range, boot: int, uptime: float, wall: float) -> None:
+    """End the faults and the pause that last as an event closes, and begin them again, so that both reports list them.
+
+    `old` holds the ids of the entries of the event that closes.
+    """
+    started = scalar(database, "SELECT max(id) FROM incidents WHERE kind IN ('startup', 'restart')") or 0
+    paused = scalar(database, "SELECT max(id) FROM incidents WHERE kind = 'pause'")
+    database.execute(CONTINUE, (boot, uptime, wall, old.start, old.stop, started, paused))
 
 
 def _incident(row: sqlite3.Row) -> Incident:

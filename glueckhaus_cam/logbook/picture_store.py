@@ -12,7 +12,7 @@ IDS_A_FOLDER = 1000  # Keeps every listing short, however long the log grows.
 
 
 class PictureStore:
-    """One JPEG file an entry. The oldest are deleted when the disk fills."""
+    """One JPEG file an entry. Only staff delete them."""
 
     def __init__(self, data: Path) -> None:
         self._folder = data / FOLDER_NAME
@@ -42,21 +42,11 @@ class PictureStore:
     def newest(self) -> int:
         return next((int(path.stem) for path in self._files(newest_first=True)), 0)
 
-    def give_up(self, wanted_bytes: int) -> int:
-        """Delete the oldest pictures until that much is freed. Returns the bytes freed."""
-        freed = 0
-        for path in self._files():
-            if freed >= wanted_bytes:
-                break
-            with contextlib.suppress(OSError):  # A read-only card frees nothing, and the caller learns that.
-                size = path.stat().st_size
-                self._delete(path)
-                freed += size
-        return freed
-
     def erase(self, first: int, last: int) -> None:
         for path in self._files(first, last):
-            self._delete(path)
+            path.unlink(missing_ok=True)
+            with contextlib.suppress(OSError):  # The folder goes with its last picture.
+                path.parent.rmdir()
 
     def _files(self, first: int = 0, last: int = LAST_ID, newest_first: bool = False) -> Iterator[Path]:
         for folder in _numbered(self._folder, first // IDS_A_FOLDER, last // IDS_A_FOLDER, newest_first):
@@ -64,12 +54,6 @@ class PictureStore:
 
     def _path(self, entry: int) -> Path:
         return self._folder / str(entry // IDS_A_FOLDER) / f"{entry}.jpg"
-
-    @staticmethod
-    def _delete(path: Path) -> None:
-        path.unlink(missing_ok=True)
-        with contextlib.suppress(OSError):  # The folder goes with its last picture.
-            path.parent.rmdir()
 
 
 def _numbered(folder: Path, first: int, last: int, highest_first: bool) -> Iterator[Path]:

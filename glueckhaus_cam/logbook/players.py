@@ -26,6 +26,12 @@ def name_in(database: Database, event: int, player: int) -> str:
     return shown_name(player, scalar(database, "SELECT name FROM names WHERE player = ? AND event = ?", player, event))
 
 
+def selected_name(database: Database, player: int, event: int | None) -> str:
+    """The name by which a player's rolls are selected. Empty if it was erased."""
+    query = "SELECT name FROM names WHERE player = ? ORDER BY event IS ? DESC, name != '' DESC, event DESC"
+    return str(scalar(database, query, player, event) or "")
+
+
 def shown_name(player: int, name: str | None) -> str:
     return name or f"Player {player}"
 
@@ -40,10 +46,12 @@ def carry_into(database: Database, event: int, players: Iterable[int]) -> None:
     database.executemany(copy, [{"event": event, "player": player} for player in players])
 
 
-def throwers(database: Database, event: int | None, limit: int) -> dict[int, str]:
-    """The latest players who threw in an event, or in any. Each name is listed once, with its newest id."""
+def throwers(database: Database, event: int | None, chosen: int | None, limit: int) -> dict[int, str]:
+    """The latest players who threw in an event, or in any. Each name is listed once, with the chosen or newest id."""
     scope = "event = :event" if event else "1"
     query = f"SELECT player, name FROM names WHERE {scope} AND {HAS_ROLLS} ORDER BY event DESC, id DESC LIMIT :limit"
     rows = database.execute(query, {"event": event, "limit": limit}).fetchall()
     by_name = {shown_name(player, name): player for player, name in reversed(rows)}
+    if chosen is not None:
+        by_name[shown_name(chosen, selected_name(database, chosen, event))] = chosen
     return {by_name[name]: name for name in sorted(by_name, key=str.lower)}

@@ -7,7 +7,8 @@ from datetime import datetime
 from glueckhaus_cam.logbook.database import LAST_ID, Database, scalar
 from glueckhaus_cam.logbook.entries import from_digits, local_time
 from glueckhaus_cam.logbook.events import event_title
-from glueckhaus_cam.logbook.players import shown_name
+from glueckhaus_cam.logbook.players import selected_name, shown_name
+from glueckhaus_cam.logbook.reviews import Mark
 
 # What a selection can show: its condition, and the index that holds just those rolls.
 SHOWS = {
@@ -33,6 +34,8 @@ LEFT JOIN events ON events.id = rolls.event
 LEFT JOIN words ON words.entry = rolls.ruled_by
 LEFT JOIN reviews ON reviews.roll = rolls.id
 """
+
+SURENESS = "(doubt IS NULL) + coalesce(confidence, 0)"  # As the index `rolls_to_review` spells it.
 
 Faces = tuple[int, ...]
 
@@ -87,6 +90,10 @@ class LoggedRoll:
         return self.true_faces if self.verdict == "misread" else self.faces
 
     @property
+    def mark(self) -> Mark:
+        return Mark(self.verdict, self.true_faces, self.note)
+
+    @property
     def first_faces(self) -> Faces:
         return self.earlier_faces[0] if self.earlier_faces else self.faces
 
@@ -111,23 +118,22 @@ def find(
 
 
 def least_sure(database: Database, event: int, oldest_picture: int, after: int | None) -> LoggedRoll | None:
-    """The least sure of an event's unmarked rolls that stand, or the one that follows `after` in that order."""
-    confidence = scalar(database, "SELECT confidence FROM rolls WHERE id = ?", after)
+    """The next of an event's unmarked rolls that stand: those that the table asked about, then the least sure."""
+    sureness = scalar(database, f"SELECT {SURENESS} FROM rolls WHERE id = ?", after)
     query = f"""
         {SELECT.format(index="INDEXED BY rolls_to_review")}
-        WHERE rolls.verdict IS NULL AND picture IS NOT NULL AND confidence IS NOT NULL AND status = 'stands'
-        AND rolls.event = ? AND picture >= ?
-        AND (confidence, rolls.id) > (?, ?) ORDER BY confidence, rolls.id LIMIT 1
+        WHERE rolls.verdict IS NULL AND picture IS NOT NULL AND coalesce(doubt, confidence) IS NOT NULL
+        AND status = 'stands' AND rolls.event = ? AND picture >= ?
+        AND ({SURENESS}, rolls.id) > (?, ?) ORDER BY {SURENESS}, rolls.id LIMIT 1
     """
-    place = (-1, 0) if confidence is None else (confidence, after)
+    place = (-1, 0) if sureness is None else (sureness, after)
     row = database.execute(query, (event, oldest_picture, *place)).fetchone()
     return _roll(row) if row else None
 
 
 def _namesakes(database: Database, player: int, event: int | None) -> tuple[str, list[int]]:
     """A team that comes to two events has an id in each, so a player is selected by name."""
-    query = "SELECT name FROM names WHERE player = ? ORDER BY event IS ? DESC, name != '' DESC, event DESC"
-    name = scalar(database, query, player, event) or ""
+    name = selected_name(database, player, event)
     rows = database.execute("SELECT DISTINCT player FROM names WHERE name = ?", (name,)).fetchall() if name else []
     return name, [namesake for (namesake,) in rows] or [player]
 

@@ -1,4 +1,4 @@
--- Version 2 of the log. Faces are digits: '34' is a three and a four. Times are seconds.
+-- Version 3 of the log. Faces are digits: '34' is a three and a four. Times are seconds.
 
 -- What happened, in order. Rows are only ever added, and hold no names.
 CREATE TABLE entries (
@@ -12,7 +12,7 @@ CREATE TABLE entries (
     boot INTEGER NOT NULL,
     uptime REAL NOT NULL,
     wall REAL NOT NULL,  -- What the machine took for the time.
-    target INTEGER,      -- The row that this one undoes, corrects, answers or ends.
+    target INTEGER,      -- The row that this one undoes, corrects, answers, ends or continues.
     detail TEXT,         -- The rule set of a start, what a change was, why the reader asked, or the failing part.
     player INTEGER,
     faces TEXT CHECK (faces NOT GLOB '*[^1-6]*'),
@@ -53,7 +53,7 @@ CREATE TABLE datings (
 -- An event holds every entry from its first until the next event's first.
 CREATE TABLE events (id INTEGER PRIMARY KEY, first_entry INTEGER NOT NULL, name TEXT NOT NULL);
 
--- These three may hold names, and so lie apart, where they can be erased.
+-- These four may hold names, and so lie apart, where they can be erased.
 CREATE TABLE names (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     event INTEGER NOT NULL,
@@ -65,20 +65,40 @@ CREATE INDEX names_by_event ON names (event);
 CREATE TABLE words (entry INTEGER PRIMARY KEY, say TEXT NOT NULL);
 CREATE TABLE reviews (
     roll INTEGER PRIMARY KEY,
-    verdict TEXT NOT NULL CHECK (verdict IN ('right', 'misread')),
+    verdict TEXT CHECK (verdict IN ('right', 'misread')),  -- None for a note alone.
     faces TEXT CHECK (faces GLOB '[1-6][1-6]'),
     note TEXT NOT NULL
+);
+CREATE TABLE event_details (
+    event INTEGER PRIMARY KEY,
+    utc_offset INTEGER,  -- The event's time zone. Until it has one, each entry takes that of its dating.
+    place TEXT NOT NULL DEFAULT '',
+    hours TEXT NOT NULL DEFAULT '',
+    visitors TEXT NOT NULL DEFAULT '',
+    helpers TEXT NOT NULL DEFAULT '',
+    notes TEXT NOT NULL DEFAULT ''
+);
+
+-- When staff last edited a roll's mark, or an event (see edits.py). Marks from before version 3 have time 0.
+CREATE TABLE edits (
+    id INTEGER PRIMARY KEY,
+    what TEXT NOT NULL,
+    target INTEGER NOT NULL,
+    time REAL NOT NULL,
+    UNIQUE (what, target)
 );
 
 -- The rest is derived from the above (see derived_tables.py), so that no page has to read the whole log.
 CREATE VIEW dated_entries AS
 SELECT *, date(time + utc_offset * 60, 'unixepoch') AS day FROM (
     SELECT entries.*,
-        (SELECT max(id) FROM events WHERE first_entry <= entries.id) AS event,
+        events.id AS event,
         coalesce(datings.started + uptime, wall) AS time,
-        coalesce(datings.utc_offset, boots.utc_offset, 0) AS utc_offset,
+        coalesce(event_details.utc_offset, datings.utc_offset, boots.utc_offset, 0) AS utc_offset,
         coalesce(datings.certain, 0) AS dated
     FROM entries
+    LEFT JOIN events ON events.id = (SELECT max(id) FROM events WHERE first_entry <= entries.id)
+    LEFT JOIN event_details ON event_details.event = events.id
     LEFT JOIN boots ON boots.id = entries.boot
     LEFT JOIN datings ON datings.id = (
         SELECT id FROM datings WHERE boot = entries.boot AND first_entry <= entries.id ORDER BY first_entry DESC LIMIT 1
@@ -119,8 +139,8 @@ CREATE INDEX corrected_rolls ON rolls (id) WHERE corrected;
 CREATE INDEX undone_rolls ON rolls (id) WHERE status = 'undone';
 CREATE INDEX ignored_rolls ON rolls (id) WHERE status = 'ignored';
 CREATE INDEX misread_rolls ON rolls (id) WHERE verdict = 'misread';
-CREATE INDEX rolls_to_review ON rolls (event, confidence)
-    WHERE verdict IS NULL AND picture IS NOT NULL AND confidence IS NOT NULL AND status = 'stands';
+CREATE INDEX rolls_to_review ON rolls (event, (doubt IS NULL) + coalesce(confidence, 0))
+    WHERE verdict IS NULL AND picture IS NOT NULL AND coalesce(doubt, confidence) IS NOT NULL AND status = 'stands';
 
 CREATE TABLE incidents (
     id INTEGER PRIMARY KEY,

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from glueckhaus_cam.logbook.database import Database, scalar
-from glueckhaus_cam.logbook.derived_tables import EVERY_DAY, EVERY_EVENT, MEASURES
+from glueckhaus_cam.logbook.derived_tables import EVERY_DAY, EVERY_EVENT, MEASURES, SLOT_SECONDS
 from glueckhaus_cam.logbook.entries import from_digits
 
-# All but "game", which has a row for each game.
-SHORT_MEASURES = ", ".join(f"'{measure}'" for measure in (*MEASURES, "incident") if measure != "game")
+LONG_MEASURES = ("game", "slot")  # Their rows grow with the log, and are only counted.
+SHORT_MEASURES = ", ".join(f"'{measure}'" for measure in (*MEASURES, "incident") if measure not in LONG_MEASURES)
 
 
 @dataclass(frozen=True)
@@ -79,6 +79,11 @@ def gather(database: Database, event: int | None, day: str | None) -> Statistics
         faces=faces,
         totals=totals,
     )
+
+
+def seconds_played(database: Database, event: int | None, day: str | None) -> int:
+    query = "SELECT count(*) FROM tallies WHERE event = ? AND day = ? AND measure = 'slot' AND count > 0"
+    return SLOT_SECONDS * int(scalar(database, query, event or EVERY_EVENT, day or EVERY_DAY))
 
 
 def _count_dice(throws: Counter[str]) -> tuple[dict[int, int], dict[int, int]]:

@@ -18,6 +18,7 @@ AGREEMENT_SECONDS = 60  # A phone this close to the stored time changes nothing.
 CONTRADICTION_SECONDS = 3600  # More than a clock drifts, even in a laptop that sleeps for months.
 BELIEVABLE_TIMES = (datetime(2024, 1, 1, tzinfo=UTC).timestamp(), datetime(2200, 1, 1, tzinfo=UTC).timestamp())
 MAX_UTC_OFFSET_MINUTES = 14 * 60
+OPEN_EVENT = "SELECT max(id) FROM events"
 
 
 @dataclass(frozen=True)
@@ -49,10 +50,14 @@ def boot_id(database: Database, clock: Clock) -> int:
 
 
 def set_time(database: Database, clock: Clock, seconds: float, utc_offset: int) -> None:
-    """Date what is to come, and the open event's uncertain entries of this boot. Confirmed times stay."""
+    """Date what is to come, and the open event's uncertain entries of this boot. Confirmed times stay.
+
+    Only the first phone of an event gives its time zone.
+    """
     earliest, latest = BELIEVABLE_TIMES
     if not (earliest <= seconds <= latest and abs(utc_offset) <= MAX_UTC_OFFSET_MINUTES):
         raise BadInputError("This device's date or time zone cannot be right. Set its clock, and sign in again.")
+    utc_offset = _settle_zone(database, utc_offset)
     started, boot, last = seconds - clock.uptime(), boot_id(database, clock), _last_dating(database, clock)
     confirmed, first = database.execute("SELECT started, first_entry FROM boots WHERE id = ?", (boot,)).fetchone()
     if last and last["certain"]:
@@ -71,6 +76,16 @@ def set_time(database: Database, clock: Clock, seconds: float, utc_offset: int) 
     derived_tables.refresh(database, first)
 
 
+def set_zone(database: Database, event: int, utc_offset: int) -> None:
+    if abs(utc_offset) > MAX_UTC_OFFSET_MINUTES:
+        raise BadInputError("There is no such time zone. Choose one from the list.")
+    database.execute("INSERT OR IGNORE INTO event_details (event) VALUES (?)", (event,))
+    database.execute("UPDATE event_details SET utc_offset = ? WHERE event = ?", (utc_offset, event))
+    first = scalar(database, "SELECT first_entry FROM events WHERE id = ?", event)
+    following = scalar(database, "SELECT min(first_entry) FROM events WHERE id > ?", event)
+    derived_tables.refresh(database, first, following - 1 if following else LAST_ID)
+
+
 def is_disputed(database: Database, clock: Clock, first: int, last: int) -> bool:
     """Whether any of this boot's entries in that range is uncertain, or is not dated by the latest phone."""
     newest = _last_dating(database, clock)
@@ -83,10 +98,7 @@ def is_disputed(database: Database, clock: Clock, first: int, last: int) -> bool
     query = "SELECT first_entry FROM datings WHERE boot = ? AND first_entry BETWEEN ? AND ?"
     starts = [since, *(start for (start,) in database.execute(query, (newest["boot"], since, until)).fetchall())]
     return any(
-        dating is None
-        or not dating["certain"]
-        or dating["utc_offset"] != newest["utc_offset"]
-        or abs(dating["started"] - newest["started"]) >= AGREEMENT_SECONDS
+        dating is None or not dating["certain"] or abs(dating["started"] - newest["started"]) >= AGREEMENT_SECONDS
         for dating in (_last_dating(database, clock, start) for start in starts)
     )
 
@@ -106,7 +118,8 @@ def redate(database: Database, clock: Clock, first: int, last: int) -> None:
 
 
 def is_set(database: Database, clock: Clock) -> bool:
-    return _last_dating(database, clock) is not None
+    """Whether a phone has dated this boot, and given the open event its time zone."""
+    return _last_dating(database, clock) is not None and _open_zone(database) is not None
 
 
 def now(database: Database, clock: Clock) -> datetime:
@@ -115,12 +128,28 @@ def now(database: Database, clock: Clock) -> datetime:
         seconds, offset = dating["started"] + clock.uptime(), dating["utc_offset"]
     else:
         seconds, offset = clock.wall(), scalar(database, "SELECT utc_offset FROM boots WHERE name = ?", clock.boot)
+    offset = offset if (zone_offset := _open_zone(database)) is None else zone_offset
     zone = timezone(timedelta(minutes=_likely_offset(database, clock) if offset is None else offset))
     return datetime.fromtimestamp(seconds, zone)
 
 
 def today(database: Database, clock: Clock) -> str:
     return now(database, clock).date().isoformat()
+
+
+def _open_zone(database: Database) -> int | None:
+    offset: int | None = scalar(database, f"SELECT utc_offset FROM event_details WHERE event = ({OPEN_EVENT})")
+    return offset
+
+
+def _settle_zone(database: Database, phone_offset: int) -> int:
+    """The open event's zone. One that has none yet takes that of its first confirmed roll, or else the phone's."""
+    offset = _open_zone(database)
+    if offset is None:
+        confirmed = f"SELECT utc_offset FROM rolls WHERE event = ({OPEN_EVENT}) AND dated ORDER BY id LIMIT 1"
+        offset = scalar(database, f"SELECT coalesce(({confirmed}), ?)", phone_offset)
+        set_zone(database, scalar(database, OPEN_EVENT), offset)
+    return offset
 
 
 def _last_dating(database: Database, clock: Clock, entry: int = LAST_ID) -> sqlite3.Row | None:

@@ -27,12 +27,13 @@ class Logbook:
         self._clock = clock or system_clock()
         self._connection = WriteConnection(data)
         self._faults: dict[str, int] = {}  # The entry of each part that is failing now.
+        self._names: dict[int, str] = {}  # As they were last given to the table.
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
+        self._connection.close(failed=error is not None)
 
     def close(self) -> None:
         self._connection.close()
@@ -46,9 +47,8 @@ class Logbook:
 
     def names(self, ids: Iterable[int]) -> dict[int, str]:
         wanted = list(ids)
-        return self._connection.read(
-            lambda database: {player: players.latest_name(database, player) for player in wanted}
-        )
+        self._names = self._connection.read(lambda database: _latest_names(database, wanted))
+        return dict(self._names)
 
     def state(self) -> dict[str, Any] | None:
         """The game as it was last stored."""
@@ -143,7 +143,7 @@ class Logbook:
     ) -> int:
         row = {"kind": kind, "command": command, "uptime": self._clock.uptime(), "wall": self._clock.wall()} | columns
         entry = self._connection.write(lambda database: self._insert(database, dict(row), say))
-        self._connection.add_picture(entry, picture)
+        self._connection.after_entry(entry, picture)
         return entry
 
     def _insert(self, database: Database, row: Columns, say: str | None) -> int:
@@ -159,7 +159,7 @@ class Logbook:
             players.carry_into(database, event, {row["player"], *games.roster(json.loads(row["state"]))} - {None})
         insert = f"INSERT INTO entries ({', '.join(row)}) VALUES ({', '.join('?' * len(row))}) RETURNING id"
         entry = int(scalar(database, insert, *row.values()))
-        if say is not None:
+        if say is not None and _latest_names(database, self._names) == self._names:  # Or one was erased just now.
             database.execute("INSERT OR REPLACE INTO words VALUES (?, ?)", (entry, say))
         if row["kind"] == "roll" and row["target"]:
             reviews.follow_answer(database, row["target"], entry, row["faces"])
@@ -169,6 +169,10 @@ class Logbook:
             if changed is not None:
                 derived_tables.refresh(database, changed, changed)
         return entry
+
+
+def _latest_names(database: Database, ids: Iterable[int]) -> dict[int, str]:
+    return {player: players.latest_name(database, player) for player in ids}
 
 
 def _given(dice: GivenDice) -> Columns:
@@ -206,6 +210,9 @@ def _target(database: Database, row: Columns, first_open: int) -> int | None:
     newest = "SELECT id FROM incidents WHERE kind = ? ORDER BY id DESC LIMIT 1"
     if row["kind"] == "undo" and target is None:
         target = scalar(database, newest, "slip")
+    elif row["kind"] == "mended":  # Each new event has continued the fault in an entry of its own.
+        while continued := scalar(database, "SELECT id FROM entries WHERE target = ?", target):
+            target = continued
     elif row["kind"] == "start" or row.get("detail") == "resume":
         pause = scalar(database, newest, "pause")
         target = None if scalar(database, "SELECT 1 FROM entries WHERE target = ?", pause) else pause

@@ -70,11 +70,10 @@ def problems(output):
     return {line["part"]: line["problem"] for line in events(output, "health") if line["problem"]}
 
 
-def test_a_filling_card_gives_up_its_oldest_pictures_and_warns(played):
+def test_a_filling_card_keeps_every_picture_and_warns(played):
     done, card = play_on_card(played.data, LOW_DISK_BYTES + (ROLLS - 3) * len(PICTURE), "2 2")
-    kept = pictures(card)
-    assert (done.returncode, len(ids(card))) == (0, ROLLS + 1) and "oldest pictures" in problems(done.stdout)["log"]
-    assert 0 < len(kept) < ROLLS and kept == pictures(played.data)[-len(kept) :]
+    assert (done.returncode, len(ids(card))) == (0, ROLLS + 1) and "without pictures" in problems(done.stdout)["log"]
+    assert pictures(card) == pictures(played.data)
 
 
 def test_a_full_card_announces_no_roll_that_it_cannot_store_and_names_the_cause(played):

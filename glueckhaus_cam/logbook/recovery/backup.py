@@ -4,7 +4,6 @@ import json
 import os
 import re
 import shutil
-import sqlite3
 import tempfile
 import zipfile
 from collections.abc import Callable, Iterator
@@ -12,36 +11,47 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from glueckhaus_cam.logbook import database as db
-from glueckhaus_cam.logbook.database import LOG_NAME, PAGE_BYTES, DamagedLogError, Database, scalar
+from glueckhaus_cam.logbook.database import LOG_NAME, DamagedLogError
 from glueckhaus_cam.logbook.picture_store import PictureStore
 from glueckhaus_cam.logbook.recovery import repair
+from glueckhaus_cam.logbook.recovery.copies import REVIEWS_FOLDER, SNAPSHOT_PREFIX
 
 VERSION = 1
 MANIFEST_NAME = "glueckhaus-backup.json"
-SNAPSHOT_PREFIX = ".backup-"
 CHUNK_BYTES = 256_000
+SURE_SIGNS = (LOG_NAME, "calibration.json", "lessons.npz", "staff-pin.txt", ".settings.last-good.toml")
 
-# Hidden drafts, locks, SQLite's own companions, what was set aside, and earlier backups.
-LEFT_OUT = re.compile(r"\..*|.*\.lock|.*-wal|.*-shm|.*\.damaged-\d+|before-restore-\d+|session-key|.*\.zip")
+# Hidden drafts, locks, SQLite's own companions, what was set aside, other backups, and the printed card.
+LEFT_OUT = re.compile(
+    r"\..*|.*\.lock|.*-wal|.*-shm|.*\.damaged-\d+|before-restore-\d+|(.*\.)?before-upgrade|session-key"
+    rf"|.*\.zip|{REVIEWS_FOLDER}|pi-card\.pdf"
+)
+
+
+def is_data_folder(folder: Path) -> bool:
+    return any((folder / name).exists() for name in SURE_SIGNS)
 
 
 def belongs_in_backup(name: str) -> bool:
     return not LEFT_OUT.fullmatch(name)
 
 
-def backup_chunks(data: Path, database: Database, on_repair: Callable[[int], None]) -> Iterator[bytes]:
-    """The zip file, piece by piece. The log is copied before the first piece, so a failure comes early."""
-    with tempfile.TemporaryDirectory(prefix=SNAPSHOT_PREFIX, dir=_room_for_snapshot(data, database)) as folder:
-        snapshot = Path(folder) / LOG_NAME
-        with closing(sqlite3.connect(snapshot)) as copy:
-            database.backup(copy)
-            copy.execute("PRAGMA journal_mode = DELETE")
+def backup_chunks(data: Path, log: Path, on_repair: Callable[[int], None]) -> Iterator[bytes]:
+    """The zip file, piece by piece. The log is copied before the first piece, so a failure comes early.
+
+    The same data gives the same bytes, so that a folder that was filled from them is found again.
+    """
+    with tempfile.TemporaryDirectory(prefix=SNAPSHOT_PREFIX, dir=_room_for_snapshot(data, log)) as folder:
+        _copy_log(log, snapshot := Path(folder) / LOG_NAME)
         if (rolls := make_sound(snapshot)) is not None:
+            if rolls == 0:
+                raise db.damaged(log)
             repair.suspect(data / LOG_NAME)
             on_repair(rolls)
+        os.utime(snapshot, (0, 0))
         pipe = _Pipe()
         with zipfile.ZipFile(pipe, "w") as archive:  # type: ignore[call-overload]
-            archive.writestr(MANIFEST_NAME, json.dumps({"version": VERSION}))
+            archive.writestr(zipfile.ZipInfo(MANIFEST_NAME), json.dumps({"version": VERSION}))
             yield from _add(archive, pipe, snapshot, LOG_NAME)
             for path in _other_files(data):
                 with suppress(FileNotFoundError):  # A picture given up or erased meanwhile.
@@ -60,15 +70,23 @@ def make_sound(copy: Path) -> int | None:
     return None
 
 
-def drop_snapshots(data: Path) -> None:
-    """Delete the copies of the log that interrupted backups have left."""
-    for folder in data.glob(f"{SNAPSHOT_PREFIX}*"):
-        shutil.rmtree(folder, ignore_errors=True)
+def _copy_log(log: Path, snapshot: Path) -> None:
+    if not log.exists():
+        db.create(snapshot)
+        return
+    try:
+        with db.plain_errors(log), closing(db.open_to_read(log)) as database, closing(db.connect(snapshot)) as copy:
+            database.backup(copy)
+            copy.execute("PRAGMA journal_mode = DELETE")
+    except DamagedLogError:  # SQLite cannot even copy it, but its rows may still be saved.
+        for suffix in ("", "-wal"):
+            with suppress(FileNotFoundError):
+                shutil.copyfile(db.companion(log, suffix), db.companion(snapshot, suffix))
 
 
-def _room_for_snapshot(data: Path, database: Database) -> Path | None:
+def _room_for_snapshot(data: Path, log: Path) -> Path | None:
     """Beside the log if it fits with room to spare, since a Pi's temporary folder may be memory."""
-    size = scalar(database, "PRAGMA page_count") * PAGE_BYTES
+    size = sum(file.stat().st_size for file in (log, db.companion(log, "-wal")) if file.exists())
     return data if os.access(data, os.W_OK) and shutil.disk_usage(data).free > 3 * size else None
 
 

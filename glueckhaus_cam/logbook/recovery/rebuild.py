@@ -5,11 +5,23 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from glueckhaus_cam.logbook import derived_tables, games
-from glueckhaus_cam.logbook.database import Database, lay_out, scalar, skip_ids
+from glueckhaus_cam.logbook.database import Database, lay_out, next_id, scalar, skip_ids
 
 Row = tuple[str, Sequence[object]]  # A table's name, and one of its rows.
 
-FORMAT_1_TABLES = ("entries", "words", "players", "boots", "events", "reviews")
+# All that is not derived. `players` is format 1's table of names.
+SOURCE_TABLES = (
+    "entries",
+    "words",
+    "names",
+    "players",
+    "boots",
+    "datings",
+    "events",
+    "reviews",
+    "event_details",
+    "edits",
+)
 # Rows that are read but not kept: format 1's names, and derived rolls, which stand in for lost entries.
 STAGING = """
 CREATE TEMP TABLE players (id INTEGER PRIMARY KEY, name TEXT NOT NULL, first_entry INTEGER NOT NULL);
@@ -26,6 +38,10 @@ FROM_FORMAT_1 = (
     """UPDATE OR IGNORE reviews SET roll = answer.id FROM entries AS answer
     WHERE answer.target = reviews.roll AND answer.kind = 'roll'""",
 )
+UNDATED_EDITS = """
+INSERT OR IGNORE INTO edits (what, target, time)
+SELECT 'mark', roll, 0 FROM reviews UNION ALL SELECT 'name', id, 0 FROM events WHERE name != ''
+"""
 STRAY_WORDS = """
 DELETE FROM words WHERE entry IN (
     SELECT id FROM entries WHERE kind = 'correction' AND target NOT IN (SELECT entry FROM words)
@@ -79,7 +95,7 @@ def rebuild(database: Database, rows: Iterable[Row], ids_used: int) -> None:
             database.execute(f"INSERT OR REPLACE INTO {table} VALUES ({', '.join('?' * len(values))})", values)
     database.execute("UPDATE events SET first_entry = 1 WHERE id = 1")
     skip_ids(database, "boots", scalar(database, "SELECT max(boot) FROM entries") or 0)
-    for statement in (*FROM_LISTED_ROLLS, *FROM_FORMAT_1):
+    for statement in (*FROM_LISTED_ROLLS, *FROM_FORMAT_1, UNDATED_EDITS):
         database.execute(statement)
     _reserve_entry_ids(database, ids_used)
     database.execute(LOST_UNDOS)
@@ -89,16 +105,15 @@ def rebuild(database: Database, rows: Iterable[Row], ids_used: int) -> None:
 
 
 def upgrade(old: Database, database: Database) -> None:
-    """Fill an empty database from a log of format 1."""
+    """Fill an empty database from a log of an older format."""
     prepare(database)
-    old.execute("BEGIN")  # One view of all tables, though an older table may still be writing.
-    rebuild(database, _format_1_rows(old), scalar(old, "SELECT seq FROM sqlite_sequence WHERE name = 'entries'") or 0)
-    old.rollback()
+    rebuild(database, _rows_of(old), next_id(old) - 1)
     database.execute(STRAY_WORDS)
 
 
-def _format_1_rows(old: Database) -> Iterator[Row]:
-    return ((table, tuple(row)) for table in FORMAT_1_TABLES for row in old.execute(f"SELECT * FROM {table}"))
+def _rows_of(old: Database) -> Iterator[Row]:
+    tables = [table for table in SOURCE_TABLES if scalar(old, "SELECT 1 FROM sqlite_master WHERE name = ?", table)]
+    return ((table, tuple(row)) for table in tables for row in old.execute(f"SELECT * FROM {table}"))
 
 
 def _reserve_entry_ids(database: Database, used: int) -> None:

@@ -19,7 +19,6 @@ from glueckhaus_cam.logbook.recovery.salvage import DamagedFile, Value
 
 # A smaller log is checked whole at every start. A larger one would slow the start, so it waits for a sign of damage.
 ALWAYS_CHECKED_BYTES = 8_000_000
-SAVED_TABLES = ("entries", "words", "names", "players", "boots", "datings", "events", "reviews")
 PYTHON_TYPES = {"INTEGER": int, "REAL": int | float, "TEXT": str}
 
 
@@ -52,17 +51,10 @@ def repair(path: Path) -> Repair:
     return Repair(aside, rolls)
 
 
-def upgrade(path: Path) -> None:
-    """Replace a log of an older format. A power cut leaves the old log or the new."""
-    with replacing(path) as database, closing(db.open_to_read(path)) as old:
-        db.verify(old, path)
-        rebuild.upgrade(old, database)
-
-
 def salvage_into(database: Database, path: Path, ids_used: int) -> int:
     """Fill an empty database from a damaged file of any format. Returns the number of rolls that stand."""
     rebuild.prepare(database)
-    tables = {name: database.execute(f"PRAGMA table_info({name})").fetchall() for name in SAVED_TABLES}
+    tables = {name: database.execute(f"PRAGMA table_info({name})").fetchall() for name in rebuild.SOURCE_TABLES}
     tables["listed"] = database.execute("PRAGMA table_info(rolls)").fetchall()
     rebuild.rebuild(database, _readable_rows(path, tables), ids_used)
     return int(scalar(database, "SELECT count(*) FROM rolls WHERE status = 'stands'"))
@@ -81,6 +73,18 @@ def replacing(path: Path) -> Iterator[Database]:
         draft.unlink(missing_ok=True)
     sync_folder(path.parent)
     finish_repair(path)
+
+
+def newest(path: Path) -> Path:
+    """The file to read: a power cut may have come between filling a new log and putting it in place."""
+    return _repaired(path) if _repaired(path).exists() else path
+
+
+def link(path: Path, second_name: Path) -> None:
+    try:
+        os.link(path, second_name)
+    except OSError:  # A memory stick's file system has no links.
+        shutil.copyfile(path, second_name)
 
 
 def finish_repair(path: Path) -> None:
@@ -118,10 +122,7 @@ def _keep_aside(path: Path) -> Path:
     aside = next(name for name in names if not name.exists())
     for suffix in ("", "-wal"):
         if companion(path, suffix).exists():
-            try:
-                os.link(companion(path, suffix), companion(aside, suffix))
-            except OSError:  # A memory stick's file system has no links.
-                shutil.copyfile(companion(path, suffix), companion(aside, suffix))
+            link(companion(path, suffix), companion(aside, suffix))
     return aside
 
 

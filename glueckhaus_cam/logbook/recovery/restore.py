@@ -11,6 +11,8 @@ import os
 import shutil
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
 from glueckhaus_cam.errors import BadInputError
@@ -20,14 +22,18 @@ from glueckhaus_cam.logbook import database as db
 from glueckhaus_cam.logbook.database import DamagedLogError
 from glueckhaus_cam.logbook.picture_store import FOLDER_NAME
 from glueckhaus_cam.logbook.recovery.backup import MANIFEST_NAME, VERSION, belongs_in_backup, make_sound
+from glueckhaus_cam.logbook.recovery.copies import UNPACKING
+from glueckhaus_cam.logbook.recovery.own_setup import SECRET_FILES, keep_own_setup
+from glueckhaus_cam.logbook.recovery.review_folders import not_under_review
+from glueckhaus_cam.settings.file import LAST_GOOD_NAME
 
-UNPACKING = ".restore-unpacking"  # Not decided: the old data stands.
+# While the backup lies in UNPACKING, nothing is decided, and the old data stands.
 CLEARING = ".restore-clearing"  # Decided: the old files are moving out.
 PLACING = ".restore-placing"  # The new files are moving in.
 OLD = ".restore-old"
 ORIGIN = ".from-backup"  # The fingerprint of the backup that the folder was filled from.
-# These belong to the old log. Any other file stays, unless the backup holds one of its name.
-ALWAYS_REPLACED = (FOLDER_NAME, f"{db.LOG_NAME}-wal", f"{db.LOG_NAME}-shm", f".{db.LOG_NAME}.repaired")
+# These belong to the old log and settings. Any other file stays, unless the backup holds one of its name.
+ALWAYS_REPLACED = (FOLDER_NAME, f"{db.LOG_NAME}-wal", f"{db.LOG_NAME}-shm", f".{db.LOG_NAME}.repaired", LAST_GOOD_NAME)
 OWNER_ONLY = 0o600
 UNREADABLE_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, NotImplementedError)
 
@@ -37,21 +43,28 @@ def restore(backup: Path, data: Path) -> Path | None:
 
     The caller holds the data folder's lock.
     """
-    draft = data / UNPACKING
-    try:
+    with _explained(data):
         finish_restore(data)
-        try:
-            _unpack(backup, draft)
-            write_safely(draft / ORIGIN, _fingerprint(backup).encode())
-        except BaseException:
-            shutil.rmtree(draft, ignore_errors=True)
-            raise
-        _rename(draft, data / CLEARING)
+        unpack(backup, data)
+        decide(data)
         return finish_restore(data)
-    except OSError as error:
-        raise BadInputError(
-            f"Cannot restore {backup}: {error.strerror} ({error.filename or data}). Check the name and the permissions."
-        ) from error
+
+
+def unpack(backup: Path, data: Path, name: str | None = None, spare_bytes: int = 0) -> Path:
+    """Unpack and check a backup, and change nothing yet. `name` is what its owner calls it."""
+    draft = data / UNPACKING
+    shutil.rmtree(draft, ignore_errors=True)
+    with _explained(data):
+        _unpack(backup, draft, name or str(backup), spare_bytes)
+        write_safely(draft / ORIGIN, fingerprint(backup).encode())
+    return draft
+
+
+def decide(data: Path) -> None:
+    """From now on the unpacked backup is the folder's data, once the log is next opened."""
+    with _explained(data), not_under_review(data):
+        keep_own_setup(data / UNPACKING, data)
+        _rename(data / UNPACKING, data / CLEARING)
 
 
 def finish_restore(data: Path) -> Path | None:
@@ -86,20 +99,34 @@ def is_unfinished(data: Path) -> bool:
 def was_restored(backup: Path, data: Path) -> bool:
     """Whether the folder's log came from this very backup."""
     origin = locate(data, ORIGIN)
-    return origin.is_file() and origin.read_bytes() == _fingerprint(backup).encode()
+    return origin.is_file() and origin.read_bytes() == fingerprint(backup).encode()
 
 
-def _fingerprint(backup: Path) -> str:
+def fingerprint(backup: Path) -> str:
     with backup.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _unpack(backup: Path, draft: Path) -> None:
+@contextmanager
+def _explained(data: Path) -> Iterator[None]:
+    """A restore that fails before it is decided leaves nothing behind."""
     try:
-        with zipfile.ZipFile(backup) as archive:
+        yield
+    except BaseException as error:
+        shutil.rmtree(data / UNPACKING, ignore_errors=True)
+        if not isinstance(error, OSError):
+            raise
+        raise BadInputError(
+            f"Cannot restore the backup: {error.strerror} ({error.filename or data}). Check the room and permissions."
+        ) from error
+
+
+def _unpack(file: Path, draft: Path, backup: str, spare_bytes: int) -> None:
+    try:
+        with zipfile.ZipFile(file) as archive:
             _check_version(archive, backup)
             members = [member for member in archive.infolist() if _is_restored(member)]
-            _check_room(sum(member.file_size for member in members), draft.parent)
+            _check_room(spare_bytes + sum(member.file_size for member in members), draft.parent)
             for member in members:
                 _extract(archive, member, draft / member.filename)
         _check_log(draft / db.LOG_NAME, backup)
@@ -111,7 +138,7 @@ def _unpack(backup: Path, draft: Path) -> None:
         sync_folder(Path(folder))
 
 
-def _check_version(archive: zipfile.ZipFile, backup: Path) -> None:
+def _check_version(archive: zipfile.ZipFile, backup: str) -> None:
     with archive.open(MANIFEST_NAME) as file:
         manifest = json.loads(file.read(MAX_SETTINGS_BYTES))
     version = manifest.get("version") if isinstance(manifest, dict) else None
@@ -142,14 +169,14 @@ def _check_room(needed: int, data: Path) -> None:
 def _extract(archive: zipfile.ZipFile, member: zipfile.ZipInfo, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with archive.open(member) as source, path.open("wb") as target:
-        if (member.external_attr >> 16) & 0o777 == OWNER_ONLY:  # The PIN stays as private as it was.
+        if member.filename in SECRET_FILES:
             path.chmod(OWNER_ONLY)
         shutil.copyfileobj(source, target)
         target.flush()
         os.fsync(target.fileno())
 
 
-def _check_log(path: Path, backup: Path) -> None:
+def _check_log(path: Path, backup: str) -> None:
     """An old backup may hold a damaged log, which is repaired. With no roll to save, it is refused."""
     try:
         if not path.is_file() or make_sound(path) == 0:
@@ -158,7 +185,7 @@ def _check_log(path: Path, backup: Path) -> None:
         raise _newer(backup) from error
 
 
-def _newer(backup: Path) -> BadInputError:
+def _newer(backup: str) -> BadInputError:
     return BadInputError(f"{backup} is from a newer version of Glückhaus Cam, so nothing was changed. Upgrade first.")
 
 

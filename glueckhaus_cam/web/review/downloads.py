@@ -8,7 +8,7 @@ from flask import Blueprint, Response, stream_with_context
 
 from glueckhaus_cam.logbook import Archive, Selection, export
 from glueckhaus_cam.web.review import query
-from glueckhaus_cam.web.review.offline import offline_page
+from glueckhaus_cam.web.review.offline import offline_page, report_to_send
 
 PIECE_BYTES = 32_000  # A write for every line would cost more than the line.
 EXPORTS = {"csv": (export.csv_lines, "text/csv"), "json": (export.json_array, "application/json")}
@@ -32,6 +32,12 @@ def add_downloads(pages: Blueprint, archive: Archive) -> None:
     def export_event(event: int) -> Response:
         found = archive.event(event)
         return _download(map(str.encode, offline_page(archive, found)), "text/html", found.title, "html")
+
+    @pages.get(f"/events/<{query.ID}:event>/report.html")
+    def export_report(event: int) -> Response:
+        found = archive.event(event)
+        pieces = map(str.encode, report_to_send(archive, found, query.day()))
+        return _download(pieces, "text/html", f"{found.title} report", "html")
 
     @pages.get("/backup.zip")
     def backup() -> Response:

@@ -1,9 +1,10 @@
 """Beginning, naming and removing events, and deleting their names and pictures."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import cast
 
-from flask import Blueprint, g, redirect, render_template, request, url_for
+from flask import Blueprint, abort, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from glueckhaus_cam.errors import GlueckhausError
@@ -24,13 +25,13 @@ class OpenEvent:
     offer_new: bool
 
 
-def add_event_pages(pages: Blueprint, archive: Archive) -> None:
-    @pages.app_template_global()
-    def open_event() -> OpenEvent | None:
-        if "open_event" not in g:  # Two parts of the play page ask.
-            g.open_event = _open_event(archive)
-        return cast(OpenEvent | None, g.open_event)
+def open_event(archive: Archive) -> OpenEvent | None:
+    if "open_event" not in g:  # Two parts of the play page ask.
+        g.open_event = _open_event(archive)
+    return cast(OpenEvent | None, g.open_event)
 
+
+def add_event_pages(pages: Blueprint, archive: Archive, after_erasing: Callable[[], object]) -> None:
     @pages.get("/events")
     def events() -> str:
         every, before, erased = archive.events(), query.number("before"), query.number("erased")
@@ -42,6 +43,7 @@ def add_event_pages(pages: Blueprint, archive: Archive) -> None:
             current=every[0],
             removable=len(every) > 1,
             erased=archive.event(erased) if erased else None,
+            damaged=archive.damaged_copies() if erased else [],
             disputed=archive.disputed_events(listed[:PAGE_EVENTS]),
             now=archive.now,
         )
@@ -63,6 +65,14 @@ def add_event_pages(pages: Blueprint, archive: Archive) -> None:
         archive.rename_event(event, request.form.get("name", ""))
         return _back()
 
+    @pages.post(f"/events/<{query.ID}:event>/zone")
+    def change_zone(event: int) -> ResponseReturnValue:
+        minutes = request.form.get("zone", type=int)
+        if minutes is None:
+            abort(400, "Choose a time zone from the list.")
+        archive.set_zone(event, minutes)
+        return _back()
+
     @pages.post(f"/events/<{query.ID}:event>/time")
     def redate_event(event: int) -> ResponseReturnValue:
         archive.redate_event(event)
@@ -81,11 +91,12 @@ def add_event_pages(pages: Blueprint, archive: Archive) -> None:
 
     @pages.get(f"/events/<{query.ID}:event>/erase")
     def ask_to_erase(event: int) -> str:
-        return render_template("review/erase.html", event=archive.event(event), copies=archive.copies_set_aside())
+        return render_template("review/erase.html", event=archive.event(event), damaged=archive.damaged_copies())
 
     @pages.post(f"/events/<{query.ID}:event>/erase")
     def erase(event: int) -> ResponseReturnValue:
-        archive.erase_event(event)
+        archive.erase_event(event, request.form.getlist("damaged"))
+        after_erasing()
         return redirect(url_for(".events", erased=event), 303)
 
 

@@ -28,11 +28,19 @@ def offline_page(archive: Archive, event: Event) -> Iterator[str]:
             jpeg = _halved(jpeg)
         return _data_address("image/jpeg", jpeg) if jpeg else None
 
+    rolls = archive.rolls(Selection(event=event.id, show="everything"))
+    return _file(report=make_report(archive, event), rolls=rolls, picture_of=picture_of)
+
+
+def report_to_send(archive: Archive, event: Event, day: str | None) -> Iterator[str]:
+    """The report alone. It is sent on by e-mail, so it names no player."""
+    return _file(report=make_report(archive, event, day), rolls=None, nameless=True)
+
+
+def _file(**content: object) -> Iterator[str]:
     return current_app.jinja_env.get_template("review/offline.html").generate(
+        **content,
         offline=True,
-        report=make_report(archive, event),
-        rolls=archive.rolls(Selection(event=event.id, show="everything")),
-        picture_of=picture_of,
         styles=Markup("".join(map(_self_contained, STYLE_SHEETS))),
         dice=Markup(DICE.read_text(encoding="utf-8")),
     )

@@ -23,7 +23,7 @@ def number(name: str) -> int | None:
 
 
 def day() -> str | None:
-    text = request.args.get("day", "")
+    text = request.values.get("day", "")
     try:
         return date.fromisoformat(text).isoformat() if text else None
     except ValueError:
@@ -31,7 +31,7 @@ def day() -> str | None:
 
 
 def selection(usual_show: str) -> Selection:
-    show = request.args.get("show") or usual_show
+    show = request.values.get("show") or usual_show
     if show not in SHOWS:
         raise BadInputError(f"'show' must be one of: {', '.join(SHOWS)}. Go back, and choose from the list.")
     return Selection(number("event"), day(), number("game"), number("player"), show)

@@ -33,7 +33,9 @@ def add_roll_pages(pages: Blueprint, archive: Archive) -> None:
 
     @pages.get(f"/pictures/<{query.ID}:entry>.jpg")
     def picture(entry: int) -> Response:
-        jpeg = archive.jpeg(entry) or abort(404, "There is no such picture. It was erased, or given up for room.")
+        jpeg = archive.jpeg(entry) or abort(
+            404, "There is no such picture. It was erased, or the disk had no room for it."
+        )
         return Response(jpeg, mimetype="image/jpeg")
 
 

@@ -1,9 +1,10 @@
 """The log's values as staff read them."""
 
 import math
-from datetime import date
+from datetime import date, timedelta, timezone
 
 from glueckhaus_cam.logbook import Event, GameResult, Incident, LoggedRoll
+from glueckhaus_cam.logbook.event_details import EventDetails
 from glueckhaus_cam.logbook.statistics import Statistics
 from glueckhaus_cam.logbook.writer import SITTING_GAP_SECONDS
 
@@ -35,6 +36,11 @@ STOPS = {
     "restart": "Started again after a power cut or a crash",
 }
 INTERRUPTIONS = {"pause": "pause", "fault": "device fault", "restart": "unplanned restart"}
+ODD_ZONES = (-570, -210, -150, 210, 270, 330, 345, 390, 525, 570, 630, 765, 825)  # Minutes east of Greenwich.
+ZONES = [
+    (minutes, str(timezone(timedelta(minutes=minutes))))
+    for minutes in sorted([*range(-12 * 60, 14 * 60 + 1, 60), *ODD_ZONES])
+]
 RULINGS = {
     "pass": "Pass the dice",
     "again": "Throw again",
@@ -97,18 +103,30 @@ def duration(seconds: int) -> str:
     return counted(seconds, "second") if seconds < 120 else counted(round(seconds / 60), "minute")
 
 
+def details(typed: EventDetails, seconds_played: int, statistics: Statistics) -> list[tuple[str, str]]:
+    """The head of the report. The log stands in for hours and visitors that nobody typed."""
+    hours, minutes = divmod(seconds_played // 60, 60)
+    played = _listed({"hour": hours, "minute": minutes})
+    groups = statistics.games + statistics.sittings
+    lines = {
+        "Place": typed.place,
+        "Hours played": typed.hours or (f"About {played}, by the log" if played else "None yet"),
+        "Visitors": typed.visitors or f"Not counted. {counted(groups, 'group')} came to play",
+        "Helpers": typed.helpers,
+        "Notes": typed.notes,
+    }
+    return [(label, text) for label, text in lines.items() if text]
+
+
 def summary(statistics: Statistics) -> list[str]:
     """The report's first sentences."""
-    sources, slips = statistics.sources, statistics.incidents["slip"]
+    slips = statistics.incidents["slip"]
     played_in = _listed({"game": statistics.games, "walk-up sitting": statistics.sittings})
     stops = _listed({noun: statistics.incidents[kind] for kind, noun in INTERRUPTIONS.items()})
     sentences = [f"The table played {counted(statistics.rolls, 'roll')}{played_in and ', in ' + played_in}."]
     if statistics.rolls:
         hour, rolls = max(sorted(statistics.hours.items()), key=lambda pair: pair[1])
         sentences.append(f"It was busiest from {hour}:00 to {hour + 1}:00, with {counted(rolls, 'roll')}.")
-    if sources["camera"] or statistics.asked:
-        asked = f", and asked about {statistics.asked:,}" if statistics.asked else ""
-        sentences.append(f"The camera called {counted(sources['camera'], 'roll')} by itself{asked}.")
     if slips:
         sentences.append(f"The coins on the wooden board overruled the table's count {counted(slips, 'time')}.")
     return [*sentences, f"Play was stopped by {stops}." if stops else "No pause or fault was logged."]

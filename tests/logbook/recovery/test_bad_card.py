@@ -196,7 +196,7 @@ def test_a_power_cut_at_any_step_of_a_repair_loses_nothing(data, path, tmp_path)
 
 def test_a_log_from_a_newer_version_is_refused_untouched(data, path):
     with closing(sqlite3.connect(path)) as database:
-        database.execute("PRAGMA user_version = 3")
+        database.execute("PRAGMA user_version = 4")
     before = contents(data)
     with pytest.raises(BadInputError, match="newer version"):
         Logbook(data)
@@ -217,21 +217,21 @@ def card(data, monkeypatch):
     return card
 
 
-def test_a_filling_disk_gives_up_the_oldest_pictures_and_warns(data, card, log, archive):
+def test_a_filling_disk_keeps_its_pictures_stores_no_more_and_warns(data, card, log, archive):
     rolls = [throw(log, picture=bytes(MEGABYTE)) for _ in range(10)]
-    assert [entry for entry in rolls if archive.picture(entry)] == rolls[4:]
+    assert [entry for entry in rolls if archive.picture(entry)] == rolls[:6]
     assert ids_in(data) == rolls
-    assert "oldest pictures" in log.warnings()[0]
+    assert "without pictures" in log.warnings()[0]
     card.size *= 2
     roll(log)
     assert log.warnings() == []
 
 
-def test_with_no_picture_left_to_give_up_rolls_are_stored_without(data, card, log, archive):
-    card.size = MEGABYTE
+def test_opening_a_log_on_a_nearly_full_disk_deletes_no_picture(data, card, log, archive):
     entry = throw(log)
-    assert (ids_in(data), archive.picture(entry)) == ([entry], None)
-    assert "no pictures are stored" in log.warnings()[0]
+    card.size = MEGABYTE
+    with Logbook(data) as again:
+        assert (archive.jpeg(entry), "without pictures" in again.warnings()[0]) == (JPEG, True)
 
 
 def test_a_roll_that_finds_no_room_is_refused_aloud_and_changes_nothing(data, monkeypatch):

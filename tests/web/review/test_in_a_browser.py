@@ -53,10 +53,13 @@ def test_staff_review_the_day(open_log, archive, size):
     assert_accessible(page)
 
     follow(page, "Review")
+    expect(page.get_by_alt_text("The tray at roll 8")).to_be_visible()  # The table asked about it.
+    follow(page, "Skip")
     assert_shows_a_picture(page.get_by_alt_text("The tray at roll 2"))
     assert_accessible(page)
     page.get_by_label("Note").fill("Glare on the <five>")
     page.get_by_label("Note").press("Enter")
+    expect(page.locator(".facts")).to_contain_text("Glare on the <five>")
     press(page, "Misread")
     choose(page, "One die", 5)
     press(page, "Save")  # One face is not enough, and the note stays.
@@ -65,8 +68,6 @@ def test_staff_review_the_day(open_log, archive, size):
         expect(needed).to_be_in_viewport(ratio=1)
     assert_accessible(page)
     press(page, "Save")
-    expect(page.get_by_alt_text("The tray at roll 8")).to_be_visible()
-    follow(page, "Skip")
     expect(page.get_by_alt_text("The tray at roll 3")).to_be_visible()
     press(page, "Right")
     expect(page.get_by_text("1 right and 1 misread so far")).to_be_visible()
@@ -87,14 +88,14 @@ def test_a_double_tap_marks_one_roll_and_the_mark_can_be_changed(open_log, archi
     page.clock.install()
     page.clock.pause_at(time.time() + 60)
     press(page, "Right")
-    expect(page.get_by_alt_text("The tray at roll 8")).to_be_visible()
+    expect(page.get_by_alt_text("The tray at roll 2")).to_be_visible()
     page.get_by_role("button", name="Right").click(force=True)
     page.clock.resume()
     follow(page, "Change that")
     press(page, "Misread")
     press(page, "Cannot tell")
-    expect(page.get_by_text("Roll 2 is marked misread")).to_be_visible()
-    assert [archive.roll(roll).verdict for roll in (2, 8)] == ["misread", None]
+    expect(page.get_by_text("Roll 8 is marked misread")).to_be_visible()
+    assert [archive.roll(roll).verdict for roll in (8, 2)] == ["misread", None]
 
 
 def test_a_second_fair_is_offered_as_a_new_event_and_enter_begins_it(visit, tmp_path):

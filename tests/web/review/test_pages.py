@@ -140,7 +140,7 @@ def test_the_queue_passes_over_throws_that_were_not_played_and_names_an_event_th
     second = archive.start_event("Next")
     with Logbook(data) as log:
         log.record_unsure(GivenDice((1, 2), "camera", 0.1, picture=b"cocked"), "cocked")
-    assert "The tray at roll 2" in staff.get(f"{LOG}/queue").text
+    assert "The tray at roll 8" in staff.get(f"{LOG}/queue").text
     page = staff.get(f"{LOG}/queue?event={second}").text
     assert ("All checked" in page, "still has rolls to check" in page) == (False, True)
 
@@ -177,6 +177,7 @@ def test_the_report_lists_results_and_stops_after_its_plain_sentences(staff, dat
         log.record_change("end", {"game": {"seats": [[lions, 4, True], [bears, 16, True]], "winners": [bears]}})
     text = " ".join(re.sub("<[^>]+>", " ", staff.get(f"{LOG}/report").text).split())
     wanted = [
+        "Hours played About",
         "The table played 194 rolls, in 2 games",
         "overruled the table&#39;s count 1 time.",
         "stopped by 1 pause, 1 device fault and 1 unplanned restart.",
@@ -184,6 +185,7 @@ def test_the_report_lists_results_and_stops_after_its_plain_sentences(staff, dat
         "14:00 Started again after a power cut",
         "14:00 Paused for 10 minutes.",
         "14:10 Fault (camera). The camera does not answer.",
+        "How the camera read the dice",
         "chi-squared",
     ]
     assert sorted(wanted, key=text.index) == wanted
