@@ -24,6 +24,8 @@ INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u2060\x1a]")  # Marks that editors 
 NUMBER = re.compile(r"-?[0-9]{1,9}(?:\.[0-9]+)?(?:e\+?0+)?")
 FACE_LIKE = re.compile(r"[0-9]|one|two|three|four|five|six")
 REMARK = re.compile(r"#(?!N/A|[A-Z/0]+[!?])")  # A spreadsheet's #REF! is no remark: a roll may stand beside it.
+OPEN_QUOTE = re.compile(r'(?:^|[,;\t|]) *"(?:[^"]|"")*\Z')
+ROLL_LIKE = re.compile(r"\W*[0-9]\W+[0-9]")
 DIE_HEADING = re.compile(r"(?:die|dice|face|d)[12ab]|(?:first|second)(?:die|face)?")
 HEADING_HINT = re.compile(r"(?i)\b(?:die|dice|face|d[\W_]?[12ab]|first)")  # Spares most rows a closer look.
 NOT_PLAYED = ("undone", "ignored", "unsure", "result", "stop", "slip")  # Rows of the log's export that are no roll.
@@ -49,6 +51,16 @@ class Columns:
             return None
         return parse_faces(" ".join(cell for column in self.faces for cell in cells[column : column + 1]))
 
+    def is_row(self, line: str) -> bool:
+        """Whether it has a number in a column of faces."""
+        readings = (_cells(each, self.delimiter) for each in (line, line.replace('"', "")))  # Quotes may be stray.
+        found = (_words(cells[n]) for cells in readings for n in self.faces if len(cells) > max(n, 1))
+        return any(0 < len(words) <= 2 // len(self.faces) and all(map(NUMBER.fullmatch, words)) for words in found)
+
+    def is_second_row(self, first: str, line: str) -> bool:
+        """Whether `line` could be a row, and is not merely the rest of `first`, whose faces are still to come."""
+        return self.is_row(line) and (self.is_row(first) or len(_cells(first, self.delimiter)) > min(self.faces))
+
 
 def rolls_in_file(path: Path, on_note: Callable[[str], None]) -> Iterator[Faces]:
     """Checks the whole file first, so that a bad line can be mended without any roll being played twice."""
@@ -63,7 +75,11 @@ def rolls_in(lines: Iterable[str], origin: str, on_note: Callable[[str], None]) 
     columns: Columns | None = None
     titles: list[tuple[int, str]] = []
     begun = False
-    for number, line in _content(lines):
+    numbered = ((number, _tidied(line)) for number, line in enumerate(lines, start=1))
+    for number, line in numbered:
+        if _is_empty_or_remark(line, columns):
+            continue
+        line = _whole_row(line, number, numbered, columns, origin)
         if HEADING_HINT.search(line) and (heading := _columns(line)):
             columns, begun = heading, True
         elif not begun and len(titles) < MOST_TITLE_LINES and _is_title(line):
@@ -116,18 +132,33 @@ def _lines(text: str) -> Iterator[str]:
     return (match[1] for match in re.finditer(r"([^\n]*)\n?", text))
 
 
-def _content(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
-    """Numbered lines, without remarks and empty rows. A quoted cell, such as a note, may run over several lines."""
-    numbered = enumerate(lines, start=1)
-    for number, line in numbered:
-        while line.count('"') % 2 and re.search(r'[,;\t]"[^"]*\Z', line[:LONGEST_LINE]) and len(line) < LONGEST_LINE:
-            if (following := next(numbered, None)) is None:
-                break
-            line += f" {following[1]}"
-        line = INVISIBLE.sub("", line[:LONGEST_LINE]) + ("…" if len(line) > LONGEST_LINE else "")
-        content = line.strip(' \t\n\N{NO-BREAK SPACE},;|"')
-        if content and not REMARK.match(content):
-            yield number, line
+def _tidied(line: str) -> str:
+    return INVISIBLE.sub("", line[:LONGEST_LINE]) + ("…" if len(line) > LONGEST_LINE else "")
+
+
+def _is_empty_or_remark(line: str, columns: Columns | None) -> bool:
+    """In a spreadsheet, a row of the team #1 is no remark."""
+    content = line.strip(' \t\n\N{NO-BREAK SPACE},;|"')
+    if not REMARK.match(content):
+        return not content
+    return columns is None or 0 in columns.faces or not columns.is_row(line)
+
+
+def _whole_row(
+    line: str, number: int, following: Iterator[tuple[int, str]], columns: Columns | None, origin: str
+) -> str:
+    """A quoted cell, such as a note, may run over several lines. If one of them could be a row, nobody can tell."""
+    while line.count('"') % 2 and OPEN_QUOTE.search(line):
+        _, more = next(following, (0, None))
+        if more is None:
+            break
+        if len(line) > LONGEST_LINE or (columns.is_second_row(line, more) if columns else ROLL_LIKE.match(more)):
+            raise BadInputError(
+                f'Line {number} of {origin} opens a quote (") that would take in the rolls below it. '
+                "Close the quote on that line, or take it out."
+            )
+        line += f" {more}"
+    return line
 
 
 def _on_line(read: Callable[[str], Faces | None], line: str, number: int, origin: str) -> Faces | None:

@@ -47,7 +47,7 @@ class FrameFeed:
         shot = self.camera.read()
         if shot:
             self.shot = shot
-            self.frame_number += 1
+            self.frame_number += not self.camera.repeating
         self._serve_table(0.0)
         return shot
 

@@ -14,9 +14,9 @@ from glueckhaus_cam.vision.dice.reading import Frame
 
 STRIP_ROWS = 256  # Converted at a time. Whole copies of the largest picture would not fit a Pi's memory.
 FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF", "PPM")
-SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".bmp", ".tif", ".tiff", ".gif", ".ppm", ".pgm"}
-REFUSED_SUFFIXES = {".heic", ".heif", ".avif"}
-REFUSED_BRANDS = {b"heic": "HEIC", b"heix": "HEIC", b"hevc": "HEIC", b"mif1": "HEIC", b"msf1": "HEIC", b"avif": "AVIF"}
+HEIC_SUFFIXES = {".heic", ".heif", ".hif"}
+SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".bmp", ".tif", ".tiff", ".gif", ".ppm", ".pgm"} | HEIC_SUFFIXES
+REFUSED_SUFFIXES = {".avif"}  # In a folder, such a picture is named rather than passed over.
 
 
 def pictures_in(folder: Path) -> list[Path]:
@@ -34,10 +34,10 @@ def pictures_in(folder: Path) -> list[Path]:
 def load_picture(path: Path) -> Frame:
     """The picture upright, in 8-bit colour, with white behind anything transparent."""
     try:
-        _check_file(path)
+        formats = _formats_to_try(path)
         with warnings.catch_warnings(action="ignore"):
             # Unlike Pillow's own `with`, `closing` frees the pixels too. `upright` is a copy.
-            with closing(Image.open(path, formats=FORMATS)) as picture:
+            with closing(Image.open(path, formats=formats)) as picture:
                 if picture.width * picture.height > MAX_PICTURE_PIXELS:
                     raise Image.DecompressionBombError
                 picture.load()
@@ -49,21 +49,24 @@ def load_picture(path: Path) -> Frame:
         raise BadInputError(f"{path} has more than {limit} megapixels. Save a smaller copy.") from error
     except UnidentifiedImageError as error:
         raise BadInputError(f"{path} is not a picture that can be read. Save it as JPEG, PNG or WebP.") from error
-    except (OSError, ValueError, SyntaxError, EOFError) as error:  # Pillow raises each of these for a damaged file.
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:  # Each can mean a damaged file.
         if cause := getattr(error, "strerror", None):
             raise BadInputError(f"Cannot read {path}: {cause}. Check the name and the permissions.") from error
         raise BadInputError(f"{path} is damaged or cut short. Copy it from the camera again.") from error
 
 
-def _check_file(path: Path) -> None:
+def _formats_to_try(path: Path) -> tuple[str, ...]:
     if path.stat().st_size > MAX_PICTURE_BYTES:
         raise BadInputError(f"{path} is larger than {MAX_PICTURE_BYTES // 1_000_000} MB. Save a smaller copy.")
     if not path.is_file():
         raise BadInputError(f"{path} is not a file. Name a picture, or a folder of pictures.")
     with path.open("rb") as file:
-        start = file.read(12)
-    if start[4:8] == b"ftyp" and (name := REFUSED_BRANDS.get(start[8:])):
-        raise BadInputError(f"{path} is in the {name} format, which cannot be read. Export it as JPEG.")
+        if file.read(8)[4:] != b"ftyp":
+            return FORMATS
+    import pillow_heif  # Only now, since its decoder costs memory that most runs do not need.
+
+    pillow_heif.register_heif_opener()
+    return ("HEIF",)
 
 
 def _as_frame(picture: Image.Image) -> Frame:

@@ -36,6 +36,13 @@ def from_pipe(content):
         "player,Second die,First die\nA,4,3\nB,1,6\n",
         "id,faces,total\n1,3+4,7\n2,6+1,7\n",
         "roll,die1,die2,status\n#N/A,3,4,fine\n2,6,1,\n",
+        'team,die1,die2\n#1,3,4\n# after lunch, at two\n"#2",6,1\n',
+        'team,die1,die2\n"Red\nLions",3,4\nBears,6,1\n',
+        "team;faces\n# 1;3+4\n#two;6+1\n",
+        "die1,die2\n3,4\n#2,2\n6,1\n",
+        'die1,die2,note\n3,4,a 5" tray\n6,1,"lucky\n',
+        '# he said, "throw\n3 4\n6 1\n',
+        'die1,die2,note\n3,4,"a ""good""\nthrow"\n6,1,\n',
         "die1,die2\n3,4\n\ufeffdie1,die2\n6,1\n",
         'die1,die2,status,note\n3,4,stands,"two\nlines, 5 5"\n2,2,undone,\n,,unsure,\n6,1,Stands,\n',
     ],
@@ -66,6 +73,13 @@ def test_a_file_may_hold_no_rolls(tmp_path, text):
         ("NaN,4\n3 4\n", "Line 1 "),
         ("three four\n3 4\n", "Line 1 "),
         ("3,4\n#REF!,4\n", "Line 2 "),
+        ('die1,die2,note\n3,4,"lucky\n6,6,\n1,2,\n', "Line 2 .* opens a quote"),
+        ('die1,die2,note\n3,4,lucky\n6,6,"\n1,2,"\n5,4,\n', "Line 3 .* opens a quote"),
+        ('team;die1;die2\nLions;3;4\n";6;6\n";1;2\n', "Line 3 "),
+        ('3 4 # so, "lucky\n6 6\n', "Line 1 .* opens a quote"),
+        ("team,die1,die2\n#1,3,9\n", "Line 2 .* no face 9"),
+        ("team,die1,die2\n#1,3,\n", "Line 2 "),
+        ("team,die1,die2\n#1,n/a,4\n", "Line 2 "),
         ("7\n", "Line 1 "),
         ("3 4 5\n", "Line 1 "),
         ("3.5 4\n", "Line 1 "),
@@ -95,6 +109,17 @@ PIECES = [*'0134679 ,;+\t\n\r"#.-x\0é', "die1", "die2", "status", "faces", "sta
 def test_any_bytes_give_real_faces_or_a_plain_refusal(content):
     with contextlib.suppress(BadInputError):
         assert all(len(faces) == 2 and set(faces) <= {1, 2, 3, 4, 5, 6} for faces in from_pipe(content))
+
+
+CELLS = st.lists(st.sampled_from(['"', "#", "1", " ", "a", "'"]), max_size=3).map("".join)
+
+
+@settings(derandomize=True, deadline=None, max_examples=400)
+@given(st.lists(st.tuples(CELLS, st.integers(1, 6), st.integers(1, 6), CELLS), max_size=4))
+def test_whatever_is_typed_beside_the_faces_no_row_is_lost_in_silence(rows):
+    text = "team,die1,die2,note\n" + "".join(",".join(map(str, row)) + "\n" for row in rows)
+    with contextlib.suppress(BadInputError):
+        assert from_pipe(text.encode()) == [row[1:3] for row in rows]
 
 
 def test_a_file_of_too_many_lines_is_refused_before_it_is_checked(tmp_path):

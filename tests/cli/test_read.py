@@ -8,6 +8,7 @@ import zlib
 
 import cv2
 import numpy as np
+import pillow_heif
 import pytest
 from PIL import Image
 
@@ -54,6 +55,19 @@ def test_every_usual_format_reads_alike(frame, tmp_path):
         assert [(die["face"], round(die["x"], -2)) for die in line["dice"]] == [(2, 200), (5, 400)], line
 
 
+def test_an_iphones_heic_photo_is_read_upright_and_refused_when_cut_short(frame, tmp_path):
+    pillow_heif.register_heif_opener()
+    turned = Image.Exif()
+    turned[0x0112] = 6  # The phone was held upright.
+    Image.fromarray(frame[..., ::-1]).rotate(90, expand=True).save(
+        tmp_path / "a.HEIC", quality=90, exif=turned.tobytes()
+    )
+    (tmp_path / "cut.heic").write_bytes((tmp_path / "a.HEIC").read_bytes()[:-500])
+    whole, cut = lines(run("read", tmp_path, "--die-px", 38, "--json"))
+    assert [(die["face"], round(die["x"], -2)) for die in whole["dice"]] == [(2, 200), (5, 400)]
+    assert "cut short" in cut["error"]
+
+
 def test_an_unreadable_file_is_named_and_the_others_are_still_read(frame, tmp_path):
     cv2.imwrite(str(tmp_path / "good.jpg"), frame)
     (tmp_path / "cut.jpg").write_bytes((tmp_path / "good.jpg").read_bytes()[:9000])
@@ -62,7 +76,9 @@ def test_an_unreadable_file_is_named_and_the_others_are_still_read(frame, tmp_pa
     names = ["gone.jpg", "cut.jpg", "good.jpg", "empty.png", "iphone.jpg"]
     done = run("read", *(tmp_path / name for name in names), "--json")
     assert [line["file"] for line in lines(done)] == [str(tmp_path / name) for name in names]
-    for line, cause in zip(lines(done), ["No such file", "cut short", None, "not a picture", "HEIC"], strict=True):
+    for line, cause in zip(
+        lines(done), ["No such file", "cut short", None, "not a picture", "not a picture"], strict=True
+    ):
         assert cause in line["error"] if cause else "error" not in line
     assert (done.returncode, len(done.stderr.splitlines())) == (2, 4)
 

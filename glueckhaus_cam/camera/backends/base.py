@@ -33,6 +33,7 @@ class Camera(ABC):
     name: str
     lens_positions: tuple[float, ...] = ()  # The focus settings worth trying; none without a focus motor.
     stops = 0.0  # The exposure compensation in force.
+    repeating = False  # The last shot was no new frame of a file, but the one before it, shown for longer.
 
     @abstractmethod
     def read(self) -> Shot | None:

@@ -6,8 +6,12 @@ import numpy as np
 import pytest
 
 from glueckhaus_cam.camera.backends.opening import open_camera
+from glueckhaus_cam.camera.frame_loop import watch_camera
+from glueckhaus_cam.camera.messages import CameraRequest
 from glueckhaus_cam.camera.source import Source, SourceKind
 from glueckhaus_cam.errors import BadInputError
+from glueckhaus_cam.simulation.stage import Stage
+from glueckhaus_cam.vision.dice.reader import Reader
 from tests.camera.helpers import write_video
 
 
@@ -20,12 +24,12 @@ def greys(count):
 
 
 @pytest.mark.parametrize("name", ["plain.avi", "Würfel am Morgen.avi", "take: two.avi"])
-def test_a_file_gives_every_frame_timed_by_its_number(tmp_path, monkeypatch, name):
+def test_a_file_gives_every_frame_with_its_time(tmp_path, monkeypatch, name):
     write_video(tmp_path / name, greys(40), fps=20)
     monkeypatch.chdir(tmp_path)
     shots = list(frames(name))
     assert [round(frame.mean() / 5) for frame, _ in shots] == list(range(40))
-    assert [seconds for _, seconds in shots] == [number / 20 for number in range(40)]
+    assert [seconds for _, seconds in shots] == pytest.approx([number / 20 for number in range(40)])
 
 
 @pytest.mark.parametrize(
@@ -50,18 +54,51 @@ def test_a_file_that_breaks_off_says_so(tmp_path):
         list(frames(str(path)))
 
 
-@pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg")
-def test_an_mp4_that_was_trimmed_without_encoding_is_whole_until_it_is_cut_short(tmp_path):
-    def ffmpeg(line):
-        subprocess.run(["ffmpeg", "-nostdin", "-v", "error", *line.split()], cwd=tmp_path, check=True)
+@pytest.fixture
+def ffmpeg(tmp_path):
+    if not shutil.which("ffmpeg"):
+        pytest.skip("needs ffmpeg")
+    return lambda line: subprocess.run(["ffmpeg", "-nostdin", "-v", "error", *line.split()], cwd=tmp_path, check=True)
 
-    ffmpeg("-f lavfi -i testsrc=duration=4:size=64x48:rate=20 -vf noise=alls=60:allf=t -c:v mpeg4 -g 300 whole.mp4")
-    ffmpeg("-ss 3 -i whole.mp4 -c copy -movflags faststart trimmed.mp4")
-    path = tmp_path / "trimmed.mp4"
-    assert len(list(frames(str(path)))) == 20
+
+NOISE = "-f lavfi -i testsrc=duration=4:size=64x48:rate=20,noise=alls=60:allf=t"
+
+
+@pytest.mark.parametrize(
+    ("making", "count"),
+    [
+        ("-ss 3 -i whole.mp4 -c copy -movflags faststart trimmed.mp4", 20),
+        ("-i whole.mp4 -c copy -movflags empty_moov -frag_duration 500000 fragments.mp4", 80),
+        ("-i whole.mp4 -f lavfi -i sine=duration=9 -c:v copy -c:a flac longer-sound.mkv", 80),
+        ("-i whole.mp4 -c copy plain.avi", 80),
+    ],
+)
+def test_a_whole_file_ends_cleanly_and_one_that_lacks_its_last_tenth_does_not(tmp_path, ffmpeg, making, count):
+    ffmpeg(f"{NOISE} -c:v mpeg4 -g 300 whole.mp4")
+    ffmpeg(making)
+    path = tmp_path / making.split()[-1]
+    assert len(list(frames(str(path)))) == count
     path.write_bytes(path.read_bytes()[: path.stat().st_size * 9 // 10])
     with pytest.raises(BadInputError, match="breaks off"):
         list(frames(str(path)))
+
+
+def test_a_recording_that_states_no_length_is_whole(tmp_path, ffmpeg):
+    ffmpeg(f"{NOISE} -c:v mpeg4 -live 1 live.mkv")
+    assert len(list(frames(str(tmp_path / "live.mkv")))) == 80
+
+
+def test_throws_are_counted_in_a_video_whose_still_frames_were_dropped(tmp_path, ffmpeg):
+    stage, film = Stage(4, 15), []
+    for pair in ((3, 4), (6, 1)):
+        film += [*stage.hold(0.5), *stage.throw(*pair), *stage.hold(1.6), *stage.reach(take=list(stage.dice))]
+    write_video(tmp_path / "whole.avi", film, fps=15)
+    ffmpeg("-i whole.avi -vf mpdecimate=hi=2000:lo=1000 -vsync vfr -c:v mpeg4 -q:v 2 dropped.mp4")
+    kept = cv2.VideoCapture(str(tmp_path / "dropped.mp4")).get(cv2.CAP_PROP_FRAME_COUNT)
+    seen = []
+    watch_camera(open_camera(Source.parse(str(tmp_path / "dropped.mp4"))), Reader(), CameraRequest(None), seen.append)
+    assert [sorted(each.event.faces) for each in seen] == [[3, 4], [1, 6]]
+    assert seen[-1].frame < kept < len(film) - 40
 
 
 @pytest.mark.parametrize("text", ["nothing.mp4", "", ".", "x" * 5000, "usb:", "usb:-1", "usb:one", "usb:²", "a\0b"])
@@ -80,7 +117,7 @@ def test_skipped_frames_keep_their_numbers_and_times(tmp_path):
     camera = open_camera(Source.parse(str(tmp_path / "film.avi")))
     assert camera.skip_to(0.12) == 3
     frame, seconds = camera.read()
-    assert (round(frame.mean() / 5), seconds) == (3, 0.15)
+    assert (round(frame.mean() / 5), seconds) == (3, pytest.approx(0.15))
     assert camera.skip_to(0.1) == 0
     assert camera.skip_to(9) == 6
     assert camera.read() is None
