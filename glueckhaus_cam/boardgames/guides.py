@@ -6,8 +6,9 @@ from glueckhaus_cam.boardgames.alquerque import Alquerque
 from glueckhaus_cam.boardgames.fox_and_geese import FoxAndGeese
 from glueckhaus_cam.boardgames.game import BoardGame
 from glueckhaus_cam.boardgames.morris import Morris
+from glueckhaus_cam.languages.catalogue import N_
 
-CREDIT = (
+CREDIT = N_(
     "Source: the handout “Historical Tabletop Games Played in the SCA” (Crown Province of Østgarðr, 2024), "
     "recorded by Mathghamhain Ua Ruadháin after Lady Chana Freidl the Maker. The wording is this project’s own."
 )

@@ -21,8 +21,8 @@ def pdf_path(file: Path, default_name: str) -> Path:
     return file
 
 
-def save_pdf(file: Path, pdf: bytes) -> None:
+def save_pdf(file: Path, pdf: bytes, private: bool = False) -> None:
     try:
-        write_safely(file, pdf)
+        write_safely(file, pdf, private)
     except OSError as error:
         raise BadInputError(f"Cannot write {file}: {error.strerror}. Name a file in a folder of your own.") from error

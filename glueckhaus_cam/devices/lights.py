@@ -41,7 +41,6 @@ class Status(StrEnum):
 
 class Look(NamedTuple):
     rhythm: str  # One character a beat, repeated: "#" is lit.
-    words: str  # For the volunteer's card.
     colour: Colour = WHITE
 
     def colour_at(self, beat: int) -> Colour:
@@ -49,17 +48,17 @@ class Look(NamedTuple):
 
 
 PATTERN_LOOKS = {
-    Pattern.STEADY: Look("#", "steady"),
-    Pattern.TAKE: Look("#.#.######", "quick winks", GREEN),
-    Pattern.PAY: Look("#######...", "slow blink", AMBER),
-    Pattern.DONE: Look("#" * 19 + ".", "a rare wink", GREEN),
+    Pattern.STEADY: Look("#"),
+    Pattern.TAKE: Look("#.#.######", GREEN),
+    Pattern.PAY: Look("#######...", AMBER),
+    Pattern.DONE: Look("#" * 19 + ".", GREEN),
 }
 STATUS_LOOKS = {
-    Status.OFF: Look(".", "dark"),
-    Status.READY: Look("#", "steady"),
-    Status.ASKING: Look("#.", "fast blink"),
-    Status.PAUSED: Look("#####.....", "slow blink"),
-    Status.TROUBLE: Look("#.#.......", "double flash"),
+    Status.OFF: Look("."),
+    Status.READY: Look("#"),
+    Status.ASKING: Look("#."),
+    Status.PAUSED: Look("#####....."),
+    Status.TROUBLE: Look("#.#......."),
 }
 
 

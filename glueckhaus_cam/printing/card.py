@@ -1,150 +1,121 @@
-"""The volunteer's card: one page, whatever it is given to hold."""
-
-import io
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import partial
-from typing import Any, NamedTuple
-from xml.sax.saxutils import escape
+"""The volunteer's card. The front is for the first minute; the back is for faults and phones."""
 
 from reportlab.graphics.shapes import Drawing, Rect
 from reportlab.lib.colors import white
-from reportlab.lib.styles import ParagraphStyle
-from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import Flowable, Frame, KeepInFrame, Paragraph, Table
+from reportlab.platypus import Flowable, Table
 
-from glueckhaus_cam.printing.access import Wifi, qr_code, typed
-from glueckhaus_cam.printing.paper import MM, PAPERS
-from glueckhaus_cam.printing.sheet import CREAM, INK, MARGIN, RED, TIMBER, Box, title_font
+from glueckhaus_cam.devices.buttons import LONG_HOLD_SECONDS
+from glueckhaus_cam.devices.lights import STATUS_LOOKS
+from glueckhaus_cam.printing.access import Access
+from glueckhaus_cam.printing.art import qr_code
+from glueckhaus_cam.printing.card_faults import CURES, STATUS_MEANINGS, first_sentence
+from glueckhaus_cam.printing.paper import MM
+from glueckhaus_cam.printing.pictured_rules import pictured_rules
+from glueckhaus_cam.printing.sheet import draw_fitted, finished, new_pdf
+from glueckhaus_cam.printing.text import BOLD, CREAM, ITALIC, RED, TIMBER, grid, heading, numbered, paragraph, typed
+from glueckhaus_cam.rules.house import HouseRules
+from glueckhaus_cam.speech.phrases import Line
+from glueckhaus_cam.speech.wording import Wording
 
-BODY = ParagraphStyle("card", fontName="Times-Roman", fontSize=10.5, leading=12, textColor=INK)
-STEP = ParagraphStyle(
-    "step", BODY, leftIndent=15, rightIndent=10, bulletFontName="Times-Bold", bulletFontSize=10.5, bulletColor=RED
-)
-STRONG = ParagraphStyle("strong", BODY, fontName="Times-Bold")
-SPOKEN = ParagraphStyle("spoken", BODY, fontName="Times-Italic")
+FRONT, BACK = 14, 11.5  # Sizes of type, in points.
 QR_SIDE = 28 * MM
-BEAT_WIDTH = 5  # Points, in the picture of a light's rhythm.
-BEATS_SHOWN = 10
+BEAT_WIDTH, BEATS_SHOWN = 5, 10  # In the picture of a light's rhythm.
 
 
-class LightRow(NamedTuple):
-    rhythm: str  # One character a beat: "#" is lit.
-    look: str
-    meaning: str
+def card_pdf(access: Access, rules: HouseRules, wording: Wording, paper: str) -> bytes:
+    canvas, page = new_pdf(wording.gettext("Glückshaus: the volunteer’s card"), paper)
+    for side in (_front(rules, wording, page.width), _back(access, wording, page.width)):
+        draw_fitted(canvas, page, side)
+        canvas.showPage()
+    return finished(canvas)
 
 
-@dataclass(frozen=True)
-class CardText:
-    """What is the same for every table."""
-
-    tasks: Mapping[str, Sequence[str]]  # Four titles, each with its steps.
-    buttons: Sequence[Sequence[str]]  # The first row holds the headings.
-    menu: Sequence[str]
-    lights: Mapping[str, Sequence[LightRow]]
-    messages: Sequence[tuple[Sequence[str], str]]  # What is heard, and what to do.
-
-
-@dataclass(frozen=True)
-class Access:
-    """How staff reach this one table."""
-
-    address: str
-    pin: str
-    wifi: Wifi | None = None
-
-
-def card_pdf(text: CardText, access: Access, paper: str) -> bytes:
-    page = Box(0, 0, *PAPERS[paper]).inset(MARGIN)
-    parts = [
-        _heading("Glückshaus: the volunteer’s card", size=26),
-        _tasks(text.tasks, page.width),
-        _heading("Buttons"),
-        _buttons(text.buttons, page.width),
-        _table([[Paragraph(f"<b>The menu:</b> {escape(' · '.join(text.menu))}", BODY)]], [page.width]),
-        _columns([_lights(title, lights, page.width / 2) for title, lights in text.lights.items()], page.width),
-        _heading("When the table says"),
-        _messages(text.messages, page.width),
-        _heading("With a phone: enter or correct rolls, name players, see what is wrong"),
-        _access(access, page.width),
+def _front(rules: HouseRules, wording: Wording, width: float) -> list[Flowable]:
+    _ = wording.gettext
+    ready, set_up = wording.text(Line.READY), wording.text(Line.ITEM_SETUP).rstrip(".")
+    start = [
+        _("Put the tray under the camera, in the shade. Plug in, and wait for “{ready}”", ready=ready),
+        _("At a new place, choose “{item}” in the menu.", item=set_up),
+        _("Hand a visitor a few coins. They throw, and do as the voice says."),
     ]
-    output = io.BytesIO()
-    canvas = Canvas(output, PAPERS[paper], invariant=True)
-    canvas.setTitle("Glückhaus Cam: the volunteer’s card")
-    frame = Frame(*page, leftPadding=0, rightPadding=0, topPadding=0, bottomPadding=0)
-    frame.addFromList([KeepInFrame(page.width, page.height, parts, mode="shrink", hAlign="CENTER")], canvas)
-    canvas.save()
-    return output.getvalue()
+    buttons = {
+        _("Undo"): _("Takes back what happened last, or answers no."),
+        _("The middle button"): _("Says it again, or answers yes."),
+        _("Pause"): _("Pauses, or goes on. Press it before you tidy the dice away."),
+    }
+    menu = _("Hold the middle button. Press it for the next item, Pause to choose, and Undo to leave.")
+    end = _("Hold Pause for {seconds} seconds. Wait half a minute, then unplug.", seconds=int(LONG_HOLD_SECONDS))
+    held = {_("The menu"): menu, _("To shut down"): end}
+    return [
+        heading(_("Glückshaus: the volunteer’s card"), 30),
+        heading(_("Start"), 21),
+        *numbered(start, FRONT),
+        heading(_("The game"), 21),
+        pictured_rules(rules, wording, width, FRONT, picture_side=19 * MM),
+        heading(_("The three buttons"), 21),
+        grid(
+            [[_cell(name) for name in buttons], [paragraph(does, FRONT) for does in buttons.values()]], [width / 3] * 3
+        ),
+        grid(
+            [[_cell(what), paragraph(how, FRONT)] for what, how in held.items()],
+            (0.2 * width, 0.8 * width),
+            ("LINEABOVE", (0, 0), (-1, -1), 0.8, TIMBER),
+        ),
+        paragraph(_("Is something wrong, or do you have a phone? Turn the card over."), FRONT, ITALIC, spaceBefore=10),
+    ]
 
 
-def _text(words: str, style: ParagraphStyle = BODY) -> Paragraph:
-    return Paragraph(escape(words), style)
+def _back(access: Access, wording: Wording, width: float) -> list[Flowable]:
+    _ = wording.gettext
+    cures: list[list[Flowable | list[Flowable]]] = [
+        [[paragraph(first_sentence(wording.text(line)), BACK, ITALIC) for line in heard], paragraph(_(cure), BACK)]
+        for heard, cure in CURES.items()
+    ]
+    lights = [
+        [_rhythm(STATUS_LOOKS[status].rhythm), paragraph(_(means), BACK)] for status, means in STATUS_MEANINGS.items()
+    ]
+    squares = _(
+        "A square blinks for the last roll, until the next. If it shines steadily, check that it has the coins that "
+        "the voice named."
+    )
+    status_light = [heading(_("The status light"), 17), grid(lights, (60, width / 2 - 60))]
+    return [
+        heading(_("When something is wrong"), 26),
+        paragraph(_("Most messages say what to do. These may need more:"), BACK, spaceAfter=4),
+        grid(cures, (0.42 * width, 0.58 * width), ("ROWBACKGROUNDS", (0, 0), (-1, -1), (CREAM, white))),
+        grid([[status_light, [heading(_("A lit square"), 17), paragraph(squares, BACK)]]], [width / 2] * 2),
+        heading(_("With a phone: enter or correct rolls, name teams, see what is wrong"), 17),
+        _access(access, wording, width),
+    ]
 
 
-def _heading(words: str, size: float = 15) -> Paragraph:
-    style = ParagraphStyle("heading", fontName=title_font(), fontSize=size, leading=1.25 * size, textColor=RED)
-    style.spaceBefore = 3
-    return _text(words, style)
-
-
-def _table(rows: Sequence[Sequence[object]], widths: Sequence[float], *looks: tuple[Any, ...]) -> Table:
-    every_cell = ((0, 0), (-1, -1))
-    paddings = {"LEFTPADDING": 0, "RIGHTPADDING": 6, "TOPPADDING": 0.5, "BOTTOMPADDING": 2}
-    style = [("VALIGN", *every_cell, "TOP"), *((side, *every_cell, room) for side, room in paddings.items()), *looks]
-    return Table([list(row) for row in rows], list(widths), style=style, hAlign="LEFT")
-
-
-def _columns(cells: Sequence[Sequence[Flowable]], width: float) -> Table:
-    """Two to a row."""
-    return _table([cells[first : first + 2] for first in range(0, len(cells), 2)], [width / 2] * 2)
-
-
-def _tasks(tasks: Mapping[str, Sequence[str]], width: float) -> Table:
-    def numbered(steps: Sequence[str]) -> list[Paragraph]:
-        return [Paragraph(escape(step), STEP, bulletText=f"{number}.") for number, step in enumerate(steps, start=1)]
-
-    return _columns([[_heading(title), *numbered(steps)] for title, steps in tasks.items()], width)
-
-
-def _buttons(rows: Sequence[Sequence[str]], width: float) -> Table:
-    heads, *buttons = rows
-    cells = [[_text(head, STRONG) for head in heads]]
-    cells += [[_text(label, STRONG), *map(_text, meanings)] for label, *meanings in buttons]
-    widths = [share * width for share in (0.1, 0.35, 0.3, 0.25)]
-    return _table(cells, widths, ("LINEBELOW", (0, 0), (-1, -1), 0.5, TIMBER))
-
-
-def _lights(title: str, lights: Sequence[LightRow], width: float) -> list[Flowable]:
-    cells = [[_rhythm(light.rhythm), _text(light.look, STRONG), _text(light.meaning)] for light in lights]
-    widths = (BEATS_SHOWN * BEAT_WIDTH + 7, 66)
-    return [_heading(title), _table(cells, (*widths, width - sum(widths)))]
+def _cell(words: str, size: float = FRONT) -> Flowable:
+    return paragraph(words, size, BOLD)
 
 
 def _rhythm(rhythm: str) -> Drawing:
-    drawing = Drawing(BEATS_SHOWN * BEAT_WIDTH, BODY.leading)
-    for beat, mark in enumerate((rhythm * BEATS_SHOWN)[-BEATS_SHOWN:]):  # A long rhythm has its wink at the end.
-        fill = RED if mark == "#" else white
-        box = Rect(beat * BEAT_WIDTH, 1.5, BEAT_WIDTH, 7)
-        box.setProperties({"fillColor": fill, "strokeColor": RED, "strokeWidth": 0.3})
+    drawing = Drawing(BEATS_SHOWN * BEAT_WIDTH, BACK)
+    for beat, mark in enumerate((rhythm * BEATS_SHOWN)[:BEATS_SHOWN]):
+        box = Rect(beat * BEAT_WIDTH, 0, BEAT_WIDTH, 7)
+        box.setProperties({"fillColor": RED if mark == "#" else white, "strokeColor": RED, "strokeWidth": 0.3})
         drawing.add(box)
     return drawing
 
 
-def _messages(messages: Sequence[tuple[Sequence[str], str]], width: float) -> Table:
-    cells = [[[_text(phrase, SPOKEN) for phrase in heard], _text(cure)] for heard, cure in messages]
-    return _table(cells, (0.4 * width, 0.6 * width), ("ROWBACKGROUNDS", (0, 0), (-1, -1), (CREAM, white)))
-
-
-def _access(access: Access, width: float) -> Table:
+def _access(access: Access, wording: Wording, width: float) -> Table:
+    _ = wording.gettext
     beside_code = width / 2 - QR_SIDE - 2
-    copied = partial(typed, size=11, width=beside_code - 6)
-    joining: list[object] = ["", _text("Join the same network as the table.")]
-    if access.wifi:
-        name, password = access.wifi
-        words = [_text("Join the Wi-Fi", STRONG), copied(name), _text("Password"), copied(password)]
-        note = _text("“No internet” is fine: stay connected.")
-        joining = [qr_code(access.wifi.code, QR_SIDE), [*words, note]]
+
+    def step(code: str, to_copy: dict[str, str], note: str) -> list[Flowable | list[Flowable]]:
+        pairs = ((_cell(label, BACK), typed(words, BACK, beside_code - 8)) for label, words in to_copy.items())
+        return [qr_code(code, QR_SIDE), [*(part for pair in pairs for part in pair), paragraph(note, BACK)]]
+
+    joining: list[Flowable | list[Flowable]] = [[], paragraph(_("Join the same network as the table."), BACK)]
+    if wifi := access.wifi:
+        to_copy = {_("Join the Wi-Fi"): wifi.name, _("Password"): wifi.password}
+        joining = step(wifi.code, to_copy, _("“No internet” is fine: stay connected."))
     staff_page = f"{access.address.rstrip('/')}/staff"
-    words = [_text("Open the staff page", STRONG), copied(staff_page), _text("PIN"), copied(access.pin)]
-    opening = [qr_code(staff_page, QR_SIDE), [*words, _text("Keep this card from visitors.")]]
-    return _table([joining + opening], [QR_SIDE + 2, beside_code] * 2)
+    to_copy = {_("Open the staff page"): staff_page, _("PIN"): access.pin}
+    return grid(
+        [joining + step(staff_page, to_copy, _("Keep this side from visitors."))], [QR_SIDE + 2, beside_code] * 2
+    )

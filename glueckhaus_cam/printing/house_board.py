@@ -3,24 +3,27 @@
 from reportlab.lib.utils import simpleSplit
 from reportlab.pdfgen.canvas import Canvas
 
+from glueckhaus_cam.languages.catalogue import N_
 from glueckhaus_cam.printing.art import draw_art
 from glueckhaus_cam.printing.paper import MM
-from glueckhaus_cam.printing.sheet import CREAM, INK, RED, TIMBER, Box, draw_frame, title_font
-from glueckhaus_cam.rules import summary
+from glueckhaus_cam.printing.sheet import Box, draw_frame
+from glueckhaus_cam.printing.text import BOLD, CREAM, INK, ITALIC, RED, TIMBER, title_font
 from glueckhaus_cam.rules.board import FOUR, KING, LAYOUT, PIG, WEDDING
 from glueckhaus_cam.rules.house import HouseRules
+from glueckhaus_cam.speech.rule_summary import roll_rules
+from glueckhaus_cam.speech.wording import Wording
 
 COLUMNS = 3
 PICTURED = {
-    KING: ("king", "The King takes every coin"),
-    WEDDING: ("wedding", "The Wedding: leave a coin"),
-    PIG: ("pig", "The Pig takes all but 7"),
+    KING: ("king", N_("The King takes every coin")),
+    WEDDING: ("wedding", N_("The Wedding: leave a coin")),
+    PIG: ("pig", N_("The Pig takes all but 7")),
 }
 WEDDING_ROW_SHARE = 1.3  # Against the other rows: gifts pile up there.
 FOUR_CELL = (2, 0)  # Row and column of the optional square.
 RULE_FOR_FOUR_CELL = (len(LAYOUT) - 1, 0)
 REMINDER_CELL = (len(LAYOUT) - 1, 2)
-REMINDER = "On a square with a ring, take the coin, or leave one if it is empty."
+REMINDER = N_("On a square with a ring, take the coin, or leave one if it is empty.")
 
 
 def square_boxes(area: Box, rules: HouseRules) -> dict[int, Box]:
@@ -33,9 +36,9 @@ def square_boxes(area: Box, rules: HouseRules) -> dict[int, Box]:
     return boxes | {FOUR: cells[FOUR_CELL]} if FOUR in rules.squares else boxes
 
 
-def draw_house(canvas: Canvas, area: Box, rules: HouseRules) -> None:
+def draw_house(canvas: Canvas, area: Box, rules: HouseRules, wording: Wording) -> None:
     cells, squares = _cells(area), square_boxes(area, rules)
-    notes = {RULE_FOR_FOUR_CELL: summary.FOUR[rules.four], REMINDER_CELL: REMINDER}
+    notes = {RULE_FOR_FOUR_CELL: roll_rules(rules, wording).four, REMINDER_CELL: wording.gettext(REMINDER)}
     for (row, column), box in cells.items():
         if box in squares.values():
             continue
@@ -46,7 +49,7 @@ def draw_house(canvas: Canvas, area: Box, rules: HouseRules) -> None:
         else:
             _draw_wall(canvas, box)
     for square, box in squares.items():
-        _draw_square(canvas, box, square)
+        _draw_square(canvas, box, square, wording)
 
 
 def _cells(area: Box) -> dict[tuple[int, int], Box]:
@@ -59,12 +62,12 @@ def _cells(area: Box) -> dict[tuple[int, int], Box]:
     }
 
 
-def _draw_square(canvas: Canvas, box: Box, square: int) -> None:
+def _draw_square(canvas: Canvas, box: Box, square: int, wording: Wording) -> None:
     canvas.setFillColor(CREAM)
     canvas.rect(*box, stroke=0, fill=1)
     draw_frame(canvas, box)
     canvas.setFillColor(RED)
-    canvas.setFont("Times-Bold", 40)
+    canvas.setFont(BOLD, 40)
     # The number stands to one side, where no coin hides it.
     canvas.drawCentredString(box.left + 11 * MM, box.centre[1] - 13, str(square))
     beside = Box(box.left + 20 * MM, box.bottom, box.width - 20 * MM, box.height).inset(2.5 * MM)
@@ -73,10 +76,11 @@ def _draw_square(canvas: Canvas, box: Box, square: int) -> None:
         canvas.setLineWidth(1.5)
         canvas.circle(*beside.centre, 15 * MM)
         return
-    picture, caption = PICTURED[square]
+    picture, caption = PICTURED[square][0], wording.gettext(PICTURED[square][1])
     draw_art(canvas, picture, beside._replace(bottom=beside.bottom + 4.5 * MM, height=beside.height - 4.5 * MM))
     canvas.setFillColor(INK)
-    canvas.setFont(title_font(), 13)
+    font = title_font(caption)
+    canvas.setFont(font, min(13, (box.width - 6 * MM) / canvas.stringWidth(caption, font, 1)))
     canvas.drawCentredString(box.centre[0], box.bottom + 2.8 * MM, caption)
 
 
@@ -118,7 +122,7 @@ def _draw_wall(canvas: Canvas, box: Box) -> None:
 
 
 def _draw_note(canvas: Canvas, box: Box, text: str) -> None:
-    font, size, leading = "Times-Italic", 14, 17
+    font, size, leading = ITALIC, 14, 17
     lines = simpleSplit(text, font, size, box.width - 12 * MM)
     x, y = box.centre
     canvas.setFillColor(INK)

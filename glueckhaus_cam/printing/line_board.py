@@ -6,7 +6,8 @@ from reportlab.pdfgen.canvas import Canvas
 from glueckhaus_cam.boardgames.board import Board, Place
 from glueckhaus_cam.boardgames.position import Position
 from glueckhaus_cam.printing.art import draw_art
-from glueckhaus_cam.printing.sheet import CREAM, INK, Box, draw_frame
+from glueckhaus_cam.printing.sheet import Box, draw_frame
+from glueckhaus_cam.printing.text import CREAM, INK
 
 # In steps between neighbouring points.
 LINE_WIDTH = 0.025

@@ -1,22 +1,14 @@
-"""What every sheet of the boards shares: its inks, its type, its margins and its heading."""
+"""What every printed sheet shares: its margins, its heading, and text that is made to fit."""
 
-from functools import cache
-from pathlib import Path
+from collections.abc import Sequence
+from io import BytesIO
 from typing import NamedTuple
 
-from reportlab.lib.colors import HexColor
-from reportlab.pdfbase.pdfmetrics import registerFont
-from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
+from reportlab.platypus import Flowable, Frame, KeepInFrame
 
-from glueckhaus_cam.printing.paper import MM
-
-FONTS = Path(__file__).parent / "fonts"
-
-INK = HexColor("#24160b")
-RED = HexColor("#9c2116")
-CREAM = HexColor("#fbf3dd")
-TIMBER = HexColor("#dfc893")
+from glueckhaus_cam.printing.paper import MM, PAPERS
+from glueckhaus_cam.printing.text import INK, ITALIC, RED, title_font
 
 MARGIN = 13 * MM  # Home printers cannot reach the last 6 to 12 mm.
 HEADING_HEIGHT = 24 * MM
@@ -53,19 +45,31 @@ class Box(NamedTuple):
         return Box(x - side / 2, y - side / 2, side, side)
 
 
-@cache
-def title_font() -> str:
-    registerFont(TTFont("Grenze Gotisch", str(FONTS / "grenze-gotisch-latin.ttf")))
-    return "Grenze Gotisch"
+def new_pdf(title: str, paper: str) -> tuple[Canvas, Box]:
+    """A canvas, and the part of its pages that can be printed on."""
+    canvas = Canvas(BytesIO(), PAPERS[paper], invariant=True)
+    canvas.setTitle(title)
+    canvas.setAuthor("Glückhaus Cam")
+    return canvas, Box(0, 0, *PAPERS[paper]).inset(MARGIN)
+
+
+def finished(canvas: Canvas) -> bytes:
+    return bytes(canvas.getpdfdata())  # type: ignore[no-untyped-call]
+
+
+def draw_fitted(canvas: Canvas, box: Box, parts: Sequence[Flowable]) -> None:
+    """From the top of the box down. If they do not fit, all of them shrink."""
+    frame = Frame(*box, leftPadding=0, rightPadding=0, topPadding=0, bottomPadding=0)
+    frame.addFromList([KeepInFrame(box.width, box.height, list(parts), mode="shrink", hAlign="CENTER")], canvas)
 
 
 def draw_heading(canvas: Canvas, page: Box, title: str, motto: str) -> Box:
     """Returns the rest of the page."""
     canvas.setFillColor(INK)
-    canvas.setFont(title_font(), 40)
+    canvas.setFont(title_font(title), 40)
     canvas.drawCentredString(page.centre[0], page.top - 11 * MM, title)
     canvas.setFillColor(RED)
-    canvas.setFont("Times-Italic", 14)
+    canvas.setFont(ITALIC, 14)
     canvas.drawCentredString(page.centre[0], page.top - 19 * MM, motto)
     return page.below(HEADING_HEIGHT)
 

@@ -1,67 +1,61 @@
-"""The sign for visitors: how to reach the board games from a phone. It is never given the PIN."""
+"""The sign that invites visitors to throw. It is given no PIN and no Wi-Fi password."""
 
-import io
-from collections.abc import Sequence
+import re
 
-from reportlab.lib.styles import ParagraphStyle
+from reportlab.lib.enums import TA_CENTER
 from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import Flowable, Frame, KeepInFrame, Paragraph, Spacer
 
-from glueckhaus_cam.printing.access import Wifi, qr_code, typed
-from glueckhaus_cam.printing.art import draw_art
-from glueckhaus_cam.printing.paper import MM, PAPERS
-from glueckhaus_cam.printing.sheet import INK, MARGIN, RED, Box, draw_frame, draw_heading, title_font
+from glueckhaus_cam.printing.art import qr_code
+from glueckhaus_cam.printing.paper import MM
+from glueckhaus_cam.printing.pictured_rules import pictured_rules
+from glueckhaus_cam.printing.sheet import Box, draw_fitted, draw_frame, finished, new_pdf
+from glueckhaus_cam.printing.text import BOLD, INK, ITALIC, check_letters, heading, paragraph
+from glueckhaus_cam.rules.house import HouseRules
+from glueckhaus_cam.settings.sections import GroupSettings
+from glueckhaus_cam.speech.wording import Wording
 
-BODY = ParagraphStyle("sign", fontName="Times-Roman", fontSize=17, leading=22, textColor=INK, spaceBefore=6)
-TYPED_SIZE = 20
-PICTURES = ("pig", "Fox", "king", "Geese", "wedding")
-PICTURES_HEIGHT = 40 * MM
-QR_SIDE = 70 * MM  # Large enough to be scanned from across the table.
-GAP = 6 * MM
+GROUP_HEIGHT = 44 * MM
+CAMERA_HEIGHT = 10 * MM
+GAP = 4 * MM
+# How a contact is written, and what goes before it so that a phone opens it. Anything else is scanned as text.
+SCHEMES = (
+    (re.compile(r"[^\s@:/]+@[^\s@]+\.\w+"), "mailto:"),
+    (re.compile(r"[\w-]+(\.[\w-]+)*\.[a-zA-Z]{2,}(/\S*)?"), "https://"),
+    (re.compile(r"\+?[\d ()./-]{6,}"), "tel:"),
+)
 
 
-def sign_pdf(address: str, wifi: Wifi | None, paper: str) -> bytes:
-    output = io.BytesIO()
-    canvas = Canvas(output, PAPERS[paper], invariant=True)
-    canvas.setTitle("Glückhaus Cam: the sign for visitors")
-    page = Box(0, 0, *PAPERS[paper]).inset(MARGIN)
-    area = draw_heading(canvas, page, "Play while you wait", "Three medieval board games, on your own phone")
-    for index, picture in enumerate(PICTURES):
-        width = area.width / len(PICTURES)
-        place = Box(area.left + index * width, area.top - PICTURES_HEIGHT, width, PICTURES_HEIGHT)
-        draw_art(canvas, picture, place.inset(2 * MM))
-
-    lower = area._replace(height=(area.height - PICTURES_HEIGHT) / 2 - GAP)
-    upper = lower._replace(bottom=lower.top + GAP)
-    room = area.width - QR_SIDE - 2 * GAP
-    if wifi:
-        words = [
-            Paragraph("Point your camera at the code, or choose this network:", BODY),
-            typed(wifi.name, TYPED_SIZE, room),
-            Paragraph("Password:", BODY),
-            typed(wifi.password, TYPED_SIZE, room),
-            Paragraph("“No internet” is fine: stay connected.", BODY),
-        ]
-        _draw_step(canvas, upper, "1. Join the Wi-Fi", wifi.code, words)
-    else:
-        _draw_step(canvas, upper, "1. Join the Wi-Fi", None, [Paragraph("Ask us which network the table is on.", BODY)])
-    games = f"{address.rstrip('/')}/games/"
-    words = [
-        Paragraph("Point your camera at the code, or type this in your browser:", BODY),
-        typed(games, TYPED_SIZE, room),
-        Paragraph("Play Nine Men’s Morris, Alquerque, or Fox and Geese, with a friend or against the computer.", BODY),
+def sign_pdf(rules: HouseRules, group: GroupSettings, wording: Wording, paper: str) -> bytes:
+    _ = wording.gettext
+    canvas, page = new_pdf(_("Come and throw!"), paper)
+    history = _("Five hundred years ago, people played the Game of Seven like this. Today we call it Glückshaus.")
+    invitation = [
+        heading(_("Come and throw!"), 62, alignment=TA_CENTER),
+        heading(_("Glückshaus, the House of Fortune"), 26, alignment=TA_CENTER, textColor=INK, spaceAfter=12),
+        pictured_rules(rules, wording, page.width, size=21, picture_side=31 * MM),
+        paragraph(history, 16, ITALIC, alignment=TA_CENTER, spaceBefore=6),
     ]
-    _draw_step(canvas, lower, "2. Open the games", games, words)
-    canvas.save()
-    return output.getvalue()
+    foot = GROUP_HEIGHT + CAMERA_HEIGHT + GAP
+    draw_fitted(canvas, page._replace(bottom=page.bottom + foot, height=page.height - foot), invitation)
+    _draw_group(canvas, page._replace(bottom=page.bottom + CAMERA_HEIGHT, height=GROUP_HEIGHT), group, wording)
+    camera = _("A camera reads the dice. It keeps pictures only of the tray and the board.")
+    draw_fitted(canvas, page._replace(height=CAMERA_HEIGHT - GAP), [paragraph(camera, 13, alignment=TA_CENTER)])
+    return finished(canvas)
 
 
-def _draw_step(canvas: Canvas, box: Box, title: str, code: str | None, words: Sequence[Flowable]) -> None:
+def contact_link(contact: str) -> str:
+    scheme = next((scheme for form, scheme in SCHEMES if form.fullmatch(contact)), "")
+    return scheme + (re.sub(r"\(0\)|[^+\d]", "", contact) if scheme == "tel:" else contact)
+
+
+def _draw_group(canvas: Canvas, box: Box, group: GroupSettings, wording: Wording) -> None:
+    """With no name or contact in the settings, it leaves room to write them in."""
+    check_letters(group.name + group.contact, "the group's name or contact")
     draw_frame(canvas, box)
-    if code:
-        qr_code(code, QR_SIDE).drawOn(canvas, box.left + GAP / 2, box.centre[1] - QR_SIDE / 2)
-    heading = ParagraphStyle("step", fontName=title_font(), fontSize=32, leading=40, textColor=RED)
-    beside = Box(box.left + QR_SIDE + GAP, box.bottom + GAP, box.width - QR_SIDE - 2 * GAP, box.height - 2 * GAP)
-    parts = [Spacer(0, GAP), Paragraph(title, heading), *words]
-    frame = Frame(*beside, leftPadding=0, rightPadding=0, topPadding=0, bottomPadding=0)
-    frame.addFromList([KeepInFrame(beside.width, beside.height, parts, mode="shrink")], canvas)
+    words = box.inset(1.5 * GAP)
+    if group.contact:
+        side = box.height - GAP
+        qr_code(contact_link(group.contact), side).drawOn(canvas, box.right - side - GAP / 2, box.bottom + GAP / 2)
+        words = words._replace(width=words.width - side)
+    ask = heading(wording.gettext("Would you like to join us? Just ask!"), 22, spaceAfter=2)
+    draw_fitted(canvas, words, [ask, paragraph(group.name, 22, BOLD), paragraph(group.contact, 17)])

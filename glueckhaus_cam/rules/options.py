@@ -14,7 +14,7 @@ Value = TypeVar("Value")
 
 @dataclass(frozen=True)
 class Option:
-    """The default's type is the option's type. `low` and `high` bound a number, or each number of a list."""
+    """The default's type is the option's type. `low` and `high` bound a number, a list's numbers or a text's length."""
 
     default: object
     help: str
@@ -37,7 +37,7 @@ class Option:
                 return f"a number {span}"
             case tuple():
                 return f"a list of {len(self.default)} whole numbers {span}"
-        return "text in quotes"
+        return f"text of at most {self.high:g} letters" if self.high else "text in quotes"
 
     def checked(self, key: str, value: object) -> object:
         understood = self._understood(value)
@@ -60,7 +60,7 @@ class Option:
             case tuple(default), list(items) | tuple(items) if len(items) == len(default):
                 numbers = tuple(self._whole(item) for item in items)
                 return None if None in numbers else numbers
-            case str(), str(text) if text.isprintable():
+            case str(), str(text) if text.isprintable() and len(text) <= (self.high or len(text)):
                 return plain_word(text) if self.choices else text.strip()
         return None
 

@@ -79,6 +79,12 @@ class WebSettings:
 
 
 @dataclass(frozen=True)
+class GroupSettings:
+    name: str = option("", "Your group's name, for the visitors' sign", high=60)
+    contact: str = option("", "Its website, e-mail address or phone number, for the sign's QR code", high=100)
+
+
+@dataclass(frozen=True)
 class Settings:
     rules: RuleSettings = field(default_factory=RuleSettings)
     table: TableSettings = field(default_factory=TableSettings)
@@ -87,6 +93,7 @@ class Settings:
     camera: CameraSettings = field(default_factory=CameraSettings)
     voice: VoiceSettings = field(default_factory=VoiceSettings)
     web: WebSettings = field(default_factory=WebSettings)
+    group: GroupSettings = field(default_factory=GroupSettings)
 
     def check_pins(self) -> None:
         """No pin may serve two ends."""
@@ -109,4 +116,5 @@ SECTIONS = {
     "camera": CameraSettings,
     "voice": VoiceSettings,
     "web": WebSettings,
+    "group": GroupSettings,
 }

@@ -24,6 +24,7 @@ from glueckhaus_cam.web.games.search_process import SearchProcess
 from glueckhaus_cam.web.lessons import lessons_blueprint
 from glueckhaus_cam.web.phones import phones_blueprint
 from glueckhaus_cam.web.pin import Sessions, staff_sessions
+from glueckhaus_cam.web.printouts import printouts_blueprint
 from glueckhaus_cam.web.review import review_blueprint
 from glueckhaus_cam.web.settings import settings_blueprint
 from glueckhaus_cam.web.staff import staff_blueprint
@@ -45,7 +46,8 @@ def create_app(
     app.register_blueprint(camera_blueprint(runner, live_view))
     app.register_blueprint(lessons_blueprint(runner))
     app.register_blueprint(review_blueprint(archive), url_prefix=LOG)
-    app.register_blueprint(games_blueprint(search_process, table.settings.rules))
+    app.register_blueprint(games_blueprint(search_process))
+    app.register_blueprint(printouts_blueprint(table, data))
     app.register_blueprint(settings_blueprint(data, restarter))
     app.register_blueprint(phones_blueprint(data))
     app.register_blueprint(start_blueprint(data, archive, restarter))

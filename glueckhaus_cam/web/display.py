@@ -10,7 +10,7 @@ from flask import Blueprint, Response, g, render_template, send_file
 
 from glueckhaus_cam.errors import GlueckhausError
 from glueckhaus_cam.logbook import Archive
-from glueckhaus_cam.rules.summary import summary
+from glueckhaus_cam.speech.rule_summary import summary
 from glueckhaus_cam.speech.wav import wav_bytes
 from glueckhaus_cam.table.table import Table
 
@@ -48,7 +48,7 @@ class StateCache:
             "tag": self._tag(state.version),
             "speech": state.cue and f"/speech/{self._tag(state.cue_id)}.wav",
             "words": state.cue and state.cue.without_scores().text(state.wording),  # The purses show them better.
-            "summary": summary(state.game.rules),
+            "summary": summary(state.game.rules, state.wording),
             "coin_squares": state.game.rules.coin_squares,
             "today": self._today(),
             "needs_staff": any(state.health.values()),

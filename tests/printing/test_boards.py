@@ -8,13 +8,14 @@ import pytest
 from pypdf import PdfReader
 
 from glueckhaus_cam.boardgames import GAMES, start
-from glueckhaus_cam.printing.boards import boards_pdf, printable_box
+from glueckhaus_cam.printing.boards import boards_pdf
 from glueckhaus_cam.printing.house_board import square_boxes
 from glueckhaus_cam.printing.line_board import step_length
 from glueckhaus_cam.printing.paper import MM, PAPERS
-from glueckhaus_cam.printing.sheet import HEADING_HEIGHT
+from glueckhaus_cam.printing.sheet import HEADING_HEIGHT, new_pdf
 from glueckhaus_cam.rules.house import PRESETS, house_rules
-from glueckhaus_cam.rules.summary import summary
+from glueckhaus_cam.speech.rule_summary import summary
+from glueckhaus_cam.speech.wording import Wording
 
 CLASSROOM = PRESETS["classroom"]
 HALF_DOLLAR_MM = 30.6
@@ -45,7 +46,7 @@ def run_print(folder, *arguments):
 
 @pytest.mark.parametrize(("paper", "size"), [("a4", (595, 842)), ("letter", (612, 792))])
 def test_each_game_has_a_board_and_a_credited_page_of_rules_all_in_vectors(paper, size):
-    pages = pages_of(boards_pdf(CLASSROOM, paper))
+    pages = pages_of(boards_pdf(CLASSROOM, Wording(), paper))
     titles = ["Glückshaus", *(game.title for game in GAMES.values())]
     for title, board, guide in zip(titles, pages[::2], pages[1::2], strict=True):
         assert words(board).startswith(title)
@@ -56,16 +57,18 @@ def test_each_game_has_a_board_and_a_credited_page_of_rules_all_in_vectors(paper
 
 
 @pytest.mark.parametrize("rules", [*PRESETS.values(), house_rules("open-table", EVERY_HOUSE_RULE)])
-def test_the_glueckshaus_sheets_follow_the_rules_in_force(rules):
-    board, guide = pages_of(boards_pdf(rules, "letter", ["glueckshaus"]))
-    texts = [str(operands[0]) for operands, operator in board.get_contents().operations if operator == b"Tj"]
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_the_glueckshaus_sheets_follow_the_rules_in_force(rules, language):
+    board, guide = pages_of(boards_pdf(rules, Wording(language), "letter", ["glueckshaus"]))
+    texts = []
+    board.extract_text(visitor_text=lambda text, *_: texts.append(text.strip()))
     assert sorted(int(text) for text in texts if text.isdigit()) == list(rules.squares)
-    assert [sentence for sentence in summary(rules) if sentence not in words(guide)] == []
+    assert [sentence for sentence in summary(rules, Wording(language)) if sentence not in words(guide)] == []
 
 
 @pytest.mark.parametrize("paper", PAPERS)
 def test_coins_fit_the_squares_and_the_points(paper):
-    area = printable_box(paper).below(HEADING_HEIGHT)
+    area = new_pdf("", paper)[1].below(HEADING_HEIGHT)
     boxes = square_boxes(area, house_rules("classroom", {"four": "square"})).values()
     assert min(min(box.width, box.height) for box in boxes) > (HALF_DOLLAR_MM + 4) * MM
     assert all(one.centre != other.centre for one, other in itertools.combinations(boxes, 2))
@@ -75,10 +78,10 @@ def test_coins_fit_the_squares_and_the_points(paper):
 @pytest.mark.parametrize("name", GAMES)
 def test_a_printed_board_has_exactly_the_engines_lines(name):
     board = start(name).game.board
-    operations = pages_of(boards_pdf(CLASSROOM, "a4", [name]))[0].get_contents().operations
+    operations = pages_of(boards_pdf(CLASSROOM, Wording(), "a4", [name]))[0].get_contents().operations
     strokes = [(one, other) for (one, _), (other, operator) in itertools.pairwise(operations) if operator == b"l"]
     left, bottom = (min(end[axis] for stroke in strokes for end in stroke) for axis in (0, 1))
-    step = step_length(board, printable_box("a4"))
+    step = step_length(board, new_pdf("", "a4")[1])
     drawn = [tuple((round((x - left) / step), round((y - bottom) / step)) for x, y in stroke) for stroke in strokes]
     assert sorted(drawn) == sorted(board.lines)
 
@@ -104,6 +107,7 @@ def test_print_takes_the_house_rules_from_the_settings(tmp_path):
         (["--rules", "poker"], "classroom"),
         (["--paper", "a3"], "letter"),
         (["nowhere/boards.pdf"], "Cannot write"),
+        (["--lesson-plan", "--game", "morris"], "Leave them out"),
         (["notes.txt"], "ends in .pdf"),
     ],
 )
@@ -111,3 +115,10 @@ def test_bad_input_gets_one_line_and_no_file(tmp_path, arguments, cure):
     done = run_print(tmp_path, *arguments)
     assert (done.returncode, done.stderr.count("\n"), list(tmp_path.iterdir())) == (2, 1, [])
     assert cure in done.stderr
+
+
+@pytest.mark.parametrize("paper", PAPERS)
+def test_the_lesson_plan_is_one_page_with_the_ways_to_make_each_total(tmp_path, paper):
+    run_print(tmp_path, "--lesson-plan", "--paper", paper)
+    [page] = PdfReader(tmp_path / "glueckhaus-lesson-plan.pdf").pages
+    assert "Total 2 3 4 5 6 7 8 9 10 11 12 Ways in 36 1 2 3 4 5 6 5 4 3 2 1" in words(page)

@@ -3,7 +3,6 @@ import pytest
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.rules.estimate import Estimate, estimate
 from glueckhaus_cam.rules.house import PRESETS, TEN_MINUTE_GAME, house_rules
-from glueckhaus_cam.rules.summary import summary
 
 
 def test_a_rule_set_is_found_however_it_is_spelled():
@@ -24,17 +23,6 @@ def test_a_rule_set_is_found_however_it_is_spelled():
 def test_a_wrong_house_rule_names_the_choices(changes, cure):
     with pytest.raises(BadInputError, match=cure):
         house_rules("classroom", changes)
-
-
-def test_the_summary_follows_the_house_rules():
-    text = " ".join(summary(house_rules("open-table", {"coins": 5, "four": "again", "end_after_kings": 1})))
-    for words in (
-        "starts with 5 coins, and puts 1 on 7",
-        "On 4, throw again",
-        "may lend",
-        "After 1 King the game ends",
-    ):
-        assert words in text
 
 
 def test_four_players_with_five_coins_need_about_forty_six_rolls():

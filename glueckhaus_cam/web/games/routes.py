@@ -1,9 +1,6 @@
 """The pages and requests under /games. They are open to all, and change nothing."""
 
-import threading
-from functools import lru_cache
-
-from flask import Blueprint, Response, abort, render_template, request
+from flask import Blueprint, abort, render_template
 
 from glueckhaus_cam.boardgames import GAMES, start
 from glueckhaus_cam.boardgames.computer import Level
@@ -11,26 +8,23 @@ from glueckhaus_cam.boardgames.guides import CREDIT, GUIDES
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.limits import MAX_BOARD_GAME_STEPS
 from glueckhaus_cam.printing.paper import PAPERS
-from glueckhaus_cam.rules.house import PRESETS, HouseRules, house_rules
-from glueckhaus_cam.settings import RuleSettings
+from glueckhaus_cam.rules.house import TITLES
 from glueckhaus_cam.web.bodies import Body, json_body
 from glueckhaus_cam.web.games.search_process import SearchProcess, SearchRequest
 from glueckhaus_cam.web.games.view import GameView, view_after
 
 NAME_CHARACTERS = 40  # Of a move or a level. Jumping all twelve men takes 38.
 LARGEST_SEED = 2**32
-KEPT_PDFS = 10  # Each rule set on each paper.
-PRINTING = threading.Lock()  # ReportLab's fonts cannot serve two documents at once.
 
 
-def games_blueprint(search_process: SearchProcess, settings: RuleSettings) -> Blueprint:
+def games_blueprint(search_process: SearchProcess) -> Blueprint:
     games = Blueprint("games", __name__, url_prefix="/games", template_folder="templates", static_folder="static")
 
     @games.get("/")
     def index() -> str:
         pictures = {name: view_after(start(name), GUIDES[name].pictured, ()) for name in GAMES}
         return render_template(
-            "games/index.html", games=GAMES, guides=GUIDES, pictures=pictures, papers=PAPERS, rule_sets=PRESETS
+            "games/index.html", games=GAMES, guides=GUIDES, pictures=pictures, papers=PAPERS, rule_sets=TITLES
         )
 
     @games.get("/<name>")
@@ -52,22 +46,7 @@ def games_blueprint(search_process: SearchProcess, settings: RuleSettings) -> Bl
         asked = SearchRequest(name, tuple(options.items()), moves, _level(body), seed, _steps(body, "touched"))
         return {"move": search_process.ask(asked)}
 
-    @games.get("/boards.pdf")
-    def boards() -> Response:
-        rules = house_rules(request.args.get("rules") or settings.set, settings.changes)  # As `print` chooses them.
-        with PRINTING:
-            pdf = _pdf(rules, request.args.get("paper", "a4"))
-        headers = {"Content-Disposition": 'inline; filename="glueckhaus-boards.pdf"'}
-        return Response(pdf, mimetype="application/pdf", headers=headers)
-
     return games
-
-
-@lru_cache(maxsize=KEPT_PDFS)
-def _pdf(rules: HouseRules, paper: str) -> bytes:
-    from glueckhaus_cam.printing.boards import boards_pdf  # ReportLab takes memory that most days never need.
-
-    return boards_pdf(rules, paper)
 
 
 def _known(name: str) -> str:

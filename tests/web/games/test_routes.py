@@ -1,13 +1,9 @@
 import time
-from io import BytesIO
 
 import pytest
-from click.testing import CliRunner
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from pypdf import PdfReader
 
-from glueckhaus_cam.cli.print import command as print_command
 from glueckhaus_cam.limits import MAX_BOARD_GAME_STEPS
 
 JSON = st.recursive(
@@ -77,18 +73,3 @@ def test_the_computer_answers_when_it_is_asked_again(app):
 )
 def test_no_body_breaks_the_server(app, path, body):
     assert app.test_client().post(f"/games/api/{path}", json=body).status_code in (200, 400)
-
-
-@pytest.mark.parametrize("choices", [{}, {"paper": "letter", "rules": "handout"}])
-def test_the_pdf_is_the_one_that_print_makes(app, tmp_path, choices):
-    (tmp_path / "settings.toml").write_text('[rules]\nset = "open-table"\ncoins = 7\n')
-    flags = [f"--{name}={value}" for name, value in choices.items()]
-    CliRunner().invoke(print_command, [str(tmp_path / "boards.pdf"), "--data", str(tmp_path), *flags])
-    answer = app.test_client().get("/games/boards.pdf", query_string=choices)
-    assert (answer.mimetype, answer.data) == ("application/pdf", (tmp_path / "boards.pdf").read_bytes())
-    assert "starts with 7 coins" in PdfReader(BytesIO(answer.data)).pages[1].extract_text()
-
-
-@pytest.mark.parametrize("query", ["paper=a0", "rules=poker"])
-def test_an_unknown_paper_or_rule_set_is_refused(app, query):
-    assert app.test_client().get(f"/games/boards.pdf?{query}").status_code == 400
