@@ -32,7 +32,7 @@ class Demo:
         """Its address and PIN, while it runs."""
         return self._pages if self._process and self._process.poll() is None else {}
 
-    def start(self, progress: Progress) -> None:
+    def start(self, progress: Progress) -> dict[str, Any]:
         self.stop()
         arguments = ("demo", "--json", "--port", "0", "--throws", str(DEMO_THROWS))
         process = self._process = start_module("glueckhaus_cam", *arguments)
@@ -41,6 +41,7 @@ class Demo:
         threading.Thread(target=process.communicate, name="demo", daemon=True).start()  # Reads the rest.
         if not self._pages:
             raise DeviceError("The demo did not start. The table's window says why.")
+        return self._pages
 
     def stop(self) -> None:
         self._pages = {}
