@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import urllib.request
+import zipfile
 from pathlib import Path
 
 import glueckhaus_cam
@@ -62,8 +63,20 @@ def check_pages(port: int) -> None:
     assert fetch("/games/boards.pdf").startswith(b"%PDF")
 
 
+def check_card(drive: Path, listing: Path) -> None:
+    """The project that goes on to a Pi's card must be whole, though this is no checkout."""
+    for name in ("config.txt", "cmdline.txt", "kernel8.img", "user-data", "meta-data"):
+        (drive / name).touch()
+    subprocess.run([COMMAND, "prepare-card", drive, "--data", drive / "laptop"], capture_output=True, check=True)
+    with zipfile.ZipFile(drive / "glueckhaus/program.zip") as program:
+        names = set(program.namelist())
+    assert {name for name in names if name.startswith("glueckhaus_cam/")} == set(listing.read_text().splitlines())
+    assert {"pyproject.toml", "README.md", "systemd/install.sh", "calibration/profiles/usb.toml"} <= names
+
+
 if __name__ == "__main__":
     check_files(Path(sys.argv[1]))
     check_demo()
     with tempfile.TemporaryDirectory() as folder:
         check_play(Path(folder))
+        check_card(Path(folder), Path(sys.argv[1]))

@@ -21,6 +21,7 @@ COMMANDS = (
     "review",
     "backup",
     "restore",
+    "prepare-card",
     "print",
     "card",
     "read",
@@ -37,7 +38,7 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = importlib.import_module(f"glueckhaus_cam.cli.{cmd_name}").command
+        command: click.Command = importlib.import_module(f"glueckhaus_cam.cli.{cmd_name.replace('-', '_')}").command
         return command
 
 

@@ -1,9 +1,12 @@
 # shellcheck shell=bash
 # Every change goes through `run` or `put`, which is what makes a dry run safe.
 
+from_laptop=$root/boot/firmware/glueckhaus # Written by `glueckhaus-cam prepare-card`.
+
+# refuse MESSAGE [STATUS]
 refuse() {
-    echo "$*" >&2
-    exit 2
+    echo "$1" >&2
+    exit "${2:-2}"
 }
 
 step() {

@@ -4,6 +4,7 @@
 
 profile=$root/etc/NetworkManager/system-connections/glueckhaus-cam.nmconnection
 declined=$root/etc/glueckhaus-cam/no-hotspot
+access=$root/etc/glueckhaus-cam/access.env
 
 wifi_devices() {
     LC_ALL=C nmcli --terse --escape no --fields TYPE,STATE,CONNECTION device 2>/dev/null | grep '^wifi:' || true
@@ -39,14 +40,21 @@ random_text() {
     echo "${text:0:$1}"
 }
 
-# An existing profile is kept, so that printed cards stay true.
+# Printed cards must stay true: the one that the laptop has just made, or else the one for an existing profile.
 make_profile() {
-    [[ ! -s $profile ]] || return 0
-    local text
+    local text name password
+    if $from_card && [[ -s $from_laptop/wifi.txt ]]; then
+        { read -r name && read -r password; } <"$from_laptop/wifi.txt"
+    elif [[ -s $profile ]]; then
+        return
+    else
+        name=Glueckhaus-$(random_text 3 0-9)
+        password=$(random_text 12 a-hjkmnp-z2-9) # No i, l, o, 0 or 1: it is typed from paper.
+    fi
     text=$(<"$here/hotspot.nmconnection")
     text=${text/@UUID@/$(</proc/sys/kernel/random/uuid)}
-    text=${text/@NAME@/Glueckhaus-$(random_text 3 0-9)}
-    text=${text/@PASSWORD@/$(random_text 12 a-hjkmnp-z2-9)} # No i, l, o, 0 or 1: it is typed from paper.
+    text=${text/@NAME@/"$name"}
+    text=${text/@PASSWORD@/"$password"}
     put 600 "$profile" <<<"$text"
 }
 
@@ -58,6 +66,25 @@ add_channel() {
     put 600 "$profile" <<<"$text"
 }
 
+# The usual firmware refuses the eighth to eleventh phone, and this one the twentieth. It loads at the next boot.
+choose_firmware() {
+    local minimal
+    if minimal=$(update-alternatives --list cyfmac43455-sdio.bin 2>/dev/null | grep -e '-minimal\.bin$'); then
+        run update-alternatives --quiet --set cyfmac43455-sdio.bin "$minimal"
+    fi
+}
+
+# What the volunteer's card says. The service reads it for its printing page, and the launcher for `card`.
+put_access() {
+    if [[ $hotspot == yes && -r $profile ]]; then
+        printf 'GLUECKHAUS_ADDRESS=%q\nGLUECKHAUS_WIFI=%q\nGLUECKHAUS_WIFI_PASSWORD=%q\n' \
+            "$(sed -n 's|^address1=\([0-9.]*\).*|http://\1/|p' "$profile")" \
+            "$(sed -n 's/^ssid=//p' "$profile")" "$(sed -n 's/^psk=//p' "$profile")"
+    else
+        echo "GLUECKHAUS_ADDRESS=http://$(hostname).local/"
+    fi | put 600 "$access"
+}
+
 install_hotspot() {
     run rm -f "$declined"
     if [[ -n $country && $country != "$(known_country)" ]]; then
@@ -65,6 +92,7 @@ install_hotspot() {
     fi
     make_profile
     add_channel
+    choose_firmware
     if [[ -n $(wifi_in_use) ]]; then
         echo "Wi-Fi is in use and stays as it is until the next boot."
     elif ! start_hotspot; then
@@ -79,6 +107,7 @@ start_hotspot() {
 remove_hotspot() {
     [[ -e $profile ]] || return 0
     run rm -f "$profile"
+    run update-alternatives --quiet --auto cyfmac43455-sdio.bin 2>/dev/null || true
     echo "The hotspot ends with the next boot."
 }
 

@@ -5,6 +5,7 @@ user=glueckhaus-cam
 program=$root/opt/glueckhaus-cam
 data=$root/var/lib/glueckhaus-cam
 unit=$root/etc/systemd/system/glueckhaus-cam.service
+card_unit=$root/etc/systemd/system/glueckhaus-card.service
 poweroff_rule=$root/etc/polkit-1/rules.d/50-glueckhaus-cam.rules
 journal_settings=$root/etc/systemd/journald.conf.d/60-glueckhaus-cam.conf # Raspberry Pi's own is numbered 40.
 launcher=$root/usr/local/bin/glueckhaus-cam
@@ -13,6 +14,9 @@ install_packages() {
     local libraries
     libraries=$("$root/usr/bin/python3" "$here/requirements.py" apt)
     run apt-get update
+    # These two finish what a power cut has interrupted.
+    run dpkg --configure --pending || true
+    run apt-get install --yes --fix-broken --no-remove
     # --no-upgrade keeps a working camera stack as it is.
     # shellcheck disable=SC2086 # One word a package.
     run apt-get install --yes --no-upgrade --no-install-recommends \
@@ -24,7 +28,7 @@ install_user() {
     if ! getent passwd "$user" >/dev/null; then
         run useradd --system --user-group --home-dir "$data" --no-create-home --shell /usr/sbin/nologin "$user"
     fi
-    for group in video render gpio spi i2c audio; do
+    for group in video render gpio spi i2c audio systemd-journal; do # The last is for a problem report.
         if getent group "$group" >/dev/null; then
             run usermod --append --groups "$group" "$user"
         fi
@@ -53,31 +57,44 @@ imports_work() (
         run runuser -u "$user" -- "$release/bin/glueckhaus-cam" --help >/dev/null
 )
 
-# start_release FOLDER UNIT_TEXT
-start_release() {
+# switch_release FOLDER UNIT_TEXT
+switch_release() {
     put 644 "$unit" <<<"$2" &&
         run ln -sfn "$1" "$program/next" &&
         run mv -T "$program/next" "$program/current" &&
         run systemctl daemon-reload &&
-        run systemctl enable --quiet glueckhaus-cam.service &&
+        run systemctl enable --quiet glueckhaus-cam.service
+}
+
+add_laptop_data() (
+    $from_card || return 0
+    cd /tmp && run runuser -u "$user" -- "$release/bin/python" -m glueckhaus_cam.sd_card.data "$from_laptop/data" "$data"
+)
+
+start_new_version() {
+    add_laptop_data &&
+        switch_release "$release" "$(<"$here/glueckhaus-cam.service")" &&
         run systemctl restart glueckhaus-cam.service
 }
 
+# The exit status 3 says that trying again is no use.
 install_service() {
-    local old_release old_unit folder
-    old_release=$(readlink "$program/current" || true)
-    old_unit=$(cat "$unit" 2>/dev/null || true)
+    local folder
+    settle_interrupted_upgrade
+    keep_old_version
     put 644 "$poweroff_rule" <"$here/poweroff.rules"
     put 644 "$journal_settings" <"$here/journal.conf"
     put 755 "$launcher" <"$here/glueckhaus-cam"
 
-    if ! start_release "$release" "$(<"$here/glueckhaus-cam.service")"; then
-        if [[ -n $old_release && -n $old_unit ]] && start_release "$old_release" "$old_unit"; then
+    if ! start_new_version; then
+        journalctl --unit glueckhaus-cam --boot --lines 20 --output cat --no-pager || true
+        if [[ -d $old_version ]] && restore_old_version; then
             run rm -rf "$release"
-            refuse "The new version did not start, so the old one runs again. See: journalctl -u glueckhaus-cam"
+            refuse "The new version did not start, so the old one runs again. See: journalctl -u glueckhaus-cam" 3
         fi
-        refuse "The table did not start. Mend what this shows, then install again: journalctl -u glueckhaus-cam"
+        refuse "The table did not start. Mend what this shows, then install again: journalctl -u glueckhaus-cam" 3
     fi
+    forget_old_version
     for folder in "$program"/release-*; do
         [[ $folder == "$release" || ! -d $folder ]] || run rm -rf "$folder"
     done
@@ -85,9 +102,10 @@ install_service() {
 
 # The user stays, since the data is its own.
 remove_service() {
-    if [[ -e $unit ]]; then
-        run systemctl disable --now --quiet glueckhaus-cam.service
-    fi
-    run rm -rf "$unit" "$poweroff_rule" "$journal_settings" "$launcher" "$program"
+    local file
+    for file in "$unit" "$card_unit"; do
+        [[ ! -e $file ]] || run systemctl disable --now --quiet "$(basename "$file")"
+    done
+    run rm -rf "$unit" "$card_unit" "$poweroff_rule" "$journal_settings" "$launcher" "$program"
     run systemctl daemon-reload
 }

@@ -1,28 +1,28 @@
 """Takes a Debian guest through an owner's first day, and exits with 0 only if every step held.
 
-Needs root, the project's Python environment, and Debian's qemu-system-x86, qemu-utils, qemu-user-static and mmdebstrap.
+Needs root, the project's Python environment, and Debian's qemu-system-x86, qemu-utils, qemu-user-static, mmdebstrap,
+mtools and dosfstools.
 """
 
 import argparse
 import random
-import shlex
 import subprocess
 import sys
 import time
 from pathlib import Path
 
 from tests.appliance import arm64, kit
-from tests.appliance.machine import Machine, StepError
+from tests.appliance.card_steps import CardSteps
+from tests.appliance.machine import Machine, StepError, in_guest
 
 POWER_CUTS = 5
 
 
-def in_guest(name, *arguments):
-    return shlex.join(["python3", "-m", "guest.steps", name, *arguments])
-
-
 class Day:
-    """The steps. `install` begins with a blank guest, and each of the others can run alone after it."""
+    """The steps. `install` begins with a blank guest, and each of the others can run alone after it.
+
+    The `card` steps have guests of their own. `card_upgrade` and `card_rollback` each start from `card_released`.
+    """
 
     def __init__(self, cache, suite):
         self._cache, self._suite = cache, suite
@@ -30,8 +30,11 @@ class Day:
         self._kit = self._folder / "kit"
         self._guest = Machine(self._folder, "table.qcow2", base="disk.img")
         self._spare = Machine(self._folder, "upgrade.qcow2", base="table.qcow2")
+        self._cards = CardSteps(self._folder, suite)
 
     def __enter__(self):
+        if not (self._folder / "disk.img").exists():
+            subprocess.run([kit.CHECKOUT / "tests/appliance/image/guest.sh", self._suite, self._folder], check=True)
         kit.copy_checkout(self._kit)
         if not (self._kit / "films/throws.json").exists():
             kit.render_films(self._kit / "films")
@@ -46,8 +49,6 @@ class Day:
                 machine.cut_power()
 
     def install(self):
-        if not (self._folder / "disk.img").exists():
-            subprocess.run([kit.CHECKOUT / "tests/appliance/image/guest.sh", self._suite, self._folder], check=True)
         kit.fetch_wheels(self._kit, self._suite, kit.CHECKOUT)
         self._guest.wipe()
         self._guest.run(in_guest("install"))
@@ -92,7 +93,7 @@ class Day:
             self._guest.run(in_guest("none_lost", *announced))
 
     def upgrade(self):
-        kit.copy_released(self._kit)
+        kit.copy_released(self._kit, "3bdf167")
         for checkout in (kit.CHECKOUT, self._kit / "released"):
             kit.fetch_wheels(self._kit, self._suite, checkout)
         self._guest.shut_down()
@@ -105,6 +106,26 @@ class Day:
             self._spare.run(in_guest("uninstall"))
         finally:
             self._spare.cut_power()
+
+    def card(self):
+        self._guest.shut_down()
+        self._cards.install()
+
+    def card_power(self):
+        self._guest.shut_down()
+        self._cards.cut_power()
+
+    def card_released(self):
+        self._guest.shut_down()
+        self._cards.install_released()
+
+    def card_upgrade(self):
+        self._guest.shut_down()
+        self._cards.upgrade()
+
+    def card_rollback(self):
+        self._guest.shut_down()
+        self._cards.roll_back()
 
     def arm64(self):
         self._guest.shut_down()
@@ -133,8 +154,9 @@ def main():
     options = parser.parse_args()
     for name in set(options.steps) - set(STEPS):
         parser.error(f"There is no step {name}. Choose from {', '.join(STEPS)}.")
+    usual = [name for name in STEPS if options.suite == "trixie" or not name.startswith("card")]
     with Day(options.cache.absolute(), options.suite) as day:
-        failed = [name for name in options.steps or STEPS if not holds(day, name)]
+        failed = [name for name in options.steps or usual if not holds(day, name)]
     sys.exit(f"Failed: {', '.join(failed)}." if failed else 0)
 
 

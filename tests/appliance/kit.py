@@ -12,7 +12,6 @@ from glueckhaus_cam.simulation.stage import Stage
 from tests.appliance.guest.webcam import FPS
 
 CHECKOUT = Path(__file__).parents[2]
-RELEASED = "3bdf167"
 PYTHON_OF = {"trixie": "3.13", "bookworm": "3.11"}
 # pip must choose releases that suit these, as it does on a Pi.
 FROM_APT = {"trixie": ["numpy==2.2.4", "pillow==11.1.0"], "bookworm": ["numpy==1.24.2", "pillow==9.4.0"]}
@@ -26,7 +25,7 @@ def git(*arguments):
 def copy_checkout(kit):
     """The files as they are now, committed or not."""
     for old in kit.glob("*"):
-        if old.is_dir() and old.name not in ("wheels", "released", "films"):
+        if old.is_dir() and old.name not in ("wheels", "films"):
             shutil.rmtree(old)
     for name in git("ls-files", "-z", "--cached", "--others", "--exclude-standard").decode().split("\0"):
         if (CHECKOUT / name).is_file():
@@ -34,9 +33,10 @@ def copy_checkout(kit):
             shutil.copy(CHECKOUT / name, kit / name)
 
 
-def copy_released(kit):
-    (kit / "released").mkdir(exist_ok=True)
-    subprocess.run(["tar", "-xC", kit / "released"], input=git("archive", RELEASED), check=True)
+def copy_released(kit, commit):
+    shutil.rmtree(kit / "released", ignore_errors=True)
+    (kit / "released").mkdir()
+    subprocess.run(["tar", "-xC", kit / "released"], input=git("archive", commit), check=True)
 
 
 def pip_for(suite, processor, verb, checkout, *arguments):
@@ -49,6 +49,8 @@ def pip_for(suite, processor, verb, checkout, *arguments):
 
 def fetch_wheels(kit, suite, checkout):
     pip_for(suite, "x86_64", "download", checkout, "--dest", kit / "wheels", "hatchling")
+    links = (f'<a href="{wheel.name}">{wheel.name}</a>' for wheel in (kit / "wheels").glob("*.whl"))
+    (kit / "wheels/index.html").write_text("\n".join(links))
 
 
 def render_films(folder):

@@ -2,10 +2,11 @@
 
 import os
 import select
+import shlex
 import subprocess
 
 SILENCE_SECONDS = 3600  # The steps time themselves by the guest's clock. This only catches a guest that has crashed.
-BOOT_SECONDS = 480
+BOOT_SECONDS = 1800
 KERNEL_OPTIONS = (
     "root=/dev/vda console=ttyS0 quiet panic=-1",
     "modprobe.blacklist=snd_usb_audio",  # The step for sound loads it.
@@ -19,11 +20,16 @@ class StepError(Exception):
     pass
 
 
+def in_guest(name, *arguments, module="steps"):
+    return shlex.join(["python3", "-m", f"guest.{module}", name, *arguments])
+
+
 class Machine:
     """A guest that boots when it is first asked to do something. Its disk holds only what differs from `base`."""
 
-    def __init__(self, folder, disk, base):
-        self._folder, self._disk, self._base = folder, folder / disk, base
+    def __init__(self, folder, disk, base, card=None):
+        self._folder, self._disk, self._base, self.card = folder, folder / disk, base, card
+        self.home = "online"  # What a guest with a card finds at its next boot: see guest/home.sh.
         self._line = folder / "line"
         self._qemu = None
 
@@ -76,9 +82,9 @@ class Machine:
             self._qemu.kill()
             self._qemu.wait()
 
-    def wait_until_off(self):
+    def wait_until_off(self, seconds=BOOT_SECONDS):
         try:
-            self._qemu.wait(BOOT_SECONDS)
+            self._qemu.wait(seconds)
         except subprocess.TimeoutExpired:
             raise StepError("The guest did not power off.") from None
 
@@ -99,16 +105,18 @@ class Machine:
         return line.decode(errors="replace").rstrip()
 
     def _command(self):
-        folder = self._folder
+        folder, card = self._folder, self.card
+        of_card = [*card.kernel_options(), f"home={self.home}"] if card else ["cloud-init=disabled"]
         return [
             *("qemu-system-x86_64", "-nodefaults", "-nic", "none", "-display", "none", "-no-reboot"),
             # The guest's clock counts a nanosecond an instruction, so a busy host cannot trip the table's timeouts.
             *("-accel", "tcg", "-icount", "shift=0"),
             *("-machine", "q35,sata=off,smbus=off,i8042=off", "-cpu", "Nehalem", "-m", "1G"),
             *("-kernel", folder / "kernel", "-initrd", folder / "initrd"),
-            *("-append", " ".join(KERNEL_OPTIONS)),
+            *("-append", " ".join([*KERNEL_OPTIONS, *of_card])),
             *("-serial", f"file:{folder}/console.log", "-device", "virtio-rng-pci"),
             *("-drive", f"file={self._disk},if=virtio"),
+            *(("-drive", f"file={card.image},format=raw,if=virtio") if card else ()),
             *("-virtfs", f"local,path={folder}/kit,mount_tag=kit,security_model=none,readonly=on"),
             *("-chardev", f"pipe,id=line,path={self._line}", "-device", "virtio-serial"),
             *("-device", "virtserialport,chardev=line,name=host"),

@@ -66,7 +66,9 @@ def test_the_readme_leads_to_every_page_of_the_manual():
 @each_page
 def test_every_command_exists_and_takes_the_flags_shown(page):
     for line in code(page):
-        if (call := re.match(r"(?:\$ )?(?:sudo )?(?:glueckhaus-cam|\./run) ([a-z]+)(.*)", line)) and call[1] != "test":
+        if (call := re.match(r"(?:\$ )?(?:sudo )?(?:glueckhaus-cam|\./run) ([a-z][a-z-]*)(.*)", line)) and call[
+            1
+        ] != "test":
             assert call[1] in COMMANDS, line
             assert set(re.findall(FLAG, call[2])) <= flags_of(call[1]), line
         elif call := re.search(r"python -m ((?:benchmarks|training|hardware|calibration)[\w.]*)([^#]*)", line):

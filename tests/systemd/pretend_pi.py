@@ -6,12 +6,18 @@ import sys
 from pathlib import Path
 
 SYSTEMD = Path(__file__).parents[2] / "systemd"
-FILE_TOOLS = "basename cat chmod cp cut date dirname grep head ln mkdir mktemp mv readlink rm sed test touch tr"
+FILE_TOOLS = "basename cat chmod cp cut date dirname find grep head ln mkdir mktemp mv readlink rm sed shred touch tr"
 BOOT_CONFIG = "camera_auto_detect=1\n[cm4]\notg_mode=1\n"
 
 # Each mock records its call, fails if a test asked for that, and then runs its line here.
 MOCKS = {
-    "apt-get": "",
+    # Without PRETEND_HOME there is always a cable. With it, the internet is reached only by joining the home Wi-Fi.
+    "apt-get": '[[ -z $PRETEND_HOME ]] || { [[ $PRETEND_HOME == online ]] && grep -q "up 4321" "$PRETEND_CALLS"; }',
+    "dpkg": "",
+    "journalctl": "",
+    "getconf": 'echo "${PRETEND_BITS:-64}"',
+    "sleep": '(($(grep -c ^sleep "$PRETEND_CALLS") < 8)) || kill $PPID',  # The owner gives up.
+    "update-alternatives": '[[ $1 != --list ]] || printf "%s\\n" $PRETEND_FIRMWARE',
     "chown": "",
     "sync": "",
     "usermod": "",
@@ -22,9 +28,21 @@ MOCKS = {
     "runuser": 'shift 3; exec "$@"',
     "setpriv": 'while [[ $1 != -- ]]; do shift; done; shift; exec "$@"',
     "raspi-config": '[[ $2 != get_wifi_country ]] || echo "$PRETEND_COUNTRY"',
-    "nmcli": '[[ ${!#} != device ]] || printf "%s\\n" "ethernet:connected:Wired" "$PRETEND_WIFI" "wifi-p2p:idle:"',
-    "systemctl": "[[ $1 != restart || ! -e $GLUECKHAUS_ROOT/opt/glueckhaus-cam/current/broken ]]",
-    "venv-python": "",
+    "nmcli": """
+        case ${!#} in
+            device) printf "%s\\n" "ethernet:connected:Wired" "$PRETEND_WIFI" "wifi-p2p:idle:" ;;
+            show) printf "%s\\n" 802-11-wireless:1234:glueckhaus-cam ethernet:99:Wired 802-11-wireless:4321:Home ;;
+            4321) [[ $PRETEND_HOME != away ]] ;;
+        esac
+    """,
+    # A broken version changes the data before it fails.
+    "systemctl": """
+        [[ $1 == *start && -e $GLUECKHAUS_ROOT/opt/glueckhaus-cam/current/broken ]] || exit 0
+        echo "a newer format" >"$GLUECKHAUS_ROOT/var/lib/glueckhaus-cam/log.sqlite"
+        touch "$GLUECKHAUS_ROOT/var/lib/glueckhaus-cam/log.sqlite-wal"
+        exit 1
+    """,
+    "venv-python": f'[[ $2 != glueckhaus_cam.* ]] || PYTHONPATH="{SYSTEMD.parent}" "{sys.executable}" "$@"',
     "venv-glueckhaus-cam": 'echo "$* $STATE_DIRECTORY $GLUECKHAUS_ADDRESS $GLUECKHAUS_WIFI $GLUECKHAUS_WIFI_PASSWORD"',
     "system-python": f"""
         [[ $2 == venv ]] || exec "{sys.executable}" "$@"
@@ -38,6 +56,7 @@ MOCK = """#!/bin/bash
 call="{name} $*"
 echo "$call" >>"$PRETEND_CALLS"
 if [[ -n $PRETEND_FAILING && $call == *"$PRETEND_FAILING"* ]]; then echo "{name} failed" >&2; exit 1; fi
+if [[ -n $PRETEND_CUT && $(grep -c "$PRETEND_CUT" "$PRETEND_CALLS") == "${{PRETEND_CUT_AT:-1}}" ]]; then kill -9 0; fi
 {body}
 """
 
@@ -73,13 +92,20 @@ class PretendPi:
     def install(self, *options, **pretend):
         return self.run(SYSTEMD / "install.sh", *options, **pretend)
 
+    def boot(self, **pretend):
+        """What the unit of a prepared card does."""
+        return self.run("/bin/bash", self.root / "boot/firmware/glueckhaus/install-from-card.sh", **pretend)
+
     def run(self, *command, wifi="wifi:connected:Home: upstairs", country="DE", **pretend):
         self._calls.write_text("")
         pretend |= {"wifi": wifi, "country": country, "calls": self._calls}
         environment = {"PATH": str(self._tools), "GLUECKHAUS_ROOT": str(self.root), "SUDO_USER": "owner"}
         environment |= {"SUDO_UID": "1000", "SUDO_GID": "1000"}
         environment |= {f"PRETEND_{name.upper()}": str(value) for name, value in pretend.items()}
-        return subprocess.run(command, env=environment, cwd=self.root, capture_output=True, text=True, timeout=120)
+        # A power cut kills the process group, so the command gets one of its own.
+        return subprocess.run(
+            command, env=environment, cwd=self.root, capture_output=True, text=True, timeout=300, start_new_session=True
+        )
 
     def calls(self, program):
         """What the last command asked of one program."""

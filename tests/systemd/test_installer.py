@@ -11,10 +11,12 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the installer i
 
 UNIT = "etc/systemd/system/glueckhaus-cam.service"
 PROFILE = "etc/NetworkManager/system-connections/glueckhaus-cam.nmconnection"
+ACCESS = "etc/glueckhaus-cam/access.env"
 CONFIG = "boot/firmware/config.txt"
 CARD = "home/owner/glueckhaus-card.pdf"
 SIGN = "home/owner/glueckhaus-card-sign.pdf"
-LOG = "var/lib/glueckhaus-cam/log.sqlite"
+DATA = "var/lib/glueckhaus-cam"
+LOG = f"{DATA}/log.sqlite"
 CURRENT = "opt/glueckhaus-cam/current"
 IDLE_WIFI = "wifi:disconnected:"
 
@@ -74,19 +76,53 @@ def test_installing_again_upgrades_the_program_and_keeps_everything_else(install
     assert releases(installed) == [(installed.root / CURRENT).resolve()] != old
 
 
-@pytest.mark.parametrize("fault", [{"failing": "pip install"}, {"failing": "import cv2"}, {"broken": "yes"}])
-def test_a_failed_upgrade_leaves_the_old_version_in_place(installed, fault):
+@pytest.mark.parametrize(
+    "fault", [{"failing": "pip install"}, {"failing": "import cv2"}, {"failing": "before-upgrade"}, {"broken": "yes"}]
+)
+def test_a_failed_upgrade_leaves_the_old_version_with_its_data(installed, fault):
+    installed.write(f"{DATA}/pictures/1/1.jpg", "a picture")
+    installed.write(f"{DATA}/.settings.last-good.toml", "settings")
     before = installed.files()
     result = installed.install(**fault)
-    assert result.returncode == 2
+    assert result.returncode == (3 if "broken" in fault else 2)
     assert "The new version" in result.stderr
     assert installed.files() == before
     assert [(installed.root / CURRENT).resolve()] == releases(installed)
 
 
+@pytest.mark.parametrize("moment", range(1, 8))
+def test_a_power_cut_while_a_broken_version_is_tried_loses_nothing(installed, moment):
+    before = installed.files()
+    assert (
+        installed.install(
+            broken="yes", cut="^sync $\\|^systemctl stop\\|^systemctl restart", cut_at=moment + 2
+        ).returncode
+        == -9
+    )
+    assert installed.install(broken="yes").returncode == 3
+    assert installed.read(LOG) == "a season's rolls"
+    assert (installed.root / CURRENT).resolve() / "bin/python" in before
+    assert not list(installed.root.rglob("before-upgrade*"))
+
+
+def test_rolls_played_after_an_interrupted_upgrade_are_not_rolled_back(installed):
+    assert installed.install(cut="systemctl restart").returncode == -9
+    installed.write(LOG, "a season's rolls, and a fair's")
+    assert installed.install(broken="yes").returncode == 3
+    assert installed.read(LOG) == "a season's rolls, and a fair's"
+
+
+@pytest.mark.parametrize("kinds", [["minimal", "standard"], ["standard"], []])
+def test_the_firmware_for_19_phones_is_chosen_where_it_exists(pi, kinds):
+    files = [f"/lib/firmware/cypress/cyfmac43455-sdio-{kind}.bin" for kind in kinds]
+    assert pi.install(firmware=" ".join(files)).returncode == 0
+    chosen = [call.split()[-1] for call in pi.calls("update-alternatives") if "--set" in call]
+    assert chosen == [file for file in files if "minimal" in file]
+
+
 def test_a_first_install_that_does_not_start_says_so_and_leaves_wifi_alone(pi):
     result = pi.install(broken="yes")
-    assert (result.returncode, (pi.root / PROFILE).exists()) == (2, False)
+    assert (result.returncode, (pi.root / PROFILE).exists()) == (3, False)
     assert "journalctl" in result.stderr
     assert pi.install().returncode == 0
 
@@ -145,7 +181,7 @@ def test_each_table_has_its_own_password_that_only_root_and_the_card_know(instal
     assert installed.read(CARD).endswith(f"/var/lib/glueckhaus-cam http://10.42.0.1/ {name} {password}\n")
     assert "--sign" in installed.read(SIGN) and "--sign" not in installed.read(CARD)
     assert password not in " ".join(installed.calls("runuser"))
-    assert [stat.S_IMODE((installed.root / name).stat().st_mode) for name in (PROFILE, CARD)] == [0o600, 0o600]
+    assert [stat.S_IMODE((installed.root / name).stat().st_mode) for name in (PROFILE, CARD, ACCESS)] == [0o600] * 3
 
 
 def test_a_declined_hotspot_stays_off_until_it_is_asked_for(installed):
@@ -196,6 +232,7 @@ def test_trixie_is_accepted(pi):
     ("options", "pretend", "system", "cure"),
     [
         ([], {}, "bullseye", "README.md"),
+        ([], {"bits": 32}, "trixie", "64-bit"),
         ([], {"uid": 1000}, "bookworm", "sudo"),
         ([], {"wifi": "wifi:unavailable:", "country": ""}, "bookworm", "--country"),
         ([], {"wifi": ""}, "bookworm", "--no-hotspot"),

@@ -1,9 +1,9 @@
 #!/bin/bash
-# At each boot: a Pi's model name, a GPIO chip, a sound card, two radios, and a USB port for the webcam.
+# At each boot: a Pi's model name, a GPIO chip, a sound card, three radios, and a USB port for the webcam.
 set -euo pipefail
 
 modprobe --all pi_model gpio_sim_irq snd-aloop vhci-hcd
-modprobe mac80211_hwsim radios=2
+modprobe mac80211_hwsim radios=3
 
 chip=/sys/kernel/config/gpio-sim/pi
 mkdir -p "$chip/header"
@@ -13,7 +13,11 @@ echo 1 >"$chip/live"
 
 ip netns add phone
 iw phy phy1 set netns name phone
+ip netns add home
+iw phy phy2 set netns name home
 udevadm settle
+
+/kit/tests/appliance/guest/home.sh
 
 cat >/run/systemd/system/webcam.service <<END_OF_UNIT
 [Service]

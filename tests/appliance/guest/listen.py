@@ -14,7 +14,7 @@ GAIN = 0.8**2  # Of the default volume.
 def main(recording, *phrases):
     heard = read_wav(Path(recording).read_bytes()) / GAIN
     for phrase in phrases:
-        said = trim(Voice().samples([phrase]))
+        said = trim(Voice().speak([phrase]))
         size = len(heard) + len(said)
         likeness = np.fft.irfft(np.fft.rfft(heard, size) * np.fft.rfft(said, size).conj(), size)
         start = int(likeness[: len(heard)].argmax())

@@ -11,6 +11,7 @@ from pathlib import Path
 
 DATA = Path("/var/lib/glueckhaus-cam")
 CARD = "/home/owner/glueckhaus-card.pdf"
+LAPTOP_CARD = "/kit/printed-card.pdf"
 
 
 def sh(command):
@@ -52,7 +53,7 @@ def logged_rolls():
 
 def read_card():
     """The Wi-Fi's name, its password and the PIN, as printed."""
-    text = sh(f"pdftotext {CARD} -")
+    text = sh(f"pdftotext {CARD if Path(CARD).exists() else LAPTOP_CARD} -")
     patterns = (r"Glueckhaus-\d{3}", r"\b(?![a-z]*[ilo])[a-z2-9]{12}\b", r"\b\d{6}\b")
     found = [re.search(pattern, text) for pattern in patterns]
     assert all(found), text

@@ -34,6 +34,14 @@ write /usr/lib/systemd/journald.conf.d/40-rpi-volatile-storage.conf '[Journal]' 
 }
 chmod +x /usr/bin/vcgencmd /usr/bin/raspi-config
 
+# cloud-init reads only the boot partition, and leaves the network to NetworkManager.
+write /etc/cloud/cloud.cfg.d/99-pi.cfg 'datasource_list: [NoCloud, None]' \
+    'datasource: {NoCloud: {seedfrom: "file:///boot/firmware/"}}' 'ssh_deletekeys: false' 'ssh_genkeytypes: []' \
+    'system_info: {network: {renderers: [netplan], activators: [netplan]}}'
+write /etc/systemd/system/cloud-init-main.service.d/boot.conf '[Unit]' 'RequiresMountsFor=/boot/firmware'
+write /etc/netplan/00-renderer.yaml 'network: {version: 2, renderer: NetworkManager}'
+chmod 600 /etc/netplan/00-renderer.yaml
+
 write /etc/systemd/system/hardware.service '[Unit]' 'Before=NetworkManager.service glueckhaus-cam.service' \
     '[Service]' 'Type=oneshot' 'RemainAfterExit=yes' 'ExecStart=/kit/tests/appliance/guest/hardware.sh' \
     '[Install]' 'WantedBy=multi-user.target'

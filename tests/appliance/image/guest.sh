@@ -6,6 +6,7 @@ here=$(dirname "$(readlink -f "$0")")
 
 like_a_pi=linux-image-amd64,systemd-sysv,udev,dbus,kmod,sudo,e2fsprogs,procps,python3,network-manager,wpasupplicant
 like_a_pi+=,wireless-regdb,iw,iproute2,nftables,ca-certificates,libpam-systemd
+[[ $suite == bookworm ]] || like_a_pi+=,cloud-init,netplan.io
 for_the_steps=busybox,poppler-utils,zstd
 # The installer would take long to unpack OpenCV's hundreds of packages under emulation.
 to_save_time=python3-opencv
