@@ -29,6 +29,13 @@ MAX_COIN_PX = 4000
 MAX_BOARD_COINS = 60  # The length of a board, in coin widths.
 MAX_DICE = 40  # In one throw, for `watch`.
 
+MAX_OWN_WORDS_BYTES = 500_000
+MAX_PHRASE_CHARACTERS = 200
+MAX_CALLS = 12  # For each of the Wedding, the Pig and the King.
+MAX_TAKE_SECONDS = 60  # With its silence.
+MAX_RECORDING_SECONDS = 15  # Without.
+MAX_RECORDING_BYTES = 4_000_000
+
 MAX_HEADER_BYTES = 16_000
 MAX_CONNECTIONS = 400  # Open sockets; select() on Windows takes 512.
 MAX_PIN_GUESSES = 5  # From one address in PIN_GUESS_SECONDS.

@@ -5,6 +5,7 @@ import gettext
 import re
 from collections.abc import Mapping
 
+from babel import Locale
 from babel.messages import Catalog
 from babel.messages.pofile import read_po
 
@@ -23,6 +24,7 @@ class Catalogue:
         else:
             with (FOLDER / f"{language}.po").open("rb") as file:
                 self._messages = read_po(file)
+        self.name = Locale.parse(language).english_name
         self.plural_form = gettext.c2py(self._messages.plural_expr)
 
     def pgettext(self, context: str, english: str) -> str:

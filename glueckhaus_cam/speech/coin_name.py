@@ -15,7 +15,7 @@ def renamer(typed: str, catalogue: Catalogue) -> Callable[[str], str]:
     # One row a gender. The first row is that of the coin, and each word is replaced by the one below it.
     articles = catalogue.pgettext("genders: the article that is typed, and the words before the noun", "a: a; an: an")
     genders = {row.split(":")[0].strip(): row.split(":")[1].split() for row in articles.split(";")}
-    coin, coins = catalogue.pgettext("the noun that a group may replace, and its plural", "coin coins").split()
+    coin, coins = shipped_nouns(catalogue)
     singular, _, plural = (" ".join(part.split()) for part in typed.partition(","))
     article, singular = _without_article(singular, genders)
     if article is None:
@@ -34,6 +34,10 @@ def renamer(typed: str, catalogue: Catalogue) -> Callable[[str], str]:
         return f"{capitalised(word) if found[1][0].isupper() else word} {noun}"
 
     return lambda text: pattern.sub(replace, text)
+
+
+def shipped_nouns(catalogue: Catalogue) -> list[str]:
+    return catalogue.pgettext("the noun that a group may replace, and its plural", "coin coins").split()
 
 
 def capitalised(text: str) -> str:

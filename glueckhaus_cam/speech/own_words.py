@@ -11,12 +11,12 @@ from typing import Any
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.files import read_text, set_aside, write_safely
 from glueckhaus_cam.languages import LANGUAGES
+from glueckhaus_cam.limits import MAX_OWN_WORDS_BYTES
 
 FOLDER = "voice"
 WORDS_FILE = "words.json"
 RECORDED, MADE = "recorded", "made"  # In each language's folder: by a person, and by Piper.
 VERSION = 1
-MAX_OWN_WORDS_BYTES = 500_000
 
 _changing = threading.Lock()
 
@@ -87,6 +87,8 @@ def add_own_words(data: Path, added: OwnWords) -> None:
 def forget_names(data: Path, names: Iterable[str]) -> None:
     """Erase these players' names from the words, and any damaged copy that may hold them."""
     gone = set(map(spelling_key, names))
+    if not gone:
+        return
 
     def without_them(words: OwnWords) -> OwnWords:
         return replace(words, spellings={name: said for name, said in words.spellings.items() if name not in gone})

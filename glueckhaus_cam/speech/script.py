@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
+from dataclasses import replace
 
 from glueckhaus_cam.languages.catalogue import placeholders
 from glueckhaus_cam.rules.board import KING, PIG, WEDDING
@@ -44,6 +45,10 @@ def phrases_of(line: Lines, wording: Wording) -> Iterator[Filled]:
         values["call"] = tuple(range(len(wording.templates(line))))
     for chosen in itertools.product(*values.values()):
         yield line(**dict(zip(values, chosen, strict=True)))
+
+
+def example_of(line: Lines, wording: Wording) -> Filled:
+    return replace(next(phrases_of(line, wording)), name=wording.teams[0], squares=PLAIN_SQUARES[:2])
 
 
 def script(wording: Wording, *lines: Lines) -> list[str]:

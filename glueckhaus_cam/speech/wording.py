@@ -92,16 +92,18 @@ class Wording:
         if names.endswith(SENTENCE_ENDS):
             template = re.sub(r"(\{names?\})\.", r"\1", template)
         squares = ", ".join(self._number(NUMBER, square) for square in phrase.squares)
-        return fill(self._with_numbers(template, phrase), {"name": names, "names": names, "squares": squares})
+        sentence = capitalised(self._with_numbers(template, phrase))
+        return fill(sentence, {"name": names, "names": names, "squares": squares})
 
     def _parts(self, phrase: Filled) -> Iterator[str]:
-        for piece in filter(None, PART_BOUNDARY.split(self._template(phrase))):
+        for place, piece in enumerate(filter(None, PART_BOUNDARY.split(self._template(phrase)))):
             if piece == "{squares}":
                 yield from (f"{capitalised(self._number(NUMBER, square))}." for square in phrase.squares)
             elif piece in ("{name}", "{names}"):
                 yield from map(self.say_as, _names(phrase))
             elif words := piece.lstrip(" .,:;!?").rstrip():
-                yield self._with_numbers(words, phrase)
+                words = self._with_numbers(words, phrase)
+                yield words if place else capitalised(words)
 
     def _template(self, phrase: Filled) -> str:
         templates = self.templates(phrase.line)
@@ -111,8 +113,7 @@ class Wording:
 
     def _with_numbers(self, template: str, phrase: Filled) -> str:
         given = (("square", NUMBER, phrase.square), ("total", NUMBER, phrase.total), ("count", COUNT, phrase.count))
-        text = fill(template, {key: self._number(kind, number) for key, kind, number in given if number is not None})
-        return capitalised(text)
+        return fill(template, {key: self._number(kind, number) for key, kind, number in given if number is not None})
 
     def _number(self, context: str, number: int) -> str:
         """Past twenty there is no clip, and the fallback voice reads the digits."""

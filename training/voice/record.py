@@ -15,40 +15,32 @@ import click
 import numpy as np
 import onnxruntime
 import torch
-from huggingface_hub import hf_hub_download
-from piper import PiperConfig, PiperVoice, SynthesisConfig
+from piper import PiperConfig, PiperVoice
 from transformers import Wav2Vec2ForCTC, Wav2Vec2Processor
 
 from glueckhaus_cam.speech.clips import SHIPPED, clip_name, read_clip
+from glueckhaus_cam.speech.piper_process import download, render, take
 from glueckhaus_cam.speech.script import script
-from glueckhaus_cam.speech.voice import SENTENCE_GAP_SECONDS
-from glueckhaus_cam.speech.wav import RATE, Samples, mu_law_bytes, resample, silence, trim
+from glueckhaus_cam.speech.wav import RATE, Samples, mu_law_bytes
 from glueckhaus_cam.speech.wording import Wording
 
 FOLDER = SHIPPED / "en"
 PHRASES = script(Wording())
 
-VOICES = "rhasspy/piper-voices"
-VOICE = "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
+VOICE = "en_US-ljspeech-medium"
 LISTENER = "facebook/wav2vec2-base-960h"
-
-STYLE = SynthesisConfig(length_scale=1.1, noise_scale=0.6, noise_w_scale=0.6)  # A little slow, for a noisy fair.
-LOUDNESS = 0.16  # Root mean square, the same for every clip so that joined phrases sound like one speaker.
-PEAK = 0.95
 
 CLEAR = 1.0  # The listener's doubt in nats: at this, it gives the right spelling a chance of one in three.
 TAKES_SECONDS = 8.0  # Of takes for one part: many for a word, a few for a sentence.
-
-# After a sentence, and after a first word that is called out: "Two, the Lucky Pig!" must not become "to the".
-PAUSES = re.compile(r"(?<=[.!?]) |(?:(?<=^Two,)|(?<=^Seven,)|(?<=^Twelve,)) ")
 
 
 @functools.cache
 def piper() -> PiperVoice:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    config = json.loads(Path(hf_hub_download(VOICES, f"{VOICE}.json")).read_text(encoding="utf-8"))
-    session = onnxruntime.InferenceSession(hf_hub_download(VOICES, VOICE), options)
+    model, settings = download(VOICE)
+    config = json.loads(Path(settings).read_text(encoding="utf-8"))
+    session = onnxruntime.InferenceSession(model, options)
     return PiperVoice(session=session, config=PiperConfig.from_dict(config))
 
 
@@ -68,35 +60,24 @@ def doubt(speech: Samples, text: str) -> float:
         return float(model(heard.input_values, labels=torch.tensor([letters])).loss)
 
 
-def take(text: str) -> Samples:
-    chunks = piper().synthesize(text, STYLE)
-    return trim(np.concatenate([resample(chunk.audio_float_array, chunk.sample_rate) for chunk in chunks]))
-
-
 def clearest_take(text: str) -> Samples:
     takes: list[tuple[float, Samples]] = []
     while sum(len(speech) for _, speech in takes) < TAKES_SECONDS * RATE:
-        speech = take(text)
+        speech = take(piper(), text)
         takes.append((doubt(speech, text), speech))
         if takes[-1][0] < CLEAR:
             break
     return min(takes, key=lambda scored: scored[0])[1]
 
 
-def render(phrase: str) -> Samples:
-    gap = silence(SENTENCE_GAP_SECONDS)
-    speech = np.concatenate([piece for part in PAUSES.split(phrase) for piece in (gap, clearest_take(part))][1:])
-    return speech * min(LOUDNESS / np.sqrt(np.mean(speech**2)), PEAK / np.abs(speech).max())
-
-
 def better_clip(phrase: str, polish: bool) -> Samples | None:
     """A clip to replace the phrase's present one, or None to keep that."""
     old = read_clip(FOLDER / clip_name(phrase))
     if old is None:
-        return render(phrase)
+        return render(phrase, clearest_take)
     if not polish or (old_doubt := doubt(old, phrase)) < CLEAR:
         return None
-    new = render(phrase)
+    new = render(phrase, clearest_take)
     return new if doubt(new, phrase) < old_doubt else None
 
 
