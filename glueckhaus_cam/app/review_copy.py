@@ -45,16 +45,20 @@ def folder_for_data(data: Path, tell: Tell) -> Path:
 def _unpack_beside(backup: Path, name: Path) -> Path:
     endings = itertools.chain([ENDING], (f"{ENDING}-{number}" for number in itertools.count(2)))
     folders = (name.with_name(name.name + ending) for ending in endings)
-    free = next(folder for folder in folders if not Archive(folder).exists() or restore.was_restored(backup, folder))
+    free = next(folder for folder in folders if not Archive(folder).exists() or _holds(folder, backup))
     return _unpack_into(backup, free)
 
 
 def _unpack_into(backup: Path, folder: Path) -> Path:
     if not Archive(folder).exists():
         _fill(backup, folder)
-    elif not restore.was_restored(backup, folder) and not _take_same_table(backup, folder):
+    elif not _holds(folder, backup) and not _take_same_table(backup, folder):
         raise BadInputError(f"{folder} holds another log, which was left as it is. Give an empty folder with --data.")
     return folder
+
+
+def _holds(folder: Path, backup: Path) -> bool:
+    return restore.origin(folder) == restore.fingerprint(backup)
 
 
 def _fill(backup: Path, folder: Path) -> None:
@@ -72,7 +76,7 @@ def _fill(backup: Path, folder: Path) -> None:
 
 def _take_same_table(backup: Path, folder: Path) -> bool:
     """Whether the folder came from another backup of the same table. It then holds the later of the two."""
-    if not (folder / restore.ORIGIN).exists():
+    if restore.origin(folder) is None:
         return False
     with data_lock(folder):
         unpacked = restore.unpack(backup, folder)

@@ -76,9 +76,9 @@ class Archive:
         except OSError as error:
             raise BadInputError(f"Cannot read {self._data}: {error.strerror}. Check its permissions.") from error
 
-    def rolls(self, selection: Selection) -> Iterator[LoggedRoll]:
+    def rolls(self, selection: Selection, after: int = 0) -> Iterator[LoggedRoll]:
         """Every selected roll, in order."""
-        return self._in_batches(lambda database, after: rolls.find(database, selection, BATCH_ROWS, after))
+        return self._in_batches(lambda database, after: rolls.find(database, selection, BATCH_ROWS, after), after)
 
     def incidents(self, event: int) -> Iterator[Incident]:
         return self._in_batches(lambda database, after: incidents.following(database, event, after, BATCH_ROWS))
@@ -298,8 +298,7 @@ class Archive:
     def _time(self, database: Database) -> float:
         return timestamps.now(database, self._clock).timestamp()
 
-    def _in_batches(self, following: Callable[[Database, int], list[Listed]]) -> Iterator[Listed]:
-        after = 0
+    def _in_batches(self, following: Callable[[Database, int], list[Listed]], after: int = 0) -> Iterator[Listed]:
         while True:
             with self._reading() as database:
                 batch = following(database, after)

@@ -12,6 +12,7 @@ from glueckhaus_cam.logbook.edits import Edit
 from glueckhaus_cam.logbook.events import Event
 from glueckhaus_cam.logbook.picture_store import FOLDER_NAME, PictureStore
 from glueckhaus_cam.logbook.recovery import copies, upgrade
+from glueckhaus_cam.speech.own_words import forget_names
 
 TABLES_WITH_NAMES = ("names", "words", "reviews", "event_details")
 CHECKPOINT_TRIES = 20
@@ -21,8 +22,8 @@ def erase_everywhere(log: Path, event: Event, time: float) -> None:
     """A damaged copy is left as it is: it may hold the only trace of other rolls."""
     PictureStore(log.parent).erase(event.first_entry, event.last_entry)  # First: it makes room on a full disk.
     with closing(db.open_to_write(log)) as database:
-        _erase(database, event, time)
         copies.drop_drafts(log.parent)
+        _erase(database, event, time, [log.parent, *copies.folders_set_aside(log.parent)])
         for copy in filter(_is_sound, copies.logs_set_aside(log.parent)):
             _erase_in_copy(copy, database, event, time)
 
@@ -57,19 +58,28 @@ def _erase_in_copy(copy: Path, log: Database, event: Event, time: float) -> None
         upgrade.upgrade(copy)
         with closing(db.open_to_write(copy)) as database:
             for other in shared:
-                if copy.name == db.LOG_NAME:  # Under any other name, the pictures beside it are not its own.
-                    PictureStore(copy.parent).erase(other.first_entry, other.last_entry)
-                _erase(database, other, time)
+                folders = [copy.parent] if copy.name == db.LOG_NAME else []  # Or the files beside it are not its own.
+                for folder in folders:
+                    PictureStore(folder).erase(other.first_entry, other.last_entry)
+                _erase(database, other, time, folders)
 
 
-def _erase(database: Database, event: Event, time: float) -> None:
+def _erase(database: Database, event: Event, time: float, folders: list[Path]) -> None:
+    """`folders` hold the voice's spellings of the names. Those go first: afterwards nothing says which they were."""
     with db.transaction(database):
+        known = _names(database)
         _erase_names(database, event.id)
+        for folder in folders:
+            forget_names(folder, known - _names(database))
         _erase_texts(database, event)
         edits.record(database, Edit.ERASURE, event.id, time)
         for table in TABLES_WITH_NAMES:
             _rewrite(database, table)
     _empty_write_ahead_file(database)
+
+
+def _names(database: Database) -> set[str]:
+    return {name for (name,) in database.execute("SELECT name FROM names WHERE name != ''").fetchall()}
 
 
 def _erase_names(database: Database, event: int) -> None:

@@ -62,3 +62,12 @@ def test_a_file_that_is_no_backup_leaves_no_folder(backup):
     backup.write_text("a letter")
     result = run("review", backup, "--no-browser")
     assert (result.returncode, result.stderr.count("\n"), list(backup.parent.iterdir())) == (2, 1, [backup])
+
+
+def test_no_restore_runs_in_a_folder_that_is_open_for_review(backup, tmp_path):
+    with Logbook(table := tmp_path / "table") as log:
+        roll(log)
+    with reviewing(table):
+        result = run("restore", backup, "--data", table)
+    assert (result.returncode, "open for review" in result.stderr) == (2, True)
+    assert sorted(contents(table)) == [".lock", "log.sqlite"]

@@ -1,11 +1,13 @@
 """A clock to turn by hand, and short ways to fill and read a log."""
 
+import io
 import itertools
 import multiprocessing
 import os
 import signal
 import subprocess
 import sys
+import zipfile
 from datetime import UTC, datetime
 
 import pytest
@@ -53,6 +55,13 @@ def correct(log, roll_id, faces, player=None):
     return log.record_correction(roll_id, faces, announcement(faces, player), {"last": list(faces)})
 
 
+def start_game(log, *names):
+    players = [log.player_id(name) for name in names]
+    state = {"game": {"seats": [[player, 10, True] for player in players]}}
+    log.record_start(state, "classroom")
+    return players, state
+
+
 def rolls_in(data, **selection):
     return list(Archive(data).rolls(Selection(**selection)))
 
@@ -63,6 +72,18 @@ def ids_in(data, **selection):
 
 def contents(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def backed_up(data, file):
+    file.write_bytes(b"".join(Archive(data).backup()))
+    return file
+
+
+def files_with(data, *names):
+    """Searches every byte of the data folder, and of a new backup of it."""
+    with zipfile.ZipFile(io.BytesIO(b"".join(Archive(data).backup()))) as backup:
+        files = {f"backup/{name}": backup.read(name) for name in backup.namelist()} | contents(data)
+    return [file for file, content in files.items() if any(name.encode() in content for name in names)]
 
 
 def run(*arguments):

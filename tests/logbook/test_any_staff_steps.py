@@ -1,38 +1,55 @@
-"""Whatever staff do, in any order, on a real table: two rules hold."""
+"""Whatever staff do, in any order, on a real table: nothing stored is lost, and nothing erased stays."""
 
 import csv
 import io
+import shutil
 import statistics
 import tempfile
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
+from types import SimpleNamespace
+from unittest import mock
 
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
+from glueckhaus_cam.app.review_copy import folder_for_backup
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.logbook import Archive, Logbook, Selection, export
+from glueckhaus_cam.logbook.recovery.restore import restore
+from glueckhaus_cam.logbook.reviews import MarkedMeanwhileError
 from glueckhaus_cam.settings import Settings
 from glueckhaus_cam.table import commands
 from glueckhaus_cam.vision.dice.reading import Reason
 from glueckhaus_cam.web.review.report import make_report
-from tests.logbook.helpers import DAY, HOUR, JPEG, Time
+from tests.logbook.helpers import DAY, HOUR, JPEG, Time, backed_up, files_with
 from tests.table.helpers import Bench
 
 FACES = st.tuples(st.integers(1, 6), st.integers(1, 6))
 PICK = st.integers(0, 50)
-ROSTERS = st.sampled_from([(), ("Lions", "Dragons"), ("Bears", "Wolves", "Lions")])
-CHANGES = [commands.EndGame(), commands.UndoGame(), commands.Join("Owls"), commands.SetCoins({}, {"Lions": 3})]
+NAMES = ("Hildegard", "Walther", "Bartholomew", "Agnes", "Oswin")
+ROSTERS = st.sampled_from([(), NAMES[:2], NAMES[1:4]])
+CHANGES = [
+    commands.EndGame(),
+    commands.NewGame(),
+    commands.UndoGame(),
+    commands.Join("Oswin"),
+    commands.SetCoins({}, {"Walther": 3}),
+]
+ZONES = st.sampled_from([0, 540, -300])
 
 
 class Fairs(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.folder = tempfile.TemporaryDirectory()
-        self.data, self.time, self.boots = Path(self.folder.name), Time(), 0
+        self.data, self.time, self.boots = Path(self.folder.name, "table"), Time(), 0
+        self.pictures = set()  # Those that nobody has erased.
+        self.marked_at_home = set()
+        self.camera_fails = False
         self.closed = {}  # Each closed event's spreadsheet, as staff last left it.
         self.open_table()
 
@@ -40,6 +57,7 @@ class Fairs(RuleBasedStateMachine):
         self.logbook, self.archive = Logbook(self.data, self.time.clock), Archive(self.data, self.time.clock)
         self.bench = Bench(self.data, self.logbook, Settings(), live=False, buttons=3)
         self.bench.table.open(None)
+        self.camera_fails = False
 
     def teardown(self):
         self.logbook.close()
@@ -97,12 +115,46 @@ class Fairs(RuleBasedStateMachine):
         self.do(commands.Pause(True))
         self.do(commands.ReportHealth("camera", problem))
         self.do(commands.Pause(False))
+        self.camera_fails = bool(problem)
 
     @rule(pick=PICK, verdict=st.sampled_from([None, "right", "misread"]), faces=st.just(()) | FACES)
     def mark(self, pick, verdict, faces):
         roll = (rolls := list(self.archive.rolls(Selection(show="everything"))))[-1 - pick % len(rolls)]
         self.closed.pop(roll.event_id, None)
-        self.archive.review(roll.id, verdict, faces, "a note")
+        self.marked_at_home.discard(roll.id)
+        self.archive.review(roll.id, verdict, faces, f"a note {self.time.uptime}", roll.mark.digest)
+        if self.archive.roll(roll.id).mark != roll.mark:
+            with pytest.raises(MarkedMeanwhileError):
+                self.archive.review(roll.id, "right", (), "from a second phone", roll.mark.digest)
+
+    @rule(pick=PICK)
+    def mark_a_backup_at_home(self, pick):
+        self.time.wait(20)
+        backup = backed_up(self.data, self.data.with_name(f"{self.boots}-{self.time.uptime:.0f}.zip"))
+        home = Archive(folder_for_backup(backup, None, print), self.time.clock)
+        assert all(home.roll(roll).verdict for roll in self.marked_at_home)
+        roll = (rolls := list(home.rolls(Selection(show="everything"))))[pick % len(rolls)]
+        home.review(roll.id, "misread")
+        self.marked_at_home.add(roll.id)
+        self.time.wait(20)
+
+    @rule()
+    def restore_a_new_backup(self):
+        backup = backed_up(self.data, self.data.with_name("restored.zip"))
+        self.logbook.close()
+        restore(backup, self.data)
+        self.open_table()
+
+    @rule(faces=FACES)
+    def start_and_throw_with_a_nearly_full_disk(self, faces):
+        with mock.patch.object(shutil, "disk_usage", return_value=SimpleNamespace(free=1_000_000)):
+            self.rest(60, reboot=True)
+            self.throw([faces])
+
+    @rule(pick=PICK, zone=ZONES)
+    def change_an_events_time_zone(self, pick, zone):
+        self.archive.set_zone(event := self.acted_on(pick), zone)
+        assert self.zones(event) <= {zone}
 
     @rule(name=st.sampled_from(["Fair", "5a"]))
     def begin_an_event(self, name):
@@ -116,8 +168,13 @@ class Fairs(RuleBasedStateMachine):
 
     @rule(pick=PICK)
     def erase(self, pick):
-        self.archive.erase_event(event := self.acted_on(pick))
-        assert not any(name in self.spreadsheet(event) for name in ("Lions", "Dragons", "Bears", "Owls", "a note"))
+        event = self.acted_on(pick)
+        others = [other.id for other in self.archive.events() if other.id != event]
+        gone = self.names_in(event).difference(*map(self.names_in, others))
+        self.archive.erase_event(event)
+        self.pictures = {picture for picture in self.pictures if not holds(self.archive.event(event), picture)}
+        assert not any(text in self.spreadsheet(event) for text in (*NAMES, "a note"))
+        assert files_with(self.data, *gone) == []
         assert not any(self.archive.picture(roll.picture) for roll in self.archive.rolls(Selection(event=event)))
 
     @rule(pick=PICK)
@@ -125,14 +182,16 @@ class Fairs(RuleBasedStateMachine):
         with suppress(BadInputError):
             self.archive.redate_event(self.acted_on(pick))
 
-    @rule(error=st.sampled_from([0, 300, 400 * DAY]), zone=st.sampled_from([0, 540, -300]))
+    @rule(error=st.sampled_from([0, 300, 400 * DAY]), zone=ZONES)
     def sign_in(self, error, zone):
         def confirmed():
-            return {(roll.id, roll.time.isoformat()) for roll in self.archive.rolls(Selection()) if roll.time_certain}
+            return {(roll.id, roll.time) for roll in self.archive.rolls(Selection()) if roll.time_certain}
 
-        before = confirmed()
+        before, event = confirmed(), self.archive.current_event().id
+        own_zone = self.zones(event) if self.archive.time_is_set() else set()
         self.archive.set_time(self.time.wall + error, zone)
         assert before <= confirmed()
+        assert len(self.zones(event) | own_zone) <= 1
 
     @rule(seconds=st.sampled_from([60, 13 * HOUR, 90 * DAY]), reboot=st.booleans())
     def rest(self, seconds, reboot):
@@ -147,6 +206,23 @@ class Fairs(RuleBasedStateMachine):
         archive = self.archive
         rolls = archive.rolls(Selection(event=event, show="everything"))
         return "".join(export.event_csv_lines("", rolls, archive.incidents(event), archive.games(event)))
+
+    def zones(self, event):
+        return {roll.time.utcoffset().total_seconds() / 60 for roll in self.archive.rolls(Selection(event=event))}
+
+    def names_in(self, event):
+        return {name for name in NAMES if name in self.spreadsheet(event)}
+
+    @invariant()
+    def only_erasing_deletes_a_picture(self):
+        stored = {int(path.stem) for path in self.data.glob("pictures/*/*")}
+        assert self.pictures <= stored
+        self.pictures = stored
+
+    @invariant()
+    def a_camera_that_is_down_is_in_the_open_events_report(self):
+        stops = self.archive.latest_stops(self.archive.current_event().id, None, 1000)
+        assert not self.camera_fails or "camera" in [stop.part for stop in stops]
 
     @invariant()
     def a_closed_event_changes_only_when_staff_act_on_it_and_each_report_follows_from_its_spreadsheet(self):

@@ -2,7 +2,7 @@ import pytest
 
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.logbook import Selection
-from tests.logbook.helpers import DAY, contents, correct, ids_in, roll, rolls_in, throw
+from tests.logbook.helpers import DAY, contents, correct, ids_in, roll, rolls_in, start_game, throw
 
 
 def test_naming_the_first_event_keeps_its_rolls(data, log, archive):
@@ -65,13 +65,6 @@ def test_erasing_reaches_a_player_who_joined_in_an_earlier_event(log, archive):
     roll(log, player=player)
     archive.erase_event(event)
     assert log.names([player]) == {player: f"Player {player}"}
-
-
-def start_game(log, *names):
-    players = [log.player_id(name) for name in names]
-    state = {"game": {"seats": [[player, 10, True] for player in players]}}
-    log.record_start(state, "classroom")
-    return players, state
 
 
 @pytest.mark.parametrize("erased", [1, 2])
@@ -148,3 +141,37 @@ def test_a_name_is_offered_once_and_only_in_its_events(data, log, archive):
     players = archive.choices(Selection()).players
     assert list(players.values()) == ["Dragons", "Lions"]
     assert ids_in(data, player=list(players)[1]) == [first, second]
+
+
+def test_the_chosen_player_is_offered_by_name_though_a_later_event_has_a_namesake(log, archive):
+    roll(log, player=(first := log.player_id("Lions")))
+    archive.start_event("Next")
+    roll(log, player=log.player_id("Lions"))
+    for event in (None, 2):
+        assert archive.choices(Selection(event=event, player=first)).players == {first: "Lions"}
+
+
+@pytest.mark.parametrize("name", ["Event 1", " event  1"])
+def test_no_event_takes_anothers_name(log, archive, name):
+    roll(log)
+    archive.rename_event(archive.start_event("Fair"), "fair")
+    with pytest.raises(BadInputError, match="Another event is called"):
+        archive.rename_event(2, name)
+
+
+def test_a_fault_and_a_pause_that_last_into_new_events_are_in_the_report_of_each(log, archive, time):
+    log.record_fault("lights", "Left over from the last start.")
+    log.record_startup()
+    log.record_fault("camera", "The camera does not answer.")
+    log.record_fault("speaker", "There is no speaker.")
+    log.record_change("pause", {})
+    for name in ("Second", "Third"):
+        roll(log)
+        time.wait(60)
+        archive.start_event(name)
+    time.wait(5)
+    log.record_fault("camera", None)
+    log.record_change("resume", {})
+    stops = [[(stop.part, stop.seconds) for stop in archive.latest_stops(event, None, 9)] for event in (1, 2, 3)]
+    assert stops[0][2:] == stops[1] == [("camera", 60), ("speaker", 60), (None, 60)]
+    assert stops[2] == [("camera", 5), ("speaker", None), (None, 5)]

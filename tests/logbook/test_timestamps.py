@@ -69,7 +69,21 @@ def test_only_staff_can_move_a_confirmed_time(data, log, archive):
     assert not archive.disputed_events(archive.events())
 
 
-def test_a_phone_from_another_zone_dates_only_what_follows(data, log, archive):
+def test_an_event_keeps_its_time_zone_until_staff_change_it(data, log, archive):
+    archive.set_time(SATURDAY_NOON, -60)
+    roll(log)
+    archive.set_time(SATURDAY_NOON, 780)
+    roll(log)
+    assert (times_in(data), archive.is_new_day()) == ([("2026-06-06T11:00:00-01:00", True)] * 2, False)
+    assert not archive.disputed_events(archive.events())
+    archive.start_event("Next")
+    roll(log)
+    archive.set_time(SATURDAY_NOON, 780)
+    Archive(data, Time(boot="at home").clock).set_zone(1, 120)
+    assert [moment[11:] for moment, _ in times_in(data)] == ["14:00:00+02:00", "14:00:00+02:00", "11:00:00-01:00"]
+
+
+def test_the_first_phone_of_a_new_event_gives_its_time_zone(data, log, archive):
     archive.set_time(SATURDAY_NOON, 0)
     roll(log)
     archive.start_event("Next")

@@ -10,17 +10,21 @@ from glueckhaus_cam.logbook.events import Event
 
 REVIEWS_FOLDER = "reviews"  # Backups that were opened from the pages.
 SET_ASIDE_FOLDERS = ("before-restore-*", "before-upgrade", f"{REVIEWS_FOLDER}/*")
-SET_ASIDE_LOG = re.compile(rf"{re.escape(LOG_NAME)}\.(damaged-\d+|before-upgrade)")
+LOG = re.compile(rf"{re.escape(LOG_NAME)}(\.damaged-\d+|\.before-upgrade)?")
 SNAPSHOT_PREFIX = ".backup-"
 UNPACKING = ".restore-unpacking"
 COMPARED_ENTRIES = 50  # A repair may have lost the first few.
 
 
-def logs_set_aside(data: Path) -> Iterator[Path]:
-    yield from sorted(path for path in data.iterdir() if SET_ASIDE_LOG.fullmatch(path.name))
+def folders_set_aside(data: Path) -> Iterator[Path]:
     for folder in sorted(path for pattern in SET_ASIDE_FOLDERS for path in data.glob(pattern) if path.is_dir()):
-        yield from folder.glob(LOG_NAME)
-        yield from logs_set_aside(folder)
+        yield folder
+        yield from folders_set_aside(folder)
+
+
+def logs_set_aside(data: Path) -> list[Path]:
+    paths = (path for folder in (data, *folders_set_aside(data)) for path in sorted(folder.glob(f"{LOG_NAME}*")))
+    return [path for path in paths if LOG.fullmatch(path.name) and path != data / LOG_NAME]
 
 
 def drop_drafts(data: Path) -> None:

@@ -1,11 +1,13 @@
 """What a table keeps of its own through a restore, so that its card and its wiring stay right."""
 
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
 from glueckhaus_cam import settings
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.files import set_aside
+from glueckhaus_cam.settings import saved_rules
 from glueckhaus_cam.settings.text import NewerSettingsError
 
 PIN_FILE = "staff-pin.txt"
@@ -25,6 +27,8 @@ def keep_own_setup(unpacked: Path, data: Path) -> None:
     for name in OWN_FILES:
         if (data / name).exists():
             (unpacked / name).unlink(missing_ok=True)
+    with suppress(BadInputError):  # Unreadable ones are set aside with the rest.
+        saved_rules.add_from(data, unpacked)
     if not has_own_setup(data) or not (unpacked / settings.FILE_NAME).exists():
         return
     try:

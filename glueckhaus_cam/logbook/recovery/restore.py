@@ -11,7 +11,7 @@ import os
 import shutil
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
@@ -37,6 +37,8 @@ ALWAYS_REPLACED = (FOLDER_NAME, f"{db.LOG_NAME}-wal", f"{db.LOG_NAME}-shm", f".{
 OWNER_ONLY = 0o600
 UNREADABLE_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, NotImplementedError)
 
+Progress = Callable[[float], None]
+
 
 def restore(backup: Path, data: Path) -> Path | None:
     """Put a backup's files in place. Returns the folder that keeps the files they replace, if there were any.
@@ -50,12 +52,14 @@ def restore(backup: Path, data: Path) -> Path | None:
         return finish_restore(data)
 
 
-def unpack(backup: Path, data: Path, name: str | None = None, spare_bytes: int = 0) -> Path:
+def unpack(
+    backup: Path, data: Path, name: str | None = None, spare_bytes: int = 0, progress: Progress = lambda share: None
+) -> Path:
     """Unpack and check a backup, and change nothing yet. `name` is what its owner calls it."""
     draft = data / UNPACKING
     shutil.rmtree(draft, ignore_errors=True)
     with _explained(data):
-        _unpack(backup, draft, name or str(backup), spare_bytes)
+        _unpack(backup, draft, name or str(backup), spare_bytes, progress)
         write_safely(draft / ORIGIN, fingerprint(backup).encode())
     return draft
 
@@ -96,10 +100,10 @@ def is_unfinished(data: Path) -> bool:
     return (data / CLEARING).exists() or (data / PLACING).exists()
 
 
-def was_restored(backup: Path, data: Path) -> bool:
-    """Whether the folder's log came from this very backup."""
-    origin = locate(data, ORIGIN)
-    return origin.is_file() and origin.read_bytes() == fingerprint(backup).encode()
+def origin(data: Path) -> str | None:
+    """The fingerprint of the backup that the folder's log came from."""
+    file = locate(data, ORIGIN)
+    return file.read_text("ascii", errors="replace") if file.is_file() else None
 
 
 def fingerprint(backup: Path) -> str:
@@ -121,13 +125,14 @@ def _explained(data: Path) -> Iterator[None]:
         ) from error
 
 
-def _unpack(file: Path, draft: Path, backup: str, spare_bytes: int) -> None:
+def _unpack(file: Path, draft: Path, backup: str, spare_bytes: int, progress: Progress) -> None:
     try:
         with zipfile.ZipFile(file) as archive:
             _check_version(archive, backup)
             members = [member for member in archive.infolist() if _is_restored(member)]
             _check_room(spare_bytes + sum(member.file_size for member in members), draft.parent)
-            for member in members:
+            for done, member in enumerate(members):
+                progress(done / len(members))
                 _extract(archive, member, draft / member.filename)
         _check_log(draft / db.LOG_NAME, backup)
     except (*UNREADABLE_ZIP, DamagedLogError) as error:

@@ -48,6 +48,7 @@ RULINGS = {
     "take": "Take {coins} from {total}",
     "pig": "The Pig takes {coins}",
     "king": "The King takes {coins}",
+    "throw-off": "{total} in the throw-off",
     "house": "Pay {coins} to the house",
 }
 

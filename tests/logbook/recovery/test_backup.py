@@ -9,7 +9,12 @@ import pytest
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.logbook import Archive, Logbook
 from glueckhaus_cam.logbook.recovery.restore import restore
-from tests.logbook.helpers import JPEG, contents, killed_at_step, roll, rolls_in, run, throw
+from glueckhaus_cam.rules.house import house_rules
+from glueckhaus_cam.settings import change_settings, load_settings
+from glueckhaus_cam.settings.saved_rules import load_saved_rules, save_rules
+from glueckhaus_cam.speech.own_words import OwnWords, add_own_words, clips_folder, read_own_words, store
+from glueckhaus_cam.web.pin import staff_pin
+from tests.logbook.helpers import JPEG, backed_up, contents, killed_at_step, roll, rolls_in, run, throw
 
 SAMPLE = Path(__file__).parents[2] / "samples" / "backup-1.zip"
 MANIFEST = "glueckhaus-backup.json"
@@ -145,3 +150,49 @@ def test_a_backup_never_overwrites_a_file(data, log, backup):
 def test_a_backup_of_version_1_restores(tmp_path):
     assert restore(SAMPLE, tmp_path) is None
     assert [found.total for found in rolls_in(tmp_path)] == [9, 7, 9]
+
+
+def test_a_table_keeps_its_own_pin_and_devices_and_says_so(data, log, tmp_path):
+    theirs = {"web": {"port": 81}, "camera": {"source": "usb:1"}, "pins": {"status": 2}}
+    change_settings(data, theirs | {"voice": {"volume": 33, "card": "theirs"}})
+    own = change_settings(pi := tmp_path, {"web": {"phones": True}, "camera": {"source": "picamera"}})
+    pin, _ = staff_pin(pi), staff_pin(data)
+    result = run("restore", backed_up(data, tmp_path / "laptop.zip"), "--data", pi)
+    now = load_settings(pi)
+    assert (staff_pin(pi), "keeps its own PIN" in result.stdout, now.voice.volume) == (pin, True, 33)
+    assert (now.web, now.camera, now.pins, now.voice.card) == (own.web, own.camera, own.pins, "")
+
+
+def test_settings_of_version_1_restore_onto_a_table_with_its_own(tmp_path):
+    own = change_settings(tmp_path, {"web": {"phones": True, "port": 81}})
+    staff_pin(tmp_path)
+    shutil.copy(SAMPLE, backup := tmp_path / "old.zip")
+    rewritten(backup, **{"settings.toml": SAMPLE.with_name("settings-1.toml").read_bytes()})
+    restore(backup, tmp_path)
+    assert (load_settings(tmp_path).web, load_settings(tmp_path).voice.volume) == (own.web, 55)
+
+
+def test_a_backup_carries_the_groups_words_recordings_and_rules(data, log, tmp_path):
+    add_own_words(data, words := OwnWords(coins={"en": "pennies"}))
+    store(clips_folder(data, "en", "recorded") / "pig.flac", b"oink")
+    save_rules(data, "Theirs", house_rules("classroom"))
+    (new := tmp_path / "new").mkdir()
+    save_rules(new, "Ours", house_rules("classroom"))
+    restore(backed_up(data, tmp_path / "fair.zip"), new)
+    assert (read_own_words(new), contents(new / "voice")) == (words, contents(data / "voice"))
+    assert [rules.name for rules in load_saved_rules(new)] == ["Theirs", "Ours"]
+
+
+def test_only_its_owner_can_read_a_backup_or_a_new_data_folder(data, log, tmp_path):
+    run("backup", file := tmp_path / "fair.zip", "--data", data)
+    assert [path.stat().st_mode & 0o077 for path in (file, data)] == [0, 0]
+
+
+def test_a_folder_that_is_no_tables_is_not_backed_up(tmp_path):
+    (tmp_path / "letter.txt").touch()
+    result = run("backup", tmp_path / "fair.zip", "--data", tmp_path)
+    assert (result.returncode, "no table's data" in result.stderr, list(contents(tmp_path))) == (
+        2,
+        True,
+        ["letter.txt"],
+    )

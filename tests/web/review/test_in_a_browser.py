@@ -141,7 +141,11 @@ def test_an_event_is_taken_home_as_one_file_and_then_erased(open_log, archive, t
     file = tmp_path / download.value.suggested_filename
     download.value.save_as(file)
 
+    page.clock.install()
+    page.clock.pause_at(time.time() + 60)
     follow(page, "Delete names and pictures…")
+    expect(page.get_by_role("button", name="Delete them")).to_be_disabled()  # For the second tap of a double tap.
+    page.clock.resume()
     press(page, "Delete them")
     expect(page.get_by_text("The names and pictures of Midsummer are deleted.")).to_be_visible()
     assert (archive.roll(2).player, archive.picture(2)) == ("Player 1", None)

@@ -12,6 +12,7 @@ from PIL import Image
 
 from glueckhaus_cam.app.typed_rolls import rolls_in
 from glueckhaus_cam.logbook import Archive, GivenDice, Logbook, Selection
+from glueckhaus_cam.logbook.reviews import Mark
 from glueckhaus_cam.web.review import offline
 from tests.logbook.helpers import HOUR, SATURDAY_NOON, Time, roll
 
@@ -207,7 +208,23 @@ def test_a_bad_review_is_refused_and_keeps_the_earlier_one(staff, archive, form)
     assert archive.roll(2).note == "clear"
 
 
-FIELDS = ["event", "day", "game", "player", "show", "after", "before", "marked", "erased", "verdict", "die1", "name"]
+FIELDS = [
+    "event",
+    "day",
+    "game",
+    "player",
+    "show",
+    "after",
+    "before",
+    "marked",
+    "erased",
+    "verdict",
+    "die1",
+    "name",
+    "zone",
+    "seen",
+    "notes",
+]
 ODD = st.sampled_from(["0", "1", "2", "-1", "9" * 15, "9" * 30, "²", "0001-01-01", "misread", "' OR 1 --"])
 ADDRESSES = [
     *PAGES[:-1],
@@ -215,6 +232,9 @@ ADDRESSES = [
     "/queue/2",
     "/events/1.csv",
     "/events/1/time",
+    "/events/1/zone",
+    "/events/1/details",
+    "/events/2/details",
     "/events/1/name",
     "/rolls/0",
     "/pictures/" + "9" * 30 + ".jpg",
@@ -233,3 +253,70 @@ def test_no_address_or_form_breaks_a_page(staff, address, fields):
     address = LOG + address.partition("?")[0]
     assert staff.get(address, query_string=fields).status_code < 500
     assert staff.post(address, data=fields).status_code < 500
+
+
+def form_of(page):
+    """The hidden fields, as a browser would send them back."""
+    return dict(re.findall(r'type="hidden" name="([^"]+)" value="([^"]*)"', page.text))
+
+
+@pytest.mark.parametrize("page", ["queue/2", "rolls/2"])
+@pytest.mark.parametrize("verdict", ["right", "unreadable", "note", "unmarked"])
+def test_a_mark_that_another_person_has_just_made_is_shown_and_not_replaced(staff, archive, page, verdict):
+    first_step = form_of(staff.get(address := f"{LOG}/{page}"))
+    archive.review(2, "misread", (4, 5), "a sleeve")
+    second_step = form_of(staff.get(address, query_string=first_step | {"verdict": "misread"}))
+    for form in (first_step, second_step):
+        answer = staff.post(address, data=form | {"verdict": verdict, "note": ""})
+        assert ("Someone else" in answer.text, "Really 4 + 5" in answer.text) == (True, True)
+    assert (archive.roll(2).true_faces, archive.roll(2).note) == ((4, 5), "a sleeve")
+    staff.post(address, data=form_of(answer) | {"verdict": "right"})
+    assert archive.roll(2).verdict == "right"
+
+
+def test_a_note_is_saved_alone_and_leaves_the_verdict_as_it_is(staff, archive):
+    archive.review(3, "misread", (4, 5))
+    for number in (2, 3):
+        staff.post(f"{LOG}/queue/{number}", data={"verdict": "note", "note": "glare"})
+    assert [archive.roll(number).mark for number in (2, 3)] == [Mark(note="glare"), Mark("misread", (4, 5), "glare")]
+    assert archive.statistics().verdicts == {"misread": 1}
+
+
+def test_marking_from_a_filtered_list_leads_on_and_back(staff):
+    address = html.unescape(re.search(r'href="([^"]+)">Roll 8<', staff.get(f"{LOG}/?player=1").text)[1])
+    form = form_of(staff.get(address)) | {"verdict": "right"}
+    marked = staff.post(f"{LOG}/rolls/8", data=form, follow_redirects=True)
+    assert listed(follow(staff, marked, "Back to the list")) == [8, 5, 2]
+    assert "<h1>Roll 5</h1>" in follow(staff, marked, "Next in the list").text
+    assert 20 in listed(follow(staff, staff.get(f"{LOG}/rolls/20"), "Back to the list"))
+
+
+def test_read_as_gives_what_was_read_and_not_the_correction(staff):
+    assert "Read as 1 + 2, corrected to 1 + 3." in staff.get(f"{LOG}/rolls/3?verdict=misread").text
+
+
+def test_staff_change_an_events_time_zone(staff, archive):
+    staff.post(f"{LOG}/events/1/zone", data={"zone": "-210"})
+    assert archive.roll(2).time.isoformat() == "2026-06-06T08:30:00-03:30"
+    assert '<option value="-210" selected>UTC-03:30' in staff.get(f"{LOG}/events").text
+
+
+def test_the_report_to_send_leads_with_what_two_people_typed_and_names_no_player(staff, archive):
+    blank = form_of(staff.get(f"{LOG}/report")) | dict.fromkeys(["place", "hours", "visitors", "helpers", "notes"], "")
+    address = f"{LOG}/events/1/details"
+    staff.post(address, data=blank | {"place": "The <yard>", "notes": "Rain.\r\nMore coins."})
+    staff.post(address, data=blank | {"visitors": "About 200", "helpers": "Agnes"})
+    clash = staff.post(address, data=blank | {"notes": "Sun."})
+    assert ("Someone else" in clash.text, ">Sun.</textarea>" in clash.text) == (True, True)
+    assert staff.post(address, data={"place": "x" * 201}).status_code == 400
+    text = staff.get(f"{LOG}/events/1/report.html").text.partition("<main")[2]
+    wanted = ["Fête", "The &lt;yard&gt;", "About 3 hours", "About 200", "Agnes", "Rain.\nMore", "How the camera read"]
+    assert (sorted(wanted, key=text.index), "Final purses" in text, "=1+1" in text) == (wanted, False, False)
+
+
+def test_erasing_names_a_damaged_copy_and_asks_whether_to_delete_it(staff, data):
+    (copy := data / "log.sqlite.damaged-1").write_bytes(b"garbled")
+    assert f"Delete {copy.name}" in staff.get(f"{LOG}/events/1/erase").text
+    assert copy.name in staff.post(f"{LOG}/events/1/erase", follow_redirects=True).text
+    staff.post(f"{LOG}/events/1/erase", data={"damaged": copy.name})
+    assert not copy.exists()
