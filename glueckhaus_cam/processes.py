@@ -1,5 +1,6 @@
 """Starts one of this package's modules in a process of its own, and knows whether systemd started this one."""
 
+import ctypes
 import os
 import subprocess
 import sys
@@ -12,10 +13,20 @@ LIBRARY_SETTINGS = {
     "OPENBLAS_NUM_THREADS": "1",
     "OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS": "0",  # Without this, Windows takes minutes to open some webcams.
 }
+NICENESS = 10  # A tenth of a core that something else wants. At 19, a busy laptop would starve the process.
+BELOW_NORMAL_PRIORITY = 0x4000  # The same on Windows.
 
 
 def is_service() -> bool:
     return "NOTIFY_SOCKET" in os.environ
+
+
+def lower_priority() -> None:
+    """Make this process give way to the table and its camera."""
+    if sys.platform == "win32":
+        ctypes.windll.kernel32.SetPriorityClass(ctypes.c_void_p(-1), BELOW_NORMAL_PRIORITY)  # -1 is this process.
+    else:
+        os.nice(NICENESS)
 
 
 def start_module(module: str, *arguments: str, stderr: int | None = None) -> subprocess.Popen[bytes]:

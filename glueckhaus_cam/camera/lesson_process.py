@@ -1,12 +1,10 @@
 """A process that takes one lesson from a logged picture, and ends. It reads a LoggedLesson, and writes the outcome."""
 
-import os
 import pickle
 import sys
 
 from glueckhaus_cam.camera.messages import LessonOutcome, LoggedLesson
-
-NICENESS = 19  # Throws come first.
+from glueckhaus_cam.processes import lower_priority
 
 
 def learn_from(lesson: LoggedLesson) -> LessonOutcome:
@@ -29,6 +27,5 @@ def learn_from(lesson: LoggedLesson) -> LessonOutcome:
 
 
 if __name__ == "__main__":
-    if sys.platform != "win32":
-        os.nice(NICENESS)
+    lower_priority()
     pickle.dump(learn_from(pickle.load(sys.stdin.buffer)), sys.stdout.buffer)

@@ -1,10 +1,8 @@
 """The computer's moves are searched for in one low-priority process, so that they never hold up a roll or a page."""
 
-import ctypes
 import multiprocessing
 import os
 import signal
-import sys
 import threading
 import time
 from collections import deque
@@ -17,11 +15,10 @@ from glueckhaus_cam.boardgames import start
 from glueckhaus_cam.boardgames.computer import Level, choose, thinking_time
 from glueckhaus_cam.errors import BadInputError, GlueckhausError
 from glueckhaus_cam.limits import MAX_WAITING_SEARCHES
+from glueckhaus_cam.processes import lower_priority
 
 IDLE_SECONDS = 300.0  # After this long with no request, the process ends, to free its memory.
 KEPT_ANSWERS = 4 * MAX_WAITING_SEARCHES  # Enough that a slow phone still finds its own.
-NICENESS = 10  # A tenth of a core that something else wants. At 19, a busy laptop would starve it for seconds.
-BELOW_NORMAL_PRIORITY = 0x4000  # The same on Windows.
 
 
 @dataclass(frozen=True)
@@ -118,10 +115,7 @@ def _prepare_process(pipe: Connection) -> None:
     # The pipe also closes if the table is killed. A pool's process would otherwise live on.
     threading.Thread(target=exit_when_closed, daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C stops the table, which then stops this process.
-    if sys.platform == "win32":
-        ctypes.windll.kernel32.SetPriorityClass(ctypes.c_void_p(-1), BELOW_NORMAL_PRIORITY)  # -1 is this process.
-    else:
-        os.nice(NICENESS)
+    lower_priority()
 
 
 def _search(request: SearchRequest) -> str:
