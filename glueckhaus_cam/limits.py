@@ -36,6 +36,14 @@ MAX_TAKE_SECONDS = 60  # With its silence.
 MAX_RECORDING_SECONDS = 15  # Without.
 MAX_RECORDING_BYTES = 4_000_000
 
+MAX_TRIAL_FILE_BYTES = 1_000_000_000  # For "Try your dice". A phone's finest video takes 400 MB a minute.
+MAX_TRIAL_VIDEO_SECONDS = 120  # The rest is not read.
+MAX_TRIAL_PICTURES = 60
+MAX_TRIAL_READING_SECONDS = 1800  # For one file.
+TRIAL_KEPT_SECONDS = 3600  # After the last change.
+RECORDING_SECONDS = 60  # For a problem report.
+MAX_RECORDING_BYTES = 200_000_000
+
 MAX_HEADER_BYTES = 16_000
 MAX_CONNECTIONS = 400  # Open sockets; select() on Windows takes 512.
 MAX_PIN_GUESSES = 5  # From one address in PIN_GUESS_SECONDS.
