@@ -26,6 +26,7 @@ from glueckhaus_cam.web.phones import phones_blueprint
 from glueckhaus_cam.web.pin import Sessions, staff_sessions
 from glueckhaus_cam.web.printouts import printouts_blueprint
 from glueckhaus_cam.web.review import review_blueprint
+from glueckhaus_cam.web.sd_card import sd_card_blueprint
 from glueckhaus_cam.web.settings import settings_blueprint
 from glueckhaus_cam.web.staff import staff_blueprint
 from glueckhaus_cam.web.start import start_blueprint
@@ -51,6 +52,8 @@ def create_app(
     app.register_blueprint(settings_blueprint(data, restarter))
     app.register_blueprint(phones_blueprint(data))
     app.register_blueprint(start_blueprint(data, archive, restarter))
+    if not is_service():
+        app.register_blueprint(sd_card_blueprint(data))
     app.jinja_env.globals["has_page"] = lambda path: app.url_map.bind("").test(path)
     app.jinja_env.globals["is_service"] = is_service
     app.jinja_env.globals["wants_clock"] = functools.partial(_wants_clock, archive)
