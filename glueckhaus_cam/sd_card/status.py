@@ -16,7 +16,7 @@ AGAIN = "Prepare the card again, and start the Pi at home."
 ASK = "For help, send the installer's log to whoever gave you this program."
 STATES = {
     "new": "This card is new, and can be prepared.",
-    "prepared": "This card is prepared, and no Pi has begun with it yet. Put it in the Pi, and switch on at home.",
+    "prepared": "This card is prepared. Eject it, put it in the Pi, and switch on at home.",
     "working": "The Pi was switched off before it had finished. Put the card back and switch on: it goes on by itself.",
     "no-wifi": "The Pi could not join your home Wi-Fi. Start it nearer to the router, or plug in a network cable. "
     "On a new card, the Wi-Fi name or password that you gave Imager may be mistyped.",

@@ -40,11 +40,8 @@ class CardSteps:
     def install(self):
         with self._guest("card") as guest:
             secrets = self._prepare(guest)
-            guest.home = "offline"
+            guest.home = "late"
             look(guest, "wait_for_state", "no-internet")
-            self._laptop_says(guest.card, "internet")
-            guest.run("/kit/tests/appliance/guest/home.sh online")
-            guest.home = "online"
             self._see_installed(guest, secrets)
 
     def cut_power(self):

@@ -29,6 +29,7 @@ async function look() {
   setText("prepare", card.upgrade ? "Prepare this card for an upgrade" : "Prepare this card");
   byId("prepare").disabled = !card.drive;
   byId("prepare").classList.toggle("primary", card.state !== "prepared");
+  byId("card-print").firstElementChild.classList.toggle("primary", card.state === "prepared");
   if (!card.drive) return; // The card is on its way to the Pi, and its owner may still want to print.
   byId("card-kept").hidden = !card.upgrade;
   // An installed card may have come from another computer, whose PIN and password it has.
