@@ -1,5 +1,7 @@
 """Words that have no clip, such as a player's name, spoken by espeak-ng."""
 
+import shutil
+
 from glueckhaus_cam.errors import DeviceError
 from glueckhaus_cam.languages import ENGLISH
 from glueckhaus_cam.languages.catalogue import catalogue
@@ -9,6 +11,10 @@ from glueckhaus_cam.speech.wav import Samples, read_wav, trim
 # At the pace of the clips. The text comes on standard input, as UTF-8, so it is never a flag.
 COMMAND = ("espeak-ng", "-s", "160", "-b", "1", "--stdin", "--stdout")
 TIMEOUT_SECONDS = 5.0
+
+
+def is_installed() -> bool:
+    return shutil.which(COMMAND[0]) is not None
 
 
 def synthesize(text: str, language: str = ENGLISH) -> Samples:

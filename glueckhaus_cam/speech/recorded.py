@@ -17,7 +17,7 @@ class Recordings:
     """A recording is named after its words, so a reworded phrase never finds the old one."""
 
     def __init__(self, data: Path, language: str) -> None:
-        self._folder = clips_folder(data, language, RECORDED)
+        self.folder = clips_folder(data, language, RECORDED)
 
     def read(self, words: str) -> Samples | None:
         """A damaged recording is set aside, where `damaged` finds it."""
@@ -43,13 +43,13 @@ class Recordings:
 
     def damaged(self, words: str | None = None) -> list[Path]:
         """Those of these words, or all."""
-        return list(self._folder.glob(f"{'*' if words is None else self._path(words).name}.damaged-*"))
+        return list(self.folder.glob(f"{'*' if words is None else self._path(words).name}.damaged-*"))
 
     def forget_damaged(self) -> None:
         self._remove(self.damaged())
 
     def _path(self, words: str) -> Path:
-        return self._folder / clip_name(words, ".flac")
+        return self.folder / clip_name(words, ".flac")
 
     def _remove(self, paths: list[Path]) -> None:
         for path in paths:

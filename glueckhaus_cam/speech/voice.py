@@ -13,6 +13,7 @@ from glueckhaus_cam.speech import clips, espeak
 from glueckhaus_cam.speech.own_words import MADE, clips_folder
 from glueckhaus_cam.speech.phrase import Phrase
 from glueckhaus_cam.speech.recorded import Recordings
+from glueckhaus_cam.speech.script import script
 from glueckhaus_cam.speech.wav import RATE, Samples, silence
 from glueckhaus_cam.speech.wording import SENTENCE_ENDS, Wording, load_wording
 
@@ -52,6 +53,8 @@ class Voice:
     def problem(self) -> str | None:
         if self._recordings and self._recordings.damaged():
             return "A recording is damaged, so another voice says those words. Record them again on the words page."
+        if not espeak.is_installed() and self._lacks_clips():
+            return "Some phrases are silent: they have no clip, and espeak-ng is missing. Make them on the words page."
         return self.wording.problem
 
     def samples(self, phrases: Sequence[Phrase]) -> Samples:
@@ -74,6 +77,12 @@ class Voice:
                 return origin, clip
         return Origin.ESPEAK, None
 
+    def _lacks_clips(self) -> bool:
+        """It goes by the files' names alone, since the table asks twice a second."""
+        folders = [*self._folders.values(), *([self._recordings.folder] if self._recordings else [])]
+        names = {path.stem for folder in folders for path in folder.glob("*")}
+        return not _clip_names(self.wording) <= names
+
     def _seconds(self, part: str) -> float:
         _, clip = self.clip(part)
         return SECONDS_A_CHARACTER * len(part) if clip is None else len(clip) / RATE
@@ -84,6 +93,11 @@ class Voice:
             return self._synthesize(part, self._language) if clip is None else clip
         except DeviceError:  # The rest of the cue is worth more than silence, and `doctor` names the cure.
             return silence(0)
+
+
+@functools.lru_cache(maxsize=2)
+def _clip_names(wording: Wording) -> set[str]:
+    return {clips.clip_name(part, suffix="") for part in script(wording)}
 
 
 def _gap_after(part: str) -> float:

@@ -11,7 +11,7 @@ from flask import Blueprint, Response, render_template, request, send_file
 from glueckhaus_cam import limits
 from glueckhaus_cam.devices.pi import is_pi
 from glueckhaus_cam.errors import BadInputError
-from glueckhaus_cam.speech import editing, natural_voice
+from glueckhaus_cam.speech import editing, espeak, natural_voice
 from glueckhaus_cam.speech.coin_name import shipped_nouns
 from glueckhaus_cam.speech.lines import key_of
 from glueckhaus_cam.speech.phrase import Lines
@@ -55,6 +55,7 @@ def words_blueprint(data: Path, language: str) -> Blueprint:
             "coin": wording.coin_name,
             "spellings": sorted(wording.own.spellings.items()),
             "piper_voice": natural_voice.chosen_voice(wording),
+            "has_espeak": espeak.is_installed(),
             "problem": voice.problem,
             "damaged": [part for part, _ in origins if recordings.damaged(part)] if recordings.damaged() else None,
         }

@@ -107,3 +107,13 @@ def test_espeak_speaks_german_and_is_done_within_the_time_allowed_for_it():
     assert len(espeak.synthesize("Zwölf", "de")) != len(espeak.synthesize("Zwölf", "en"))
     for line in (Line.PUT(square=7), Line.TOTAL(total=8), Line.KING, Line.PASS_BRIEFLY):
         assert len(espeak.synthesize(voice.wording.text(line), "de")) / RATE <= voice.seconds([line])
+
+
+def test_without_espeak_staff_are_told_of_words_that_would_be_silent(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    voice = Voice(tmp_path)
+    assert voice.problem is None
+    editing.reword(tmp_path, voice.wording, "play.pass", ["Hand them on."])
+    assert "silent" in voice.problem
+    Recordings(tmp_path, "en").save("Hand them on.", shipped(PASS))
+    assert voice.problem is None

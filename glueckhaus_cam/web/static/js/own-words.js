@@ -49,9 +49,10 @@ function draw(latest) {
     `Recorded: ${main.length} of the ${state.main.length} phrases of every roll, ` +
     `and ${own.length - main.length} of the other ${all.length - state.main.length}.`;
   byId("record-all").disabled = own.length === all.length;
+  const fate = state.has_espeak ? "spoken by espeak-ng, a robot voice" : "silent, since espeak-ng is not installed";
   byId("robot").textContent = robot.length
-    ? `${phrases(robot.length)} of ${all.length} will be spoken by espeak-ng, a robot voice.`
-    : "Every phrase has a natural voice. Only typed names are spoken by espeak-ng, a robot voice.";
+    ? `${robot.length} of ${phrases(all.length)} will be ${fate}.`
+    : `Every phrase has a natural voice. Only typed names are ${fate}.`;
   byId("problem").hidden = !state.problem;
   byId("problem-text").textContent = [state.problem, ...(state.damaged ?? []).map((part) => `“${part}”`)].join(" ");
   byId("damaged").hidden = !state.damaged;
