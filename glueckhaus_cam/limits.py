@@ -33,8 +33,8 @@ MAX_OWN_WORDS_BYTES = 500_000
 MAX_PHRASE_CHARACTERS = 200
 MAX_CALLS = 12  # For each of the Wedding, the Pig and the King.
 MAX_TAKE_SECONDS = 60  # With its silence.
-MAX_RECORDING_SECONDS = 15  # Without.
-MAX_RECORDING_BYTES = 4_000_000
+MAX_PHRASE_SECONDS = 15  # Without.
+MAX_TAKE_BYTES = 4_000_000
 
 MAX_TRIAL_FILE_BYTES = 1_000_000_000  # For "Try your dice". A phone's finest video takes 400 MB a minute.
 MAX_TRIAL_VIDEO_SECONDS = 120  # The rest is not read.

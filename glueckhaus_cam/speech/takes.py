@@ -6,7 +6,7 @@ import numpy as np
 import soundfile
 
 from glueckhaus_cam.errors import BadInputError
-from glueckhaus_cam.limits import MAX_RECORDING_SECONDS, MAX_TAKE_SECONDS
+from glueckhaus_cam.limits import MAX_PHRASE_SECONDS, MAX_TAKE_SECONDS
 from glueckhaus_cam.speech.wav import RATE, Samples, read_wav
 
 LOUDNESS = 0.16  # Root mean square, the same for every clip so that joined phrases sound like one speaker.
@@ -27,8 +27,8 @@ def clip_from_file(content: bytes) -> Samples:
     except (ValueError, soundfile.LibsndfileError) as error:
         raise BadInputError("That is not a sound file. Choose a recording, such as an M4A, MP3 or WAV.") from error
     speech = without_silence(take)
-    if len(speech) > MAX_RECORDING_SECONDS * RATE:
-        raise BadInputError(f"That speaks for more than {MAX_RECORDING_SECONDS} seconds. Record this phrase alone.")
+    if len(speech) > MAX_PHRASE_SECONDS * RATE:
+        raise BadInputError(f"That speaks for more than {MAX_PHRASE_SECONDS} seconds. Record this phrase alone.")
     return evened(speech)
 
 

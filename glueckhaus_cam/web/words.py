@@ -87,13 +87,13 @@ def words_blueprint(data: Path, language: str) -> Blueprint:
         return state()
 
     @pages.post("/api/words/take")
-    @takes_upload(limits.MAX_RECORDING_BYTES)
+    @takes_upload(limits.MAX_TAKE_BYTES)
     def try_take() -> Json:
         """The take as it would be kept. Nothing is stored until the herald has heard it."""
         return {"sound": base64.b64encode(wav_bytes(clip_from_file(request.get_data()))).decode()}
 
     @pages.post("/api/words/recording")
-    @takes_upload(limits.MAX_RECORDING_BYTES)
+    @takes_upload(limits.MAX_TAKE_BYTES)
     def keep_take() -> Json:
         words = request.args.get("words", "")
         if words not in script(voice.wording):
