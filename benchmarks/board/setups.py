@@ -37,8 +37,9 @@ class BoardSetup:
         self._feed = FrameFeed(film, True, CameraRequest(calibration), queue.SimpleQueue(), lambda report: None)
         self._tasks = SetupTasks(self._feed, Reader())
 
-    def run(self, guided: bool = False) -> BoardLayout | None:
-        calibration = Calibration("film", SIZE, self.stage.coin_px / self.stage.rng.uniform(1.05, 1.7))
+    def run(self, guided: bool = False, coin_die_widths: float | None = None) -> BoardLayout | None:
+        die_px = self.stage.coin_px / (coin_die_widths or self.stage.rng.uniform(1.05, 1.7))
+        calibration = Calibration("film", SIZE, die_px, board=self.calibration and self.calibration.board)
         return BoardSteps(self, self.lights, self.dialogue, calibration, guided).run()  # type: ignore[arg-type]
 
     def perform(self, task: Task, stop: threading.Event) -> SetupView:
@@ -49,7 +50,7 @@ class BoardSetup:
         stage, shown, frame = self.stage, None, None
         while True:
             laying = (Phrase.LAY_COINS,) in self.speaker.said
-            if shown != (shown := (self.lights.led, laying)):
+            if shown != (shown := (self.lights.led, laying, len(self.forgotten))):
                 stage.lit = [square for square in stage.leds if SQUARE_ORDER.index(square) == self.lights.led]
                 for square in stage.squares:
                     if laying and not stage.coins[square] and square not in self.forgotten:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from glueckhaus_cam.camera import jpeg
 from glueckhaus_cam.camera.backends.base import Camera, Shot
-from glueckhaus_cam.camera.messages import CameraRequest, Heartbeat, LiveView, Report
+from glueckhaus_cam.camera.messages import AwaitCoins, CameraRequest, Heartbeat, LiveView, Report
 from glueckhaus_cam.vision.coins.layout import SquareMarks
 from glueckhaus_cam.vision.dice.reading import Reading
 from glueckhaus_cam.vision.tray.region import Corners
@@ -67,7 +67,8 @@ class FrameFeed:
         self._take_request(wait_seconds)
         if self.request.views != self._views and self.shot:
             self._views = self.request.views
-            self.send(LiveView(jpeg.live_view(self.shot.frame, self.tray, self.reading, self.squares)))
+            large = isinstance(self.request.task, AwaitCoins)  # The page then enlarges the board.
+            self.send(LiveView(jpeg.live_view(self.shot.frame, self.tray, self.reading, self.squares, large)))
         if time.monotonic() >= self._heartbeat_due:
             self._heartbeat_due = time.monotonic() + HEARTBEAT_SECONDS
             self.send(Heartbeat())

@@ -35,9 +35,11 @@ def cut_out(frame: Frame, kept: Frame) -> Frame:
     return picture
 
 
-def live_view(frame: Frame, tray: Corners | None, reading: Reading, squares: SquareMarks | None = None) -> bytes:
+def live_view(
+    frame: Frame, tray: Corners | None, reading: Reading, squares: SquareMarks | None = None, large: bool = False
+) -> bytes:
     """The whole frame, with the tray, dice and squares marked. It is shown to staff, and never stored."""
-    small = _shrink(frame).copy()
+    small = _shrink(frame, 2 * LONGEST_PX if large else LONGEST_PX).copy()
     scale = small.shape[1] / frame.shape[1]
     for square, (corners, coins) in (squares or {}).items():
         outline, colour = np.multiply(corners, scale).astype(np.int32), DOUBT_COLOUR if coins is None else SURE_COLOUR
@@ -75,8 +77,8 @@ def _near_dice(frame: Frame, dice: Sequence[Die]) -> Frame:
     return mask.astype(bool)
 
 
-def _shrink(picture: Frame) -> Frame:
-    scale = LONGEST_PX / max(picture.shape[:2])
+def _shrink(picture: Frame, longest_px: int = LONGEST_PX) -> Frame:
+    scale = longest_px / max(picture.shape[:2])
     if scale >= 1:
         return picture
     size = (max(1, round(picture.shape[1] * scale)), max(1, round(picture.shape[0] * scale)))

@@ -12,13 +12,12 @@ from glueckhaus_cam.vision.dice import learning
 from glueckhaus_cam.vision.dice.networks import square_about
 from glueckhaus_cam.vision.dice.reader import Reader
 from glueckhaus_cam.vision.dice.reading import Die, Frame, Reason
+from glueckhaus_cam.vision.throws.stillness import Stillness
 from glueckhaus_cam.vision.tray.outline import tray_mask
 
 DICE = 2
-SMALL_PX = 96  # The longer side of the small picture in which motion is looked for.
-MOTION_STEP = 14  # Of 255: a change in one of its pixels that is more than noise.
 REST_SECONDS = 0.6  # Longer than for a throw, since a hand that lays a die pauses.
-LONG_REST_SECONDS = 2.0  # A die that looks covered for this long has no finger on it, but is seen aslant.
+LONG_REST_SECONDS = 2.0  # After this long, no hand is to blame for a die that is missing or looks covered.
 PATCH_PX, PATCH_DIE_PX = 18, 12  # A die with its edges, for telling whether it lay there before.
 SAME_PATCH = 0.8  # Correlation, which a change of light leaves as it is.
 
@@ -28,43 +27,40 @@ class LessonTask:
 
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
-        self._before: Frame | None = None
+        self._before: Frame | None = None  # The tray when the dice were asked for.
+        self._stillness = Stillness()
+        self._looks_due: list[float] = []  # In seconds of rest.
 
     def perform(self, task: AwaitLesson, shots: Iterable[Shot]) -> LessonOutcome | None:
-        """The first lesson that is taken; failing that, the last refusal. None if no two dice moved."""
+        """The first lesson that is taken or refused. None if no two dice moved."""
         if task.afresh:
-            self._before = None
-        outcome, covered = None, False
+            self._before, self._stillness = None, Stillness(task.die_px)
         for frame, before, long_rest in self._rests(task, shots):
-            if long_rest and not covered:
-                continue
             seen = sorted(self._reader.candidates(frame, task.die_px), key=lambda die: -die.presence)
-            covered = not long_rest and any(die.doubt is Reason.COCKED for die in seen[:DICE])
-            if covered:
-                continue
-            if len(seen) < DICE or seen[DICE - 1].presence < learning.LEAST_PRESENCE:
-                outcome = LessonOutcome(learning.NOT_FOUND)
-            elif not any(_lay_there(die, frame, before) for die in seen[:DICE]):
-                outcome = take_lesson(self._reader, frame, [task.face] * DICE, task.die_px, seen=seen)
-                if not outcome.refused:
-                    break
-        return outcome
+            found = len(seen) >= DICE and seen[DICE - 1].presence >= learning.LEAST_PRESENCE
+            if not long_rest and (not found or any(die.doubt is Reason.COCKED for die in seen[:DICE])):
+                continue  # A hand may still hold them.
+            self._looks_due.clear()
+            if not found:
+                return LessonOutcome(learning.NOT_FOUND)
+            if not any(_lay_there(die, frame, before) for die in seen[:DICE]):
+                return take_lesson(self._reader, frame, [task.face] * DICE, task.die_px, seen=seen)
+        return None
 
     def _rests(self, task: AwaitLesson, shots: Iterable[Shot]) -> Iterator[tuple[Frame, Frame, bool]]:
         """The tray now and as it was asked for, once it has changed and rested, and again after a long rest."""
-        mask = anchor = None
-        moved_at, due = 0.0, [REST_SECONDS, LONG_REST_SECONDS]
+        mask = None
         for whole, now in shots:
             mask = tray_mask(whole, task.tray) if mask is None else mask
             frame = jpeg.cut_out(whole, mask)
+            still_for = self._stillness.see(frame, now)
             if self._before is None:
                 self._before = frame.copy()
-            small = _small(frame)
-            if anchor is None or _differ(small, anchor):
-                anchor, moved_at = small, now
-                due = [REST_SECONDS, LONG_REST_SECONDS] if _differ(small, _small(self._before)) else []
-            elif due and now - moved_at >= due[0]:
-                yield frame, self._before, due.pop(0) == LONG_REST_SECONDS
+                self._stillness.mark()
+            if not still_for:
+                self._looks_due = [REST_SECONDS, LONG_REST_SECONDS] if self._stillness.changed() else []
+            elif self._looks_due and still_for >= self._looks_due[0]:
+                yield frame, self._before, self._looks_due.pop(0) == LONG_REST_SECONDS
 
 
 def take_lesson(
@@ -90,12 +86,3 @@ def take_lesson(
 def _lay_there(die: Die, frame: Frame, before: Frame) -> bool:
     now, then = (square_about(each, die.place, PATCH_DIE_PX / die.size, PATCH_PX) for each in (frame, before))
     return bool(cv2.matchTemplate(now, then, cv2.TM_CCOEFF_NORMED).item() > SAME_PATCH)
-
-
-def _small(frame: Frame) -> Frame:
-    scale = SMALL_PX / max(frame.shape[:2])
-    return cv2.resize(frame, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-
-
-def _differ(one: Frame, other: Frame) -> bool:
-    return bool(cv2.absdiff(one, other).max() > MOTION_STEP)

@@ -94,7 +94,7 @@ class AwaitDice:
 
 @dataclass(frozen=True)
 class AwaitLesson:
-    """Answered with a SetupView, once both dice have been laid anew and learnt as this face, or time runs out."""
+    """Answered with a SetupView, once both dice have been laid anew and learnt or refused, or time runs out."""
 
     tray: Corners | None
     face: int
@@ -138,10 +138,10 @@ class FindLight:
 
 @dataclass(frozen=True)
 class AwaitCoins:
-    """Answered with the places and size of the coins laid since the view was kept, once so many rest or time is up."""
+    """Answered with the coins laid since the view was kept, once another number of them rests or time is up."""
 
-    count: int
-    coin_px: float  # A first guess.
+    wanted: int
+    last: "BoardFinding"  # Its size of a coin may be only a guess.
     seconds: float
 
 
@@ -206,6 +206,7 @@ class CameraRequest:
     dice: int = 2  # In a throw.
     die_px: float | None = None  # Stands in for a calibration's.
     data: Path | None = None  # The folder with the lessons. It is read when the process starts.
+    record_to: Path | None = None  # The folder in which the tray is recorded, for a problem report.
 
     @property
     def watching(self) -> bool:

@@ -1,5 +1,6 @@
 """`setup`: calibrate the table from a terminal."""
 
+import math
 import queue
 import re
 import sys
@@ -86,7 +87,7 @@ class SetupTerminal:
         while (state := states.get())["running"]:
             self._show(state)
             if state["question"]:
-                self._ask(state["question"])
+                self._ask(state["question"], state["marks"])
         self._show_end(state)
         return state
 
@@ -121,12 +122,15 @@ class SetupTerminal:
         if has_picture:
             click.echo(f"What the camera sees: {self._picture}")
 
-    def _ask(self, question: SetupState) -> None:
+    def _ask(self, question: SetupState, marks: list[SetupState]) -> None:
         self._tell(question["text"])
         if question["corners"]:
             width, height = question["frame_size"]
             corners = " ".join(f"{x * width:.0f},{y * height:.0f}" for x, y in question["corners"])
             self._tell(f"  See {self._picture} ({width}×{height}). In pixels: {corners}. You may type others.")
+        for tap, mark in zip(question["taps"], marks, strict=False):
+            x, y = mark["x"] * question["frame_size"][0], mark["y"] * question["frame_size"][1]
+            self._tell(f"  {tap}: at pixel {x:.0f},{y:.0f}" + (f", on square {mark['label']}" if mark["label"] else ""))
         choices = [
             choice["value"] + ("" if choice["label"].lower() == choice["value"] else f" ({choice['label'].lower()})")
             for choice in question["choices"]
@@ -137,17 +141,21 @@ class SetupTerminal:
             if not line:
                 raise BadInputError("Setup got no answer. Run it in a terminal, or add --yes.")
             try:
-                self._answer(question, line.strip().lower())
+                self._answer(question, marks, line.strip().lower())
                 return
             except BadInputError as error:
                 self._tell(f"  {error}")
 
-    def _answer(self, question: SetupState, typed: str) -> None:
+    def _answer(self, question: SetupState, marks: list[SetupState], typed: str) -> None:
         if question["corners"] and typed[:1].isdigit():
             width, height = question["frame_size"]
-            points = _parse_points(typed) if len(question["corners"]) == 1 else _parse_corners(typed)
+            points = _parse_corners(typed)
             self._runner.answer(question["id"], "corners", [(x / width, y / height) for x, y in points])
             return
+        if question["taps"] and len(points := _parse_points(typed)) == 1:
+            width, height = question["frame_size"]
+            gaps = [math.dist(points[0], (mark["x"] * width, mark["y"] * height)) for mark in marks]
+            typed = question["taps"][gaps.index(min(gaps))]
         values = [choice["value"] for choice in question["choices"]]
         begun = [value for value in values if value.startswith(typed) and not typed.isdigit()]
         self._runner.answer(question["id"], begun[0] if begun else typed)

@@ -8,7 +8,7 @@ from glueckhaus_cam.devices.buttons import Press
 from glueckhaus_cam.devices.devices import Devices
 from glueckhaus_cam.devices.lights import DEFAULT_MAP
 from glueckhaus_cam.rules.board import SQUARES
-from glueckhaus_cam.setup.dialogue import Dialogue
+from glueckhaus_cam.setup.dialogue import Dialogue, Status
 from glueckhaus_cam.setup.problems import Problem
 from glueckhaus_cam.speech.setup_phrases import Phrase
 from glueckhaus_cam.speech.sounds import Sound
@@ -17,31 +17,22 @@ GLOW_SECONDS = 0.2  # For each square, when nobody is asked.
 BUTTON_SECONDS = 20.0  # After the last press, before the other buttons are given up.
 TURN_SECONDS = 0.1
 
-UNHEARD = Problem("speaker", "The speaker was not heard. Plug it in, turn it up, then run: glueckhaus-cam doctor")
+UNHEARD = Problem("speaker", "The speaker was not heard. Plug it in, turn it up, and test it again.")
 
 
-def check_devices(devices: Devices, dialogue: Dialogue, leds: Mapping[int, int], guided: bool) -> Mapping[int, int]:
+def check_lights(devices: Devices, dialogue: Dialogue, leds: Mapping[int, int], guided: bool) -> Mapping[int, int]:
     """Returns each square's LED, which is `leds` unless someone has said otherwise."""
     try:
         if guided:
-            leds = _map_lights(devices, dialogue) or leds
-        else:
-            _show_lights(devices, dialogue, leds)
-    finally:
-        devices.lights.light_led(None)
-    if guided:
-        _test_buttons(devices, dialogue)
-        _test_speaker(devices, dialogue)
-    dialogue.report(Problem(part, text) for part, text in devices.problems().items())
-    return leds
-
-
-def _show_lights(devices: Devices, dialogue: Dialogue, leds: Mapping[int, int]) -> None:
-    if devices.lights.led_count:
+            return _map_lights(devices, dialogue) or leds
         dialogue.step("lights", "Each square lights in turn, from 2 to 12.")
         for _, led in sorted((leds or DEFAULT_MAP).items()):
             devices.lights.light_led(led)
             dialogue.rest(GLOW_SECONDS)
+        dialogue.judge(Status.SKIPPED)
+        return leds
+    finally:
+        devices.lights.light_led(None)
 
 
 def _map_lights(devices: Devices, dialogue: Dialogue) -> dict[int, int]:
@@ -56,6 +47,7 @@ def _map_lights(devices: Devices, dialogue: Dialogue) -> dict[int, int]:
             dialogue.say(Phrase.WHICH_SQUARE)
         choice = dialogue.ask(Phrase.WHICH_SQUARE.value, _light_choices(leds, led)).choice
         if choice == "skip":
+            dialogue.judge(Status.SKIPPED)
             return {}
         if choice == "back":
             led -= 1
@@ -64,7 +56,7 @@ def _map_lights(devices: Devices, dialogue: Dialogue) -> dict[int, int]:
         if choice != "none":
             leds[int(choice)] = led
         led += 1
-    if count and (dark := [str(square) for square in SQUARES if square not in leds]):
+    if dark := [str(square) for square in SQUARES if square not in leds]:
         text = f"No light was seen on {', '.join(dark)}. Check the wires, and that each LED is the right way round."
         dialogue.report([Problem("unlit", text)])
     return leds
@@ -80,8 +72,10 @@ def _light_choices(leds: Mapping[int, int], led: int) -> dict[str, str]:
     return choices | ({"back": "Back"} if led else {}) | {"skip": "Keep the lights as they were"}
 
 
-def _test_buttons(devices: Devices, dialogue: Dialogue) -> None:
-    if not devices.buttons.count or devices.buttons.problem:
+def check_buttons(devices: Devices, dialogue: Dialogue) -> None:
+    dialogue.step("buttons", Phrase.PRESS_BUTTONS.value)
+    if devices.buttons.problem:
+        dialogue.report([Problem("buttons", devices.buttons.problem)])
         return
     presses: queue.SimpleQueue[Press] = queue.SimpleQueue()
     owner = devices.buttons.listen(presses.put)  # Or each press would undo a roll or pause the game.
@@ -114,7 +108,7 @@ def _listed(buttons: set[int]) -> str:
     return " and ".join(map(str, sorted(buttons)))
 
 
-def _test_speaker(devices: Devices, dialogue: Dialogue) -> None:
+def check_speaker(devices: Devices, dialogue: Dialogue) -> None:
     dialogue.step("speaker", "The table is speaking.")
     choice = "again"
     while choice == "again":
@@ -122,3 +116,4 @@ def _test_speaker(devices: Devices, dialogue: Dialogue) -> None:
         choice = dialogue.ask("Did you hear it?", {"yes": "Yes", "no": "No", "again": "Say it again"}).choice
     if choice == "no":
         dialogue.report([UNHEARD])
+        dialogue.judge(Status.FAILED)

@@ -3,8 +3,10 @@
 import dataclasses
 import itertools
 import threading
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Any
 
 from glueckhaus_cam.devices.speaker import Speaker
@@ -22,8 +24,9 @@ STEPS = {
     "lights": "Map the lights",
     "buttons": "Test the buttons",
     "speaker": "Test the speaker",
-    "board": "Learn the board, if it is in view",
+    "board": "Learn the board",
 }
+OPTIONAL_STEPS = ("lights", "buttons", "speaker", "board")  # A table plays without them, so each can be skipped.
 ANSWER_SECONDS = 300.0  # With no answer by then, setup stops, so that the table can use the camera again.
 SPEECH_SECONDS = 8.0  # The longest wait for one phrase to end before the next.
 LEAST_TRAY_SPAN = 0.1  # Of the picture's width and height.
@@ -33,13 +36,33 @@ class StoppedError(Exception):
     """Setup was cancelled, or nobody answered."""
 
 
+class Status(StrEnum):
+    WAITING = "waiting"
+    ACTIVE = "active"
+    DONE = "done"
+    TROUBLED = "troubled"  # It ran to its end, but found a problem.
+    FAILED = "failed"
+    SKIPPED = "skipped"
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A ring on the live view, around a coin or where one is missing. Its place is in fractions of the picture."""
+
+    x: float
+    y: float
+    label: str = ""
+    missing: bool = False
+
+
 @dataclass(frozen=True)
 class SetupQuestion:
     id: int
     text: str
     choices: Mapping[str, str]  # Each value with its label. The first is the usual one.
-    corners: Corners | None = None  # As fractions of the picture's width and height. One alone is a place to tap.
+    corners: Corners | None = None  # As fractions of the picture's width and height.
     frame_size: tuple[int, int] | None = None
+    taps: tuple[str, ...] = ()  # The answer that a tap on each of the marks gives.
 
 
 @dataclass(frozen=True)
@@ -49,19 +72,24 @@ class Reply:
 
 
 class Dialogue:
-    """One run of setup. Its steps call from one thread; `state`, `answer` and `stop` are for any."""
+    """One run of setup. Its steps call from one thread; `state`, `answer`, `skip` and `stop` are for any."""
 
     _question_ids = itertools.count(1)  # Across runs, so that a late answer never fits a new question.
 
-    def __init__(self, speaker: Speaker, on_change: Callable[[SetupState], None], running: bool = True) -> None:
+    def __init__(self, speaker: Speaker, on_change: Callable[[SetupState], None], steps: Iterable[str] = STEPS) -> None:
+        """With no steps, it stands for a setup that has not run."""
         self.stopped = threading.Event()
-        self.running = running
         self.problems: list[Problem] = []
         self._speaker = speaker
         self._on_change = on_change
         self._changed = threading.Condition()
-        self._position = 0.0  # In steps.
+        self._statuses = dict.fromkeys(steps, Status.WAITING)
+        self.running = bool(self._statuses)
+        self._step: str | None = None  # The one under way.
+        self._skipping = False
+        self._progress = 0.0
         self._text = ""
+        self._marks: tuple[Mark, ...] = ()
         self._question: SetupQuestion | None = None
         self._reply: Reply | None = None
         self._ok: bool | None = None
@@ -71,12 +99,14 @@ class Dialogue:
         with self._changed:
             return {
                 "running": self.running,
-                "progress": round(self._position / len(STEPS), 2),
+                "progress": round(self._progress, 2),
                 "text": self._text,
                 "steps": [
-                    {"name": name, "title": title, "status": self._status(index)}
-                    for index, (name, title) in enumerate(STEPS.items())
+                    {"name": name, "title": STEPS[name], "status": Status.ACTIVE if name == self._step else status}
+                    for name, status in self._statuses.items()
                 ],
+                "skippable": self._step if self._step in OPTIONAL_STEPS and len(self._statuses) > 1 else None,
+                "marks": [dataclasses.asdict(mark) for mark in self._marks],
                 "question": self._question and _question_state(self._question),
                 "problems": [{"name": each.name, "text": each.text, "fatal": each.fatal} for each in self.problems],
                 "ok": self._ok,
@@ -89,25 +119,57 @@ class Dialogue:
             question = self._question
             if question is None or question.id != question_id:
                 return
-            if not isinstance(choice, str) or choice not in question.choices:
+            if not isinstance(choice, str) or choice not in (*question.choices, *question.taps):
                 raise BadInputError(f"That is not one of the answers. Choose from: {', '.join(question.choices)}.")
-            moved = question.corners
-            if moved and corners is not None:
-                moved = _checked_point(corners) if len(moved) == 1 else checked_corners(corners)
+            moved = checked_corners(corners) if question.corners and corners is not None else question.corners
             self._question, self._reply = None, Reply(choice, moved)
             self._changed.notify_all()
 
     def stop(self) -> None:
         with self._changed:
+            self._skipping = False
             self.stopped.set()
             self._changed.notify_all()
 
-    def step(self, name: str, text: str, done: float = 0.0) -> None:
-        """Show which step is under way, and what share of it is done."""
-        self.rest(0.0)
+    def skip(self, name: object) -> None:
+        """Stop this one step, if it is still under way."""
         with self._changed:
-            self._position, self._text = list(STEPS).index(name) + done, text
+            if name == self._step and name in OPTIONAL_STEPS and not self.stopped.is_set():
+                self.stop()
+                self._skipping = True
+
+    @contextmanager
+    def optional(self) -> Iterator[None]:
+        """Around a step that may be skipped. Setup then goes on with the next."""
+        try:
+            yield
+            with self._changed:
+                self.rest(0.0)
+                self._end_step()
+        except StoppedError:
+            with self._changed:
+                if not self._skipping:
+                    raise
+                self._skipping = False
+                self.stopped.clear()
+                self.judge(Status.SKIPPED)
+                self._end_step()
+
+    def step(self, name: str, text: str, done: float = 0.0, marks: Iterable[Mark] = ()) -> None:
+        """Show which step is under way, and what share of it is done."""
+        with self._changed:
+            self.rest(0.0)
+            if name != self._step:
+                self._end_step()
+            self._step, self._text, self._marks = name, text, tuple(marks)
+            self._progress = (list(self._statuses).index(name) + done) / len(self._statuses)
         self._on_change(self.state())
+
+    def judge(self, status: Status) -> None:
+        """Say how the step under way has gone. Otherwise it counts as done."""
+        with self._changed:
+            if self._step and self._statuses[self._step] is not Status.FAILED:
+                self._statuses[self._step] = status
 
     def say(self, *phrases: Phrase) -> None:
         self._speaker.say(phrases)
@@ -126,9 +188,19 @@ class Dialogue:
             if problem not in self.problems:
                 with self._changed:
                     self.problems = [*(old for old in self.problems if old.name != problem.name), problem]
+                    self.judge(Status.FAILED if problem.fatal else Status.TROUBLED)
                 self._on_change(self.state())
                 if problem.phrase and not problem.fatal:
                     self.say_in_full(problem.phrase)
+
+    def report_devices(self, problems: Iterable[Problem]) -> None:
+        """What the devices themselves find wrong. It counts against the step of the same name alone."""
+        with self._changed:
+            self._end_step()
+            for problem in problems:
+                if problem.name in self._statuses:
+                    self._statuses[problem.name] = Status.FAILED
+                self.problems = [*(old for old in self.problems if old.name != problem.name), problem]
 
     def ask(self, text: str, choices: Mapping[str, str], **about: Any) -> Reply:
         with self._changed:
@@ -142,17 +214,20 @@ class Dialogue:
             raise StoppedError
         return reply
 
-    def finish(self, text: str, die_px: float | None) -> None:
-        """With a die size, setup has succeeded."""
+    def finish(self, text: str, ok: bool, die_px: float | None) -> None:
         with self._changed:
-            self.running, self._text, self._ok, self._die_px = False, text, die_px is not None, die_px
-            self._position = len(STEPS) if self._ok else self._position
+            if not ok:
+                self.judge(Status.FAILED if self.problems and not self.stopped.is_set() else Status.SKIPPED)
+            self._end_step()
+            self._statuses |= {name: Status.SKIPPED for name, old in self._statuses.items() if old is Status.WAITING}
+            self.running, self._text, self._ok, self._die_px = False, text, ok, die_px
+            self._progress = 1.0 if ok else self._progress
         self._on_change(self.state())
 
-    def _status(self, index: int) -> str:
-        if index == int(self._position) and self.running:
-            return "active"
-        return "done" if index < int(self._position) else "waiting"
+    def _end_step(self) -> None:
+        if self._step and self._statuses[self._step] is Status.WAITING:
+            self.judge(Status.DONE)
+        self._step, self._marks = None, ()
 
 
 def _question_state(question: SetupQuestion) -> SetupState:
@@ -168,12 +243,6 @@ def checked_corners(corners: Any) -> Corners:
     spans = [max(values) - min(values) for values in zip(*points, strict=True)]
     if not is_region(points) or min(spans) < LEAST_TRAY_SPAN:
         raise BadInputError("These corners do not outline a tray. Give them in order around its rim.")
-    return points
-
-
-def _checked_point(corners: Any) -> Corners:
-    if len(points := _points(corners)) != 1:
-        raise BadInputError("A square needs one point inside the picture. Give it again.")
     return points
 
 

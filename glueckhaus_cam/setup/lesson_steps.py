@@ -16,7 +16,7 @@ MOST_SECONDS = 110.0  # With the words before it and the last lesson, it stays w
 ASK_SECONDS = 10.0  # Before asking again.
 NEEDED, WANTED = 2, 3  # Lessons of a face. The reader relies on two; a third is taken if there is time.
 MOST_SILENT = 2  # Requests in a row on which no die moved. Then nobody is there, or nobody wants to.
-MOST_REFUSED = 2  # For one face.
+MOST_REFUSED = 2  # In a row. Then that face is left out.
 FACES = tuple(LAY_FACE)
 
 
@@ -58,13 +58,13 @@ class LessonSteps:
         """Returns the number of lessons taken."""
         taken = refused = 0
         words: tuple[Phrase, ...] = (LAY_FACE[face],)
-        afresh = True
+        afresh, why = True, ""
         while refused < MOST_REFUSED and self._silent < MOST_SILENT and (left := self._ends - self._clock()) > 0:
             behind = left < MOST_SECONDS * (len(FACES) - done - NEEDED / WANTED) / len(FACES)
             if afresh and taken >= (NEEDED if behind else WANTED):
                 break
             shown = f"Lay both dice with {face} up, apart and in new places. (Face {done + 1} of 6, lesson {taken + 1})"
-            self._dialogue.step("dice", shown, done=(done + taken / WANTED) / len(FACES))
+            self._dialogue.step("dice", why + shown, done=(done + taken / WANTED) / len(FACES))
             self._dialogue.say(*words)
             lesson = self._perform(AwaitLesson(tray, face, die_px, min(left, ASK_SECONDS), afresh)).lesson
             self._silent, afresh = 0 if lesson else self._silent + 1, bool(lesson and not lesson.refused)
@@ -72,9 +72,9 @@ class LessonSteps:
                 words = (LAY_FACE[face], Phrase.MOVE_DICE)
             elif lesson.refused:
                 refused, self._refusal = refused + 1, f"{lesson.refused} "
-                words = (Phrase.NOT_LEARNT, LAY_FACE[face])
+                words, why = (Phrase.NOT_LEARNT, LAY_FACE[face]), f"{Phrase.NOT_LEARNT} {self._refusal}"
             else:
-                taken, words = taken + 1, (Phrase.MOVE_DICE,)
+                taken, refused, words, why = taken + 1, 0, (Phrase.MOVE_DICE,), ""
                 self._dialogue.report(Problem("old-lessons", note) for note in lesson.notes)
         return taken
 

@@ -48,30 +48,29 @@ NO_DICE = Problem(
     "no-dice", "No dice were seen at rest. Throw dice with clear pips into the tray.", Phrase.NO_DICE, fatal=True
 )
 BOARD_CUT_OFF = Problem(
-    "board",
-    "Some squares are out of view, so the coins are not watched. Raise the camera, or move the board towards it.",
-    Phrase.BOARD_CUT_OFF,
+    "board", "Some squares are out of view. Raise the camera, or move the board towards it.", Phrase.BOARD_CUT_OFF
 )
 LIGHTS_ELSEWHERE = Problem(
-    "board",
-    "The lights do not show which square is which, so the coins are not watched. "
-    "Run setup on a phone, and tap the squares.",
-    Phrase.NO_BOARD,
+    "board", "The lights do not show which square is which. Run setup on a phone, and tap the squares."
+)
+NO_BOARD = Problem("no-board", "The board was not learnt, so the coins are not watched.", Phrase.NO_BOARD)
+BOARD_KEPT = Problem(
+    "no-board", "The board from before is kept, and is watched whenever it is in view.", Phrase.BOARD_KEPT
 )
 
 
-def coins_missing(seen: int, wanted: int) -> Problem:
+def coins_missing(count: str) -> Problem:
     text = (
-        f"The camera saw {seen} of {wanted} coins, so the coins are not watched. Start with a bare board, "
-        "keep it still, and use coins that stand out from it. If a square is out of view, raise the camera."
+        f"{count} A coin is missed if it lay there before the board was cleared, if it looks like the board, "
+        "or if its square is out of view."
     )
-    return Problem("board", text, Phrase.NO_BOARD)
+    return Problem("board", text)
 
 
 def small_coins(coin_px: float) -> Problem:
-    outcome = "so they are not watched" if coin_px < SMALLEST_COIN_PX else "so some may be missed"
+    outcome = "They cannot be watched." if coin_px < SMALLEST_COIN_PX else "Some may be missed."
     text = (
-        f"The coins are {coin_px:.0f} pixels wide and {GOOD_COIN_PX} are needed, {outcome}. "
+        f"The coins are {coin_px:.0f} pixels wide, and {GOOD_COIN_PX} are needed. {outcome} "
         "Lower the camera, use larger coins, or choose a camera profile for the board."
     )
     return Problem("small-coins", text, Phrase.SMALL_COINS)

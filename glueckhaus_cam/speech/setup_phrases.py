@@ -45,6 +45,7 @@ class Phrase(Lines):
     BOARD_CUT_OFF = "I cannot see every square. Raise the camera, or move the board."
     SMALL_COINS = "The coins look too small. Lower the camera."
     NO_BOARD = "I could not learn the board, so I will not watch the coins."
+    BOARD_KEPT = "I will keep the board that I know."
     NO_CAMERA = "The camera is not working. Check its cable."
 
 

@@ -29,6 +29,16 @@ def camera_blueprint(runner: SetupRunner, live_view: LiveView | None) -> Bluepri
         runner.start(guided=True)
         return runner.state()
 
+    @pages.post("/api/setup/redo")
+    def redo() -> SetupState:
+        runner.redo(json_body().fields.get("part"))
+        return runner.state()
+
+    @pages.post("/api/setup/skip")
+    def skip() -> SetupState:
+        runner.skip(json_body().fields.get("step"))
+        return runner.state()
+
     @pages.post("/api/setup/answer")
     def answer() -> SetupState:
         fields = json_body().fields

@@ -1,53 +1,144 @@
 import threading
 
+import cv2
 import numpy as np
 import pytest
 
 from benchmarks.board.setups import BoardSetup, is_right
 from glueckhaus_cam.setup import board_steps
-from glueckhaus_cam.setup.board_steps import match_lights
+from glueckhaus_cam.setup.square_names import match_lights
 from glueckhaus_cam.simulation.board_stage import SIZE, BoardStage
 from glueckhaus_cam.speech.setup_phrases import Phrase
+from glueckhaus_cam.vision.coins.square_finder import learn_board
 from glueckhaus_cam.vision.tray.calibration import Calibration
 from tests.camera.helpers import wait_until
 
 
-def test_with_no_screen_the_leds_name_the_squares_and_a_later_setup_keeps_them():
+@pytest.fixture(autouse=True)
+def impatient(monkeypatch):
+    for name in ("CLEAR_SECONDS", "FIRST_COIN_SECONDS", "NEXT_COIN_SECONDS"):
+        monkeypatch.setattr(board_steps, name, 2)
+
+
+@pytest.fixture(scope="module")
+def learnt():
+    """The calibration of a table that watches the board of seed 1."""
+    stage = BoardStage(1)
+    middles = {square: (stage.middle(square).real, stage.middle(square).imag) for square in stage.squares}
+    return Calibration("film", SIZE, 20, board=learn_board(stage.frame(), middles, stage.coin_px))
+
+
+def status(setup):
+    setup.dialogue.finish("", True, None)
+    return setup.dialogue.state()["steps"][-1]["status"]
+
+
+class Guided:
+    """Runs the step on a thread, with somebody at the phone."""
+
+    def __init__(self, setup):
+        self.setup, self.layouts = setup, []
+        self.thread = threading.Thread(target=lambda: self.layouts.append(setup.run(guided=True)), daemon=True)
+        self.thread.start()
+
+    def question(self):
+        return wait_until(lambda: self.setup.dialogue.state()["question"], 120)
+
+    def answer(self, *choices):
+        for choice in choices:
+            self.setup.dialogue.answer(self.question()["id"], choice)
+
+    def tap(self, *squares):
+        for square in squares:
+            taps, middle = self.question()["taps"], self.setup.stage.middle(square)
+            gaps = [abs(complex(mark["x"] * SIZE[0], mark["y"] * SIZE[1]) - middle) for mark in self.marks()]
+            self.answer(taps[gaps.index(min(gaps))])
+
+    def marks(self):
+        return self.setup.dialogue.state()["marks"]
+
+    def layout(self):
+        self.thread.join()
+        return self.layouts[0]
+
+
+@pytest.mark.parametrize("coin_die_widths", [0.75, 1.3, 2.6])
+def test_with_no_screen_the_leds_name_the_squares_of_coins_that_are_all_laid_at_once(coin_die_widths):
     setup = BoardSetup(stage := BoardStage(1))
-    layout = setup.run()
-    assert is_right(layout, stage)
-    assert (setup.dialogue.problems, setup.lights.led) == ([], None)
-    again = BoardSetup(stage, Calibration("film", SIZE, 20, board=layout))
-    assert (again.run(), again.speaker.said) == (layout, [])
+    assert is_right(setup.run(coin_die_widths=coin_die_widths), stage)
+    assert (setup.dialogue.problems, setup.lights.led, status(setup)) == ([], None, "done")
 
 
-def test_with_no_leds_the_squares_are_tapped():
-    setup, layouts = BoardSetup(stage := BoardStage(2)), []
+@pytest.mark.parametrize("coin_px", [20, 26, 33])
+def test_a_later_setup_finds_the_board_again_from_another_height(learnt, coin_px):
+    stage = BoardStage(1)
+    stage.put(7)
+    film, zoom = stage.frame, cv2.getRotationMatrix2D((1150, 360), 5, coin_px / 26)
+    stage.frame = lambda: cv2.warpAffine(film(), zoom, SIZE, borderMode=cv2.BORDER_REPLICATE)
+    setup = BoardSetup(stage, learnt)
+    assert (setup.run(), setup.speaker.said, status(setup)) == (learnt.board, [], "done")
+
+
+def test_a_covered_board_is_kept_and_nobody_is_told_that_it_is_seen(learnt):
+    stage = BoardStage(1)
+    stage.frame = lambda: np.full((*SIZE[::-1], 3), 120, np.uint8)
+    setup = BoardSetup(stage, learnt)
+    assert (setup.run(), setup.speaker.said, status(setup)) == (learnt.board, [(Phrase.BOARD_KEPT,)], "failed")
+
+
+def test_a_stray_tap_sends_no_other_tap_astray_and_nothing_is_taken_unconfirmed():
+    setup = BoardSetup(stage := BoardStage(2))
     setup.lights.led_count = 0
-    thread = threading.Thread(target=lambda: layouts.append(setup.run(guided=True)))
-    thread.start()
-    taps = [(stage.middle(square) + 12j) for square in (3, *sorted(stage.squares))]
-    answers = [("corners", [(tap.real / SIZE[0], tap.imag / SIZE[1])]) for tap in taps]
-    for answer in (("learn",), ("done",), answers[0], ("back",), *answers[1:]):
-        setup.dialogue.answer(wait_until(lambda: setup.dialogue.state()["question"])["id"], *answer)
-    thread.join()
-    assert is_right(layouts[0], stage)
+    phone = Guided(setup)
+    phone.answer("learn", "done")
+    phone.tap(3)
+    phone.answer("back")
+    phone.tap(9, 3, 5, 6, 7, 8, 9, 10, 12, 11)  # The first is a slip, and the last two are swapped.
+    assert phone.question()["text"] == "Tap the coin on square 2."
+    phone.tap(2)
+    assert phone.question()["choices"][0]["value"] == "yes"
+    assert sorted(int(mark["label"]) for mark in phone.marks()) == sorted(stage.squares)
+    phone.tap(12, 11, 12)
+    phone.answer("yes")
+    assert is_right(phone.layout(), stage)
 
 
-@pytest.mark.parametrize(("in_view", "said"), [(0, []), (7, [(Phrase.BOARD_CUT_OFF,)])])
-def test_a_board_out_of_view_is_passed_over_and_one_that_is_cut_off_is_named(in_view, said):
+def test_a_missing_coin_is_named_and_can_still_be_laid():
+    setup = BoardSetup(stage := BoardStage(1))
+    setup.forgotten = {9}
+    phone = Guided(setup)
+    phone.answer("learn", "done")
+    assert "9 of 10 coins, and none on 9." in phone.question()["text"]
+    assert [mark["label"] for mark in phone.marks() if mark["missing"]] == ["9"] and len(phone.marks()) == 10
+    setup.forgotten = set()
+    phone.answer("again", "yes")
+    assert is_right(phone.layout(), stage) and setup.dialogue.problems == []
+
+
+def test_a_failed_try_to_learn_the_board_again_keeps_the_old_one(learnt):
+    setup = BoardSetup(BoardStage(1), learnt)
+    setup.forgotten = {9}
+    phone = Guided(setup)
+    phone.answer("learn", "done", "stop")
+    assert (phone.layout(), status(setup)) == (learnt.board, "failed")
+
+
+def test_a_coin_that_lay_on_the_bare_board_leaves_its_square_named_as_missing():
+    stage = BoardStage(1)
+    stage.put(10)
+    setup = BoardSetup(stage)
+    assert setup.run() is None
+    assert "none on 10. A coin is missed if it lay there before" in setup.dialogue.problems[0].text
+
+
+@pytest.mark.parametrize(
+    ("in_view", "said", "outcome"), [(0, [], "skipped"), (7, [(Phrase.BOARD_CUT_OFF,), (Phrase.NO_BOARD,)], "failed")]
+)
+def test_a_board_out_of_view_is_passed_over_and_one_that_is_cut_off_is_named(in_view, said, outcome):
     stage = BoardStage(1)
     stage.leds = dict(list(stage.leds.items())[:in_view])
     setup = BoardSetup(stage)
-    assert (setup.run(), setup.speaker.said) == (None, said)
-
-
-def test_a_square_with_no_coin_leaves_the_board_unwatched(monkeypatch):
-    monkeypatch.setattr(board_steps, "COINS_SECONDS", 2)
-    setup = BoardSetup(BoardStage(1))
-    setup.forgotten = {9}
-    assert setup.run() is None
-    assert "9 of 10 coins" in setup.dialogue.problems[0].text
+    assert (setup.run(), setup.speaker.said, status(setup)) == (None, said, outcome)
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -68,4 +159,4 @@ def test_leds_in_a_corner_name_their_own_squares_and_leds_on_a_frame_name_none(s
         }
     )
     assert match_lights(corner, [*coins.values(), (900, 900)]) == coins
-    assert match_lights(frame, list(coins.values())) is None
+    assert len(match_lights(frame, list(coins.values()))) < len(coins)

@@ -57,6 +57,7 @@ def test_a_face_that_is_refused_twice_is_left_out_and_staff_are_told_why(tmp_pat
     faces, _, dialogue = asked_for(tmp_path, 2, LessonOutcome("Too many dice."))
     assert faces == sorted([1, 2, 3, 4, 5, 6] * 2)
     assert "1, 2, 3, 4, 5, 6. Too many dice." in dialogue.problems[0].text
+    assert dialogue.state()["text"].startswith("I could not learn that. Too many dice. Lay both dice with 6 up")
 
 
 def test_dice_are_learnt_only_once_both_have_been_laid_anew(tmp_path):
@@ -71,7 +72,9 @@ def test_dice_are_learnt_only_once_both_have_been_laid_anew(tmp_path):
     assert outcome(frame // 2 for frame in stage.hold(1)) is None
     stage.lay(0, 5)
     assert outcome(stage.hold(1)) is None
-    assert outcome(itertools.chain(stage.reach(take=[0, 1]), stage.hold(1))).refused
+    assert outcome(itertools.chain(stage.reach(take=[0, 1]), stage.hold(1))) is None
+    film = stage.hold(9)
+    assert outcome(film).refused and len(list(film)) > 7 * stage.fps
     assert known_faces(tmp_path) == []
     stage.lay(0, 5), stage.lay(1, 5)
     assert outcome(stage.hold(1)) == LessonOutcome()

@@ -1,4 +1,6 @@
+import dataclasses
 import json
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -12,7 +14,7 @@ from glueckhaus_cam.setup import device_steps, dialogue
 from glueckhaus_cam.setup.dialogue import checked_corners
 from glueckhaus_cam.setup.runner import NOT_SET_UP, SetupRunner
 from glueckhaus_cam.speech.setup_phrases import Phrase
-from glueckhaus_cam.vision.tray.calibration import Calibration, load_calibration, save_calibration
+from glueckhaus_cam.vision.tray.calibration import Calibration, load_calibration, read_calibration, save_calibration
 from glueckhaus_cam.vision.tray.region import is_region
 from tests.setup.helpers import FilmCamera, Volunteer, throws
 from tests.vision.tray.test_calibration import ANY_JSON
@@ -94,10 +96,79 @@ def test_dead_lights_buttons_and_speaker_are_named_but_do_not_fail_setup(start, 
     assert "No light was seen on 2." in volunteer.end()["problems"][0]["text"]
 
 
+def statuses(volunteer):
+    return {step["name"]: step["status"] for step in volunteer.end()["steps"]}
+
+
+def test_a_step_turns_green_only_if_it_was_done_and_any_but_the_trays_can_be_skipped_alone(start, tmp_path):
+    volunteer = start((2, 5))
+    volunteer.question()
+    volunteer.runner.skip("tray")
+    volunteer.answer("corners", "yes", "9")
+    volunteer.question()
+    volunteer.runner.skip("lights")
+    volunteer.press(1)
+    volunteer.runner.skip("lights")  # A second tap, which comes late.
+    volunteer.press(2, 3)
+    volunteer.answer("no")
+    done = dict.fromkeys(("tray", "focus", "dice", "buttons"), "done")
+    assert statuses(volunteer) == done | {"lights": "skipped", "speaker": "failed"}
+    assert load_calibration(tmp_path)[0].lights == OLD.lights
+
+
+def test_lights_and_buttons_that_are_not_fitted_are_never_asked_about(tmp_path):
+    volunteer = Volunteer(FilmCamera(throws((2, 5))), tmp_path)
+    volunteer.devices.lights.led_count = volunteer.devices.buttons.count = 0
+    volunteer.runner.start(guided=True)
+    volunteer.answer("corners", "yes", "yes")
+    assert (statuses(volunteer), volunteer.problems()) == (
+        dict.fromkeys(("tray", "focus", "dice", "speaker"), "done"),
+        {},
+    )
+    assert [part["title"] for part in volunteer.runner.state()["parts"]] == ["Tray and dice", "Speaker"]
+
+
+WATCHING = read_calibration(Path(__file__).parents[1] / "samples" / "calibration-2.json")
+
+
+def test_a_setup_from_a_video_with_a_smaller_picture_keeps_the_board(tmp_path):
+    volunteer = Volunteer(FilmCamera(throws((2, 5)), WATCHING), tmp_path)
+    volunteer.runner.start(guided=False)
+    assert volunteer.end()["ok"]
+    stored, damage = load_calibration(tmp_path)
+    assert (stored.board, damage) == (WATCHING.board, None) and stored.frame_size < WATCHING.frame_size
+
+
+@pytest.mark.parametrize(
+    ("part", "answers", "change"),
+    [
+        ("lights", [*BACKWARDS, "none"], {"lights": {int(square): led for led, square in enumerate(BACKWARDS)}}),
+        ("speaker", ["yes"], {}),
+        ("forget-board", ["no"], {}),
+        ("forget-board", ["yes"], {"board": None}),
+    ],
+)
+def test_one_part_is_redone_or_stopped_and_the_others_stay(tmp_path, part, answers, change):
+    save_calibration(tmp_path, WATCHING)
+    volunteer = Volunteer(camera := FilmCamera([], WATCHING), tmp_path)
+    camera.source = Source.parse("picamera")
+    volunteer.runner.redo(part)
+    volunteer.answer(*answers)
+    volunteer.end()
+    assert load_calibration(tmp_path)[0] == camera.calibration == dataclasses.replace(WATCHING, **change)
+
+
+@pytest.mark.parametrize("part", ["lights", "nothing", None, []])
+def test_no_part_can_be_done_alone_before_the_first_setup(tmp_path, part):
+    with pytest.raises(BadInputError, match="whole table"):
+        Volunteer(FilmCamera([]), tmp_path).runner.redo(part)
+
+
 def test_two_rejected_readings_keep_the_last_good_calibration(start, tmp_path):
     volunteer = start((3, 4), (6, 6))
     volunteer.answer("corners", "no", "no")
     assert volunteer.problems() == {"misread": True}
+    assert (statuses(volunteer)["dice"], statuses(volunteer)["lights"]) == ("failed", "skipped")
     assert load_calibration(tmp_path)[0] == volunteer.camera.calibration == OLD
 
 

@@ -19,7 +19,7 @@ from tests.web.test_browser import SteadyCapture, press
 SAMPLES = Path(__file__).parents[1] / "samples"
 
 
-def test_staff_see_the_taught_faces_and_a_note_and_forget_all_with_one_tap(tmp_path, visit):
+def test_staff_see_the_taught_faces_and_a_note_and_are_asked_before_all_is_forgotten(tmp_path, visit):
     shutil.copy(SAMPLES / "lessons-1.npz", tmp_path / LESSONS_NAME)
     shutil.copy(SAMPLES / "lessons-from-log-1.json", tmp_path / RECORD_NAME)
     with open_fair(tmp_path, SteadyCapture()) as fair, serving(fair.app) as url:
@@ -34,6 +34,9 @@ def test_staff_see_the_taught_faces_and_a_note_and_forget_all_with_one_tap(tmp_p
         assert_accessible(page)
         press(page, "Clear these notes")
         expect(page.locator("#lesson-notes")).to_be_hidden()
+        press(page, "Forget them")  # With no answer, the question is dismissed.
+        assert page.request.get(f"{url}/staff/api/lessons").json()["faces"]
+        page.on("dialog", lambda dialog: dialog.accept())
         press(page, "Forget them")
         expect(page.locator("#no-lessons")).to_be_visible()
         assert not (tmp_path / LESSONS_NAME).exists()

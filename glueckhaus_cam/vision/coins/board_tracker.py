@@ -1,7 +1,8 @@
-"""Cuts the board out of each frame so that it lies exactly on its bare picture, even after a bump."""
+"""Cuts the board out of each frame so that it lies exactly on its bare picture, even after the camera has moved."""
 
+import functools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import cv2
 import numpy as np
@@ -19,9 +20,12 @@ JPEG_QUALITY = 92
 BLANK = 96  # The grey that replaces whatever lies around the board.
 FEATURES = 80  # Corners in the paint by which the board is followed.
 LEAST_AGREEING = 0.3  # The share of them that must agree on its place. Arms and coins hide the rest.
+LEAST_AGREEING_ANEW = 0.55  # The same after a search, which can hit on another board with the same grid.
 AGREEMENT_PX = 1.0
 LEAST_MOVE_PX = 0.5  # The network is taught to overlook less.
-MOST_SCALE_CHANGE = 0.15  # With more, the coins are no longer the size that setup learned.
+ZOOMS = (1.0, 0.8, 1.25, 0.65, 1.5)  # Sizes at which a lost board is looked for: the stand may be higher or lower.
+MOST_SKEW = 1.25  # Of the board's longest stretch to its shortest. With more, its coins are no longer round.
+LEAST_COIN_PX = 12  # In the frame. Smaller coins would be missed.
 SEARCH_SECONDS = 2.0  # Between searches of the whole frame for a board that is lost.
 
 
@@ -41,7 +45,7 @@ class BoardCutter:
         self._outside = cv2.merge([(self.mask == 0).astype(np.uint8) * BLANK] * 3)
 
     def cut(self, frame: Frame) -> Frame:
-        fine = math.ceil(1 / self.scale / MOST_SHRINK)
+        fine = math.ceil(math.hypot(*self.to_frame[:2, 0]) / MOST_SHRINK)
         half = (1 / fine - 1) / 2
         matrix = self.to_frame @ np.array([[1 / fine, 0, half], [0, 1 / fine, half], [0, 0, 1]])
         size = [side * fine for side in self.size]
@@ -77,13 +81,14 @@ class BoardTracker(BoardCutter):
         if self._features is None:
             return None
         before = self.to_frame
-        move = self._move_in(picture)
+        move = self._move_in(picture, LEAST_AGREEING)
         if move is None and seconds >= self._search_due:
             self._search_due = seconds + SEARCH_SECONDS
-            if (place := self._search(frame)) is not None:
+            for place in self._search(frame):
                 self.to_frame = place
-                move = self._move_in(picture := self.cut(frame))
-        if move is None or not self._is_right_size(self.to_frame @ move):
+                if (move := self._move_in(picture := self.cut(frame), LEAST_AGREEING_ANEW)) is not None:
+                    break
+        if move is None or not _is_plausible(self.to_frame @ move):
             self.to_frame = before
             return None
         if np.abs(cv2.transform(self._features, move[:2]) - self._features).max() < LEAST_MOVE_PX:
@@ -94,29 +99,41 @@ class BoardTracker(BoardCutter):
     def finds(self, frame: Frame) -> bool:
         return self.follow(frame, self.cut(frame), 0.0) is not None
 
-    def _move_in(self, picture: Frame) -> Array | None:
+    def _move_in(self, picture: Frame, least_share: float) -> Array | None:
         """From the bare picture to this one, if the board has moved no more than a coin or so."""
         places, found, _ = cv2.calcOpticalFlowPyrLK(
             self._detail, _detail(picture), self._features, self._features.copy(), winSize=(15, 15), maxLevel=2
         )
         kept = found[:, 0] > 0
-        return _agreed(self._features[kept], places[kept], AGREEMENT_PX, LEAST_AGREEING * len(self._features))
+        return _agreed(self._features[kept], places[kept], AGREEMENT_PX, least_share * len(self._features))
 
-    def _search(self, frame: Frame) -> Array | None:
-        """From the bare picture to the frame, wherever the board lies and however it is turned."""
-        orb = cv2.ORB.create(1500, nlevels=2, edgeThreshold=16)
-        known, looks = orb.detectAndCompute(self._detail, self._inner)
+    def _search(self, frame: Frame) -> Iterator[Array]:
+        """Guesses at the way from the bare picture to the frame, wherever the board lies and however it is turned."""
         whole = _detail(resized(frame, self.scale))
-        seen, seen_looks = orb.detectAndCompute(whole, np.ones_like(whole))
-        if not known or not seen:
-            return None
-        pairs = cv2.BFMatcher(cv2.NORM_HAMMING, crossCheck=True).match(looks, seen_looks)
-        here = np.array([known[pair.queryIdx].pt for pair in pairs])
-        return _agreed(here, np.array([seen[pair.trainIdx].pt for pair in pairs]) / self.scale, 3 / self.scale, 0)
+        seen, seen_looks = _keypoints(whole, np.ones_like(whole))
+        for known, looks in self._known_at_each_zoom:
+            if len(known) and len(seen):
+                pairs = cv2.BFMatcher(cv2.NORM_HAMMING, crossCheck=True).match(looks, seen_looks)
+                here, there = known[[pair.queryIdx for pair in pairs]], seen[[pair.trainIdx for pair in pairs]]
+                place = _agreed(here, there / self.scale, 3 / self.scale, 0)
+                if place is not None and _is_plausible(place):
+                    yield place
 
-    def _is_right_size(self, to_frame: Array) -> bool:
-        stretches = np.linalg.svd(to_frame[:2, :2], compute_uv=False) * self.scale
-        return bool(np.abs(stretches - 1).max() <= MOST_SCALE_CHANGE)
+    @functools.cached_property
+    def _known_at_each_zoom(self) -> list[tuple[Array, Array]]:
+        found = (_keypoints(_detail(resized(self.bare, zoom)), resized(self._inner, zoom)) for zoom in ZOOMS)
+        return [(places / zoom, looks) for zoom, (places, looks) in zip(ZOOMS, found, strict=True)]
+
+
+def _keypoints(detail: Frame, mask: Frame) -> tuple[Array, Array]:
+    """The places and the looks of corners in the paint."""
+    points, looks = cv2.ORB.create(1500, nlevels=2, edgeThreshold=16).detectAndCompute(detail, mask)
+    return np.array([point.pt for point in points]), np.asarray(looks)
+
+
+def _is_plausible(to_frame: Array) -> bool:
+    longest, shortest = np.linalg.svd(to_frame[:2, :2], compute_uv=False).tolist()
+    return bool(shortest * COIN_PX >= LEAST_COIN_PX and longest <= MOST_SKEW * shortest)
 
 
 def _agreed(here: Array, there: Array, tolerance: float, least: float) -> Array | None:

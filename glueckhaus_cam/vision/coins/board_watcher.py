@@ -8,6 +8,7 @@ import numpy as np
 
 from glueckhaus_cam.vision.coins.board_tracker import MARGIN_PX, BoardTracker
 from glueckhaus_cam.vision.coins.finder import Coin, CoinFinder
+from glueckhaus_cam.vision.coins.forgotten_coins import ForgottenCoins
 from glueckhaus_cam.vision.coins.layout import BoardLayout, SquareCoins
 from glueckhaus_cam.vision.coins.network import BLACK, COIN_PX
 from glueckhaus_cam.vision.dice.networks import Array, middle_value
@@ -37,6 +38,7 @@ class BoardWatcher:
         self._squares = {
             number: _Square(corners, self._tracker.size) for number, corners in self._tracker.squares.items()
         }
+        self._forgotten = ForgottenCoins(self._tracker.bare, finder)
         self._look_due = -math.inf
 
     @property
@@ -61,18 +63,22 @@ class BoardWatcher:
             for square in self._squares.values():
                 square.lose(seconds)
             return
-        thumbnail, bare, places = _thumbnail(picture), self._bare_lit_like(picture), self.squares
+        thumbnail, light, places = _thumbnail(picture), self._light_on(picture), self.squares
+        bare = np.asarray(
+            cv2.copyTo(cv2.transform(self._tracker.bare, np.diag(light)), self._tracker.mask, picture.copy())
+        )
         for number in numbers:
+            if (taken := self._forgotten.taken(picture, bare, self._squares[number].box)) is not None:
+                bare[taken], self._tracker.bare[taken] = picture[taken], (picture[taken] / light).clip(0, 255)
+                self._squares[number].lose(seconds)  # Its earlier looks were judged against the wrong picture.
             in_view = all(0 <= x <= frame.shape[1] and 0 <= y <= frame.shape[0] for x, y in places[number])
             self._squares[number].note(thumbnail, self._count(number, picture, bare) if in_view else None, seconds)
 
-    def _bare_lit_like(self, picture: Frame) -> Frame:
+    def _light_on(self, picture: Frame) -> Array:
+        """How much brighter each colour is than in the bare picture."""
         sample = np.s_[::8, ::8]
         on_board = self._tracker.mask[sample] > 0
-        gains = middle_value((picture[sample][on_board] + 1.0) / (self._tracker.bare[sample][on_board] + 1.0))
-        return np.asarray(
-            cv2.copyTo(cv2.transform(self._tracker.bare, np.diag(gains)), self._tracker.mask, picture.copy())
-        )
+        return middle_value((picture[sample][on_board] + 1.0) / (self._tracker.bare[sample][on_board] + 1.0))
 
     def _count(self, number: int, picture: Frame, bare: Frame) -> int | None:
         square = self._squares[number]

@@ -117,7 +117,10 @@ def _parse(fields: dict[str, Any]) -> Calibration:
         landmarks=landmarks,
         focus=None if fields["focus"] is None else _number(fields["focus"], 0, MOST_FOCUS),
         lights={int(square): int(_number(led, 0, MOST_LEDS)) for square, led in fields["lights"].items()},
-        board=None if board is None else _board(board, width, height, base64.b64decode(board["bare"], validate=True)),
+        # A board that was learnt with another camera may lie outside this frame. It is found again by its paint.
+        board=None
+        if board is None
+        else _board(board, MOST_PX, MOST_PX, base64.b64decode(board["bare"], validate=True)),
     )
 
 

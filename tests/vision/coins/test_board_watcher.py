@@ -15,9 +15,11 @@ FPS = 5
 
 
 class Watched:
-    def __init__(self, seed):
+    def __init__(self, seed, forgotten=()):
         self.stage, self.finder, self.frames = BoardStage(seed, FPS), CoinFinder(), 0
         layout = self.stage.layout
+        for square in forgotten:
+            self.stage.put(square)
         bare = bare_jpeg([BoardCutter(layout.squares, layout.coin_px).cut(self.stage.frame())])
         self.watcher = BoardWatcher(dataclasses.replace(layout, bare=bare), self.finder, heap=7)
         self.bare = dict.fromkeys(layout.squares, 0)
@@ -66,11 +68,24 @@ def test_no_network_runs_while_the_board_is_still_even_if_an_led_blinks(board):
     assert board.finder.runs == runs
 
 
-@pytest.mark.parametrize(("right", "down", "degrees"), [(5, -4, 0.2), (-90, 20, 25)])
-def test_a_bump_is_followed(board, right, down, degrees):
-    move = cv2.getRotationMatrix2D((960, 360), degrees, 1) + np.array([[0, 0, right], [0, 0, down]])
+@pytest.mark.parametrize(
+    ("right", "down", "degrees", "zoom"), [(5, -4, 0.2, 1), (-90, 20, 25, 1), (0, 0, 3, 0.75), (-200, 0, 10, 1.33)]
+)
+def test_a_bump_and_a_higher_or_lower_stand_are_followed(board, right, down, degrees, zoom):
+    move = cv2.getRotationMatrix2D((960, 360), degrees, zoom) + np.array([[0, 0, right], [0, 0, down]])
     board.stage.put(6)
     assert board.settled(lambda frame: cv2.warpAffine(frame, move, (1280, 720))) == board.bare | {9: 1, 6: 1}
+
+
+@pytest.mark.parametrize("seed", [0, 8, 19])
+def test_a_coin_that_lay_on_the_bare_board_is_noticed_when_it_is_first_taken(seed):
+    board = Watched(seed, forgotten=[10])
+    board.settled()
+    coin = board.stage.coins[10][0]
+    board.see(board.stage.reach(10, -1))
+    assert board.settled() == board.bare
+    board.stage.coins[10].append(coin)
+    assert board.settled() == board.bare | {10: 1}
 
 
 def test_a_shadow_changes_nothing_and_in_darkness_nothing_is_seen(board):

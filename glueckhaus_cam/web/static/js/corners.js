@@ -25,10 +25,9 @@ byId("handles").onclick = (event) => {
 };
 
 function handle(index) {
-  const name = corners.length === 1 ? "The marker: tap the picture" : `Tray corner ${index + 1}: drag it`;
   const attributes = {
     class: "handle",
-    "aria-label": `${name}, or use the arrow keys`,
+    "aria-label": `Tray corner ${index + 1}: drag it, or use the arrow keys`,
     onpointerdown: (event) => event.target.setPointerCapture(event.pointerId),
     onpointermove: (event) => event.target.hasPointerCapture(event.pointerId) && place(index, pointOf(event)),
     onkeydown: (event) => event.key in ARROWS && nudge(index, event),

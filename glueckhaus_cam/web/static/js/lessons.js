@@ -8,10 +8,11 @@ import { count } from "./words.js";
 const POLL_MS = 2000;
 const FACES = [1, 2, 3, 4, 5, 6];
 const NEEDED = 2;
+const FORGET = "Delete all the lessons? The table must then be taught these dice again.";
 
 byId("lesson-seen").onclick = () => command("lessons/dismiss").then(refresh);
 if (byId("known-faces")) {
-  byId("forget").onclick = () => command("lessons/forget").then(refresh);
+  byId("forget").onclick = () => confirm(FORGET) && command("lessons/forget").then(refresh);
   byId("teach").onclick = () => command("lessons/teach").then((taken) => taken && scrollTo(0, 0));
 }
 

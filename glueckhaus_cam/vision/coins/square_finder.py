@@ -1,4 +1,4 @@
-"""Setup's look at a board: where a lit LED is, and where the lines run around the middle of each square."""
+"""Finds a board's squares for setup: where a lit LED is, and where the lines run around the middle of each."""
 
 import cmath
 import math
