@@ -17,6 +17,7 @@ from glueckhaus_cam.setup.runner import SetupRunner
 from glueckhaus_cam.table.table import Table
 from glueckhaus_cam.web import guards, uploads
 from glueckhaus_cam.web.auth import StaffAuth
+from glueckhaus_cam.web.backups import backups_blueprint
 from glueckhaus_cam.web.camera import LiveView, camera_blueprint
 from glueckhaus_cam.web.display import StateCache, display_blueprint
 from glueckhaus_cam.web.games.routes import games_blueprint
@@ -30,6 +31,7 @@ from glueckhaus_cam.web.sd_card import sd_card_blueprint
 from glueckhaus_cam.web.settings import settings_blueprint
 from glueckhaus_cam.web.staff import staff_blueprint
 from glueckhaus_cam.web.start import start_blueprint
+from glueckhaus_cam.web.words import words_blueprint
 
 LOG = "/staff/log"
 
@@ -50,6 +52,8 @@ def create_app(
     app.register_blueprint(games_blueprint(search_process))
     app.register_blueprint(printouts_blueprint(table, data))
     app.register_blueprint(settings_blueprint(data, restarter))
+    app.register_blueprint(words_blueprint(data, table.settings.voice.language))
+    app.register_blueprint(backups_blueprint(data, restarter))
     app.register_blueprint(phones_blueprint(data))
     app.register_blueprint(start_blueprint(data, archive, restarter))
     if not is_service():
