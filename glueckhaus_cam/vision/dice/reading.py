@@ -29,6 +29,9 @@ class Reason(StrEnum):
     NOT_PIPS = "not-pips"  # A die shows a numeral or an emblem, or is no cube.
     RESTLESS = "restless"  # Something was thrown, but the picture never comes to rest.
     MAYBE_PUSHED = "maybe-pushed"  # The counted faces lie elsewhere, and may only have been pushed.
+    LAID = "laid"  # A hand put the dice down.
+    UNSEEN = "unseen"  # The dice are new, but were not seen to roll.
+    CHANGED = "changed"  # A counted die shows another face, though no hand touched it.
 
 
 DOUBTS = {
@@ -40,6 +43,9 @@ DOUBTS = {
     Reason.NOT_PIPS: "a die has no pips, or is not a cube",
     Reason.RESTLESS: "the picture does not come to rest",
     Reason.MAYBE_PUSHED: "the dice may only have been pushed",
+    Reason.LAID: "the dice were laid down, not thrown",
+    Reason.UNSEEN: "the dice were not seen to roll",
+    Reason.CHANGED: "a counted die now shows another face",
 }
 
 

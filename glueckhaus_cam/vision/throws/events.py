@@ -30,12 +30,15 @@ class Unsure:
     complete: bool = True  # These are as many dice as a throw has.
 
     @property
+    def faces(self) -> tuple[int, ...] | None:
+        """As they were read, if there are as many dice as a throw has."""
+        return tuple(sorted(die.face for die in self.dice)) if self.complete and self.dice else None
+
+    @property
     def guess(self) -> tuple[int, ...] | None:
         """The faces to ask about, when a yes would settle it."""
-        settles = (
-            self.complete and self.dice and self.reason in (Reason.UNCERTAIN, Reason.MAYBE_PUSHED, Reason.RESTLESS)
-        )
-        return tuple(sorted(die.face for die in self.dice)) if settles else None
+        settles = self.reason in (Reason.UNCERTAIN, Reason.MAYBE_PUSHED, Reason.RESTLESS, Reason.UNSEEN)
+        return self.faces if settles else None
 
     @property
     def confidence(self) -> float:
