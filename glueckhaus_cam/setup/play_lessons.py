@@ -85,6 +85,13 @@ class PlayLessons:
             except OSError as error:
                 raise BadInputError(f"Cannot delete the lessons: {error.strerror}. Check the permissions.") from error
 
+    def take(self, faces: tuple[int, ...], jpeg: bytes, die_px: float | None) -> LessonOutcome:
+        """Learn from a picture that is not in the log, and wait for the outcome."""
+        with self._writing:
+            if outcome := self._run(LoggedLesson(self._data, 0, faces, jpeg, die_px, 0)):
+                return outcome
+        raise BadInputError("Setup is running, or the lessons are being deleted. Teach again when that has ended.")
+
     def dismiss_notes(self) -> None:
         """It does not wait for a lesson under way, so it is stored only with the next change."""
         self._record = LessonRecord(self._record.rolls)
@@ -135,11 +142,14 @@ class PlayLessons:
             lesson_file.save_examples(self._data, kept)
 
     def _learn(self, roll: int, faces: tuple[int, ...], jpeg: bytes) -> LessonOutcome | None:
-        """None if it had to give way. The file is replaced whole, so the process may be killed at any moment."""
         calibration = self._calibration()
         tray = calibration.tray if calibration and calibration.tray else ((0.0, 0.0),)
         tray_px = max(max(values) - min(values) for values in zip(*tray, strict=True))
-        lesson = LoggedLesson(self._data, roll, faces, jpeg, calibration.die_px if calibration else None, tray_px)
+        die_px = calibration.die_px if calibration else None
+        return self._run(LoggedLesson(self._data, roll, faces, jpeg, die_px, tray_px))
+
+    def _run(self, lesson: LoggedLesson) -> LessonOutcome | None:
+        """None if it had to give way. The file is replaced whole, so the process may be killed at any moment."""
         request: bytes | None = pickle.dumps(lesson)
         deadline = time.monotonic() + LESSON_SECONDS
         with start_module("glueckhaus_cam.camera.lesson_process", stderr=subprocess.DEVNULL) as process:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from glueckhaus_cam.camera.messages import SetupView
 from glueckhaus_cam.speech.setup_phrases import Phrase
-from glueckhaus_cam.vision.dice.reading import most_blur_px
+from glueckhaus_cam.vision.dice.reading import Die, most_blur_px
 from glueckhaus_cam.vision.tray.region import Corners, side_lengths
 
 GOOD_DIE_PX = 28  # The reader scales dice to about this size; smaller ones are enlarged.
@@ -17,7 +17,8 @@ DIM = 60  # Of 255, for the brightest things on the tray.
 MOST_GLARE = 0.01  # Of the tray: room for a few dice to vanish in.
 SOFT_DIE_WIDTHS = 0.042  # Blur (sigma) of half a pip's radius...
 BLURRED_DIE_WIDTHS = 0.055  # ...and that at which neighbouring pips run together.
-LEAST_SIDE_RATIO = 0.8  # Of a tray's far side to its near side: a slant of about twenty degrees.
+LEAST_SIDE_RATIO = 0.7  # Of a tray's far side to its near side: a slant of about 45°.
+STEEPEST_NORMAL = 0.95  # Of a die that is seen from about 50° aside.
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ NO_OUTLINE = Problem(
     "Use a tray that stands out from the table, or give its four corners.",
     Phrase.NO_OUTLINE,
 )
-SLANTED = Problem("slanted", "The camera is too slanted. Point it straight down at the tray.", Phrase.SLANTED)
+SLANTED = Problem("slanted", "The camera is too slanted. Raise it, or move it more above the tray.", Phrase.SLANTED)
 GLARE = Problem("glare", "There is glare on the tray. Shade it, or line it with matt felt.", Phrase.GLARE)
 NO_DICE = Problem(
     "no-dice", "No dice were seen at rest. Throw dice with clear pips into the tray.", Phrase.NO_DICE, fatal=True
@@ -109,6 +110,10 @@ def with_tray(tray: Corners | None, cut_off: bool) -> Iterator[Problem]:
         yield SLANTED
 
 
+def seen_too_aslant(dice: Sequence[Die]) -> bool:
+    return bool(dice) and statistics.median(abs(die.normal) for die in dice) > STEEPEST_NORMAL
+
+
 def with_light(view: SetupView) -> Iterator[Problem]:
     """Only warnings: whether the light will do shows when dice are read."""
     if view.brightness < DIM:
@@ -121,6 +126,8 @@ def with_dice(throws: Sequence[SetupView]) -> Iterator[Problem]:
     die_px = die_size(throws)
     if die_px < GOOD_DIE_PX:
         yield small(die_px)
+    if seen_too_aslant([die for view in throws for die in view.reading.dice]):
+        yield SLANTED
     blur = min((view.blur_px for view in throws if view.blur_px is not None), default=0.0) / die_px
     if blur > BLURRED_DIE_WIDTHS or _out_of_focus(throws):
         yield blurred(fatal=True)

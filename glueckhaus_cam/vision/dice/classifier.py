@@ -38,6 +38,7 @@ FIRST_ANGLE = Angle(0, 1, False)
 ANGLES = tuple(Angle(20 + 60 * n, (1, 0.92, 1.08)[n % 3], n % 2 == 0) for n in range(6))
 
 PLAINLY_NO_DIE = 0.003  # Below this presence, the first look settles it.
+SURELY_A_DIE = 0.9  # Presence. Coins, glare and the squares of a board seldom score as much.
 PLAIN_FACE = 0.985
 SURE_FACE = 0.95  # The face's share among the six, averaged over the angles.
 SURE_FROM_EACH_ANGLE = 0.6  # One angle that prefers another face means unsure.
