@@ -105,6 +105,15 @@ class CameraSupervisor:
         finally:
             self._change_request(borrowed=False, task=None)
 
+    @contextmanager
+    def recording(self, folder: Path) -> Iterator[None]:
+        """The tray is recorded in this folder, while play goes on."""
+        self._change_request(record_to=folder)
+        try:
+            yield
+        finally:
+            self._change_request(record_to=None)
+
     def perform(self, task: Task, stop: threading.Event) -> SetupView | None:
         """Wait for the camera to do one of setup's tasks. None if `stop` is set first."""
         with self._changed:

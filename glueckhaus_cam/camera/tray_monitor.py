@@ -5,8 +5,10 @@ from glueckhaus_cam.camera.backends.base import Shot
 from glueckhaus_cam.camera.exposure import Exposure
 from glueckhaus_cam.camera.frame_feed import FrameFeed
 from glueckhaus_cam.camera.messages import CameraHealth, Condition, Sighting
+from glueckhaus_cam.camera.recording import Recorder
 from glueckhaus_cam.vision.dice.reader import Reader
 from glueckhaus_cam.vision.dice.reading import Frame, Reading
+from glueckhaus_cam.vision.throws.events import Throw, Unsure
 from glueckhaus_cam.vision.throws.watcher import Watcher
 from glueckhaus_cam.vision.tray.calibration import Calibration
 from glueckhaus_cam.vision.tray.tray_tracker import TrayTracker, locate
@@ -35,8 +37,8 @@ class TrayMonitor:
         self.fits = fitting is not None
         self._tracker = TrayTracker(fitting, frame) if fitting else None
         feed.tray = self._tracker.tray if self._tracker else None
-        die_px = feed.request.die_px or (fitting.die_px if fitting else None)
-        self._watcher = Watcher(reader, feed.request.dice, die_px, feed.tray)
+        self._reader, self._die_px = reader, feed.request.die_px or (fitting.die_px if fitting else None)
+        self._start_watching(shot)
         feed.send(OTHER_CAMERA if feed.live and self.calibration and not fitting else WORKING)
 
     @property
@@ -44,10 +46,8 @@ class TrayMonitor:
         return self._watcher.next_look
 
     def see(self, shot: Shot) -> None:
-        if self._epoch != self._feed.request.epoch:
-            self._epoch = self._feed.request.epoch
-            self._watcher.spend()
-        event = self._watcher.see(*shot)
+        self._start_or_stop_recording(shot)
+        event = self._watch(shot)
         self._feed.reading = self._watcher.reading or Reading()
         if event:
             tray = self._feed.tray if self._tracker and self._tracker.in_place(shot.frame) else None
@@ -59,13 +59,44 @@ class TrayMonitor:
             if self._feed.live:
                 self._exposure.follow(shot, self._feed.tray)
 
+    def _start_watching(self, shot: Shot) -> None:
+        request, tray = self._feed.request, self._feed.tray
+        self._recorder = None
+        if request.record_to and tray:
+            self._recorder = Recorder(request.record_to, request.dice, self._die_px, tray, self._epoch)
+        self._watcher = (
+            self._recorder.watcher if self._recorder else Watcher(self._reader, request.dice, self._die_px, tray)
+        )
+        self._as_asked_at = self._saved_at = shot.seconds
+
+    def _start_or_stop_recording(self, shot: Shot) -> None:
+        """Either begins with a fresh watcher, and so waits for a throw to end."""
+        wanted = self._feed.request.record_to if self._feed.tray else None
+        if wanted == (self._recorder and self._recorder.folder):
+            self._as_asked_at = shot.seconds
+        elif self._watcher.still or not self._feed.tray or shot.seconds - self._as_asked_at >= RESTLESS_SECONDS:
+            self._start_watching(shot)
+
+    def _watch(self, shot: Shot) -> Throw | Unsure | None:
+        spend, self._epoch = self._epoch != self._feed.request.epoch, self._feed.request.epoch
+        if not (self._recorder and self._tracker and self._feed.tray):
+            if spend:
+                self._watcher.spend()
+            return self._watcher.see(*shot)
+        event = self._recorder.see(shot, self._feed.tray, self._epoch)
+        if shot.seconds - self._saved_at >= UPKEEP_SECONDS and self._tracker.in_place(shot.frame):
+            self._saved_at = shot.seconds
+            self._recorder.save()
+        return event
+
     def _follow_tray(self, shot: Shot) -> None:
         if not self._tracker:
             return
         self._tracker.see(*shot)
         if self._tracker.tray != self._feed.tray:
             self._feed.tray = self._tracker.tray
-            self._watcher.set_tray(self._feed.tray)
+            if not self._recorder:  # It tells its watcher with the next frame, as a replay will.
+                self._watcher.set_tray(self._feed.tray)
             self._feed.send(WORKING if self._feed.tray else MOVED)
 
 

@@ -8,6 +8,8 @@ import click
 from glueckhaus_cam.camera.backends.opening import open_camera
 from glueckhaus_cam.camera.frame_loop import watch_camera
 from glueckhaus_cam.camera.messages import CameraRequest, Sighting
+from glueckhaus_cam.camera.recording import replay
+from glueckhaus_cam.camera.recording_files import is_recording, unpacked
 from glueckhaus_cam.camera.source import Source
 from glueckhaus_cam.cli.options import die_px_option, json_option, print_json
 from glueckhaus_cam.cli.read import lessons_option, reader_for
@@ -23,7 +25,7 @@ from glueckhaus_cam.vision.throws.events import Throw, Unsure
 @lessons_option
 @json_option
 def command(source: str, dice: int, die_px: float | None, data: Path | None, as_json: bool) -> None:
-    """Report throws, with no game. SOURCE is picamera, usb:N, demo or a video file."""
+    """Report throws, with no game. SOURCE is picamera, usb:N, demo, a video file or a problem report."""
 
     def show(seen: Sighting) -> None:
         if as_json:
@@ -31,6 +33,11 @@ def command(source: str, dice: int, die_px: float | None, data: Path | None, as_
         else:
             click.echo(f"frame {seen.frame}: {_in_words(seen.event)}")
 
+    if is_recording(Path(source)):  # It brings its own dice, tray and lessons.
+        with unpacked(Path(source)) as folder:
+            for frame, event in replay(folder, source):
+                show(Sighting(event, frame, 0, None))
+        return
     parsed = Source.parse(source)
     with closing(open_camera(parsed)) as camera:
         watch_camera(camera, reader_for(data), CameraRequest(None, dice=dice, die_px=die_px), show, parsed.live)

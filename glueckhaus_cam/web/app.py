@@ -13,6 +13,7 @@ from glueckhaus_cam.errors import BadInputError, GlueckhausError
 from glueckhaus_cam.logbook import Archive
 from glueckhaus_cam.processes import is_service
 from glueckhaus_cam.settings.restarter import Restarter
+from glueckhaus_cam.setup.dice_trial import DiceTrial
 from glueckhaus_cam.setup.runner import SetupRunner
 from glueckhaus_cam.table.table import Table
 from glueckhaus_cam.web import guards, uploads
@@ -26,11 +27,13 @@ from glueckhaus_cam.web.lessons import lessons_blueprint
 from glueckhaus_cam.web.phones import phones_blueprint
 from glueckhaus_cam.web.pin import Sessions, staff_sessions
 from glueckhaus_cam.web.printouts import printouts_blueprint
+from glueckhaus_cam.web.problem_report import report_blueprint
 from glueckhaus_cam.web.review import review_blueprint
 from glueckhaus_cam.web.sd_card import sd_card_blueprint
 from glueckhaus_cam.web.settings import settings_blueprint
 from glueckhaus_cam.web.staff import staff_blueprint
 from glueckhaus_cam.web.start import start_blueprint
+from glueckhaus_cam.web.try_dice import try_dice_blueprint
 from glueckhaus_cam.web.words import words_blueprint
 
 LOG = "/staff/log"
@@ -58,6 +61,9 @@ def create_app(
     app.register_blueprint(start_blueprint(data, archive, restarter))
     if not is_service():
         app.register_blueprint(sd_card_blueprint(data))
+    app.extensions["dice_trial"] = trial = DiceTrial(data, runner.play_lessons)
+    app.register_blueprint(try_dice_blueprint(trial, data))
+    app.register_blueprint(report_blueprint(table, runner.camera, data))
     app.jinja_env.globals["has_page"] = lambda path: app.url_map.bind("").test(path)
     app.jinja_env.globals["is_service"] = is_service
     app.jinja_env.globals["wants_clock"] = functools.partial(_wants_clock, archive)
