@@ -83,7 +83,7 @@ def report_resources(gauges: Gauges, data: Path) -> list[str]:
     print(f"Disk: {total:.1f} MB, of which pictures {pictures:.1f} MB")
     print(f"{'':22}{'early':>7}{'late':>7}")
     for (name, gauge), (early, late) in gauges.early_and_late().items():
-        print(f"{name + ': ' + gauge:22}{early:7.0f}{late:7.0f}")
+        print(f"{name + ': ' + gauge:22}{early:7.1f}{late:7.1f}")
     return [f"growth in {what}" for what in gauges.grown()]
 
 

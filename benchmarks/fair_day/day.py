@@ -46,6 +46,7 @@ class Day:
             raise RuntimeError(f"Setup failed: {runner.state()['problems']}")
         self._wake_camera()
         self._start_game("open-table")
+        self._open_pages()  # The first visit to a page compiles it, and that memory is no leak.
 
     def programme(self, throws: int) -> list[tuple[str, Callable[[], None]]]:
         """One turn for each throw. Every kind of turn comes up, however short the day."""
@@ -184,12 +185,10 @@ class Day:
 
     def _review(self) -> None:
         self._throw()
-        for page in (
-            "/",
-            "/staff",
-            "/staff/log/",
-            f"/staff/log/pictures/{self._fair_table.table.state.roll.id}.jpg",
-        ):
+        self._open_pages(f"/staff/log/pictures/{self._fair_table.table.state.roll.id}.jpg")
+
+    def _open_pages(self, *more: str) -> None:
+        for page in ("/", "/staff", "/staff/log/", *more):
             self._fair_table.phone.open(page)
 
     def _pause(self) -> None:

@@ -1,13 +1,15 @@
 """Memory, threads and open files of the table's process and the camera's, from Linux's /proc."""
 
+import ctypes
+import gc
 import os
 import statistics
 from dataclasses import dataclass, field
 from pathlib import Path
 
 PROC = Path("/proc")
-# How much each may grow from early in the day to its end. The memory is 3 kB a throw over a full day.
-MOST_GROWTH = {"memory, MB": 8, "threads": 0, "open files": 0}
+# How much each may grow from early in the day to its end. The memory is 1 kB a throw between the two.
+MOST_GROWTH = {"memory, MB": 2, "threads": 0, "open files": 0}
 
 
 @dataclass
@@ -15,10 +17,12 @@ class Gauges:
     samples: dict[tuple[str, str], list[float]] = field(default_factory=dict)
 
     def read(self) -> None:
+        _release_freed_memory()
         for name, pid in (("table", os.getpid()), ("camera", _camera_pid())):
             status = dict(line.split(":", 1) for line in (PROC / f"{pid}/status").read_text().splitlines())
             files = len(list((PROC / f"{pid}/fd").iterdir()))
-            values = (int(status["VmRSS"].split()[0]) / 1000, int(status["Threads"]), files)
+            memory = sum(int(status[kind].split()[0]) for kind in ("RssAnon", "VmSwap"))  # Not the libraries' code.
+            values = (memory / 1000, int(status["Threads"]), files)
             for gauge, value in zip(MOST_GROWTH, values, strict=True):
                 self.samples.setdefault((name, gauge), []).append(value)
 
@@ -33,6 +37,12 @@ class Gauges:
     def grown(self) -> list[str]:
         ends = self.early_and_late().items()
         return [f"{name}: {gauge}" for (name, gauge), (early, late) in ends if late - early > MOST_GROWTH[gauge]]
+
+
+def _release_freed_memory() -> None:
+    """The renderer shares the table's process. What glibc keeps of its freed frames is not the table's memory."""
+    gc.collect()
+    ctypes.CDLL(None).malloc_trim(0)
 
 
 def _camera_pid() -> int:

@@ -66,7 +66,7 @@ class Archive:
     """The log as staff read and mark it. Each call opens its own connection, so any thread or process may use it."""
 
     def __init__(self, data: Path, clock: Clock | None = None) -> None:
-        self._data = data
+        self.data = data
         self._pictures = PictureStore(data)
         self._clock = clock or system_clock()
 
@@ -74,7 +74,7 @@ class Archive:
         try:
             return self._path.exists()
         except OSError as error:
-            raise BadInputError(f"Cannot read {self._data}: {error.strerror}. Check its permissions.") from error
+            raise BadInputError(f"Cannot read {self.data}: {error.strerror}. Check its permissions.") from error
 
     def rolls(self, selection: Selection, after: int = 0) -> Iterator[LoggedRoll]:
         """Every selected roll, in order."""
@@ -252,28 +252,28 @@ class Archive:
         """Delete an event's names and pictures for good, and those of the damaged copies that are named."""
         with self._explained():
             for name in damaged_copies:
-                erasing.delete_damaged_copy(self._data, name)
+                erasing.delete_damaged_copy(self.data, name)
             erasing.erase_everywhere(self._path, self.event(event), self.now().timestamp())
 
     def damaged_copies(self) -> list[str]:
         """Logs that were set aside and cannot be opened. They may hold names, and only a person deletes them."""
-        return erasing.damaged_copies(self._data)
+        return erasing.damaged_copies(self.data)
 
     def backup(self, on_repair: Callable[[int], None] = lambda rolls: None) -> Iterator[bytes]:
         """A zip file of the whole data folder, piece by piece. A damaged log is repaired on its way in."""
-        if is_unfinished(self._data):
-            raise BadInputError(f"A restore in {self._data} was interrupted. Start the table once to complete it.")
-        if not is_data_folder(self._data):
-            raise BadInputError(f"{self._data} holds no table's data. Name the table's folder with --data.")
+        if is_unfinished(self.data):
+            raise BadInputError(f"A restore in {self.data} was interrupted. Start the table once to complete it.")
+        if not is_data_folder(self.data):
+            raise BadInputError(f"{self.data} holds no table's data. Name the table's folder with --data.")
         with self._explained():
-            yield from backup_chunks(self._data, self._path, on_repair)
+            yield from backup_chunks(self.data, self._path, on_repair)
 
     def is_ready(self) -> bool:
         """Whether the log can be marked as it is: sound, of today's format, and with nothing left half done."""
         try:
             with self._reading_as_stored() as database:
                 db.verify(database, self._path)
-                return not (db.is_old(database) or is_unfinished(self._data)) and self._path.name == db.LOG_NAME
+                return not (db.is_old(database) or is_unfinished(self.data)) and self._path.name == db.LOG_NAME
         except DamagedLogError:
             return False
 
@@ -287,7 +287,7 @@ class Archive:
 
     @property
     def _path(self) -> Path:
-        return repair.newest(locate(self._data, db.LOG_NAME))
+        return repair.newest(locate(self.data, db.LOG_NAME))
 
     @functools.cached_property
     def _upgraded_copy(self) -> Database:
@@ -331,7 +331,7 @@ class Archive:
             repair.suspect(self._path)
             raise
         except OSError as error:
-            cause = f"Cannot use {error.filename or self._data}: {error.strerror}."
+            cause = f"Cannot use {error.filename or self.data}: {error.strerror}."
             raise StorageError(f"{cause} Check the folder's room and permissions.") from error
 
 

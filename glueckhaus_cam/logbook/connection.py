@@ -15,6 +15,7 @@ from glueckhaus_cam.logbook.recovery import copies, repair, upgrade
 from glueckhaus_cam.logbook.recovery.restore import finish_restore
 
 LOW_DISK_BYTES = 50_000_000  # Kept free for rows: about 50,000 rolls.
+CACHE_KB = 256  # A roll touches only the ends of the tables. SQLite's own 2 MB would go on filling for half a day.
 
 NO_ROOM_FOR_PICTURES = (
     "The disk is nearly full, so new rolls are stored without pictures. "
@@ -122,6 +123,7 @@ class WriteConnection:
                 db.create(self._path)
             self._upgrade_on_trial |= upgrade.upgrade(self._path, keep_old=True)
             self._database = db.open_to_write(self._path)
+            self._database.execute(f"PRAGMA cache_size = -{CACHE_KB}")
             db.next_id(self._database)  # SQLite makes its write-ahead file at the first read.
             self._files = self._files_in_place()
             if is_new:  # Pictures that outlived their log must not appear beside new rolls.

@@ -12,6 +12,7 @@ from glueckhaus_cam.logbook import Archive, Event, GameResult, Incident, Selecti
 from glueckhaus_cam.logbook.event_details import EventDetails
 from glueckhaus_cam.logbook.fairness import Fairness
 from glueckhaus_cam.logbook.statistics import Statistics
+from glueckhaus_cam.settings import load_settings
 from glueckhaus_cam.web.review import query, wording
 
 MIN_HOURS = 6  # A lone busy hour is drawn among its neighbours, not as one block.
@@ -21,6 +22,7 @@ LISTED_ROWS = 40  # Of games, and of stops: a busy day's. An event's spreadsheet
 @dataclass(frozen=True)
 class Report:
     title: str
+    group: str
     days: str
     details: EventDetails
     seconds_played: int
@@ -79,6 +81,7 @@ def make_report(archive: Archive, event: Event | None, day: str | None = None) -
     is_one_day_event = event is not None and event.first_day == event.last_day
     return Report(
         title=event.title if event else "Every event",
+        group=_group(archive),
         days=wording.day(day) if day else whole_span,
         details=EventDetails(details.place) if day and not is_one_day_event else details,  # They are of all its days.
         seconds_played=archive.seconds_played(event_id, day),
@@ -90,6 +93,13 @@ def make_report(archive: Archive, event: Event | None, day: str | None = None) -
         stops=archive.latest_stops(event_id, day, LISTED_ROWS),
         one_day=day is not None or is_one_day_event,
     )
+
+
+def _group(archive: Archive) -> str:
+    try:
+        return load_settings(archive.data).group.name
+    except BadInputError:  # A mistake in the settings must not cost the report.
+        return ""
 
 
 def _digest(text: str) -> str:
