@@ -18,7 +18,7 @@ NOTE_LINK = "import sys; print(sys.argv[2], file=open(sys.argv[1], 'a'))"
 def unpack(folder):
     """Its name has what a browser and a German owner put into it."""
     download = folder / "Glückhaus Cam (1)"
-    for name in ("glueckhaus_cam", "calibration"):
+    for name in ("glueckhaus_cam", "calibration", "systemd"):
         shutil.copytree(ROOT / name, download / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in NEEDED:
         shutil.copy(ROOT / name, download)
@@ -40,14 +40,15 @@ def opened(home):
 
 @contextmanager
 def double_click(command, env, window):
-    """All that it prints goes to the file `window`."""
-    with window.open("ab") as output:
-        process = subprocess.Popen(
-            command, env=env, stdin=subprocess.DEVNULL, stdout=output, stderr=output, start_new_session=True
-        )
-    try:
-        yield process
-    finally:
-        with suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGTERM)
-        process.wait()
+    """All that it prints goes to the file `window`, through a pipe: under Wine, Python cannot print to a file."""
+    with window.open("ab") as output, subprocess.Popen(["cat"], stdin=subprocess.PIPE, stdout=output) as cat:
+        pipes = {"stdin": subprocess.PIPE, "stdout": cat.stdin, "stderr": cat.stdin}
+        process = subprocess.Popen(command, env=env, start_new_session=True, **pipes)
+        process.stdin.close()
+        try:
+            yield process
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGTERM)
+            process.wait()
+            cat.terminate()

@@ -40,14 +40,16 @@ def main(windows_python):
 def try_starter(home, env, windows_python):
     window = home / "window.txt"
     starter = ["wine", "cmd", "/c", "call", in_wine(unpack(home) / WINDOWS), "--port", "0"]
-    with double_click(starter, env, window) as process:
-        check("With no Python, it says where to get it", process.wait() != 0 and b"python.org" in window.read_bytes())
+    with double_click(starter, env, window):
+        check("With no Python, it says where to get it", wait_for(lambda: b"python.org" in window.read_bytes()))
 
-    python = shutil.copytree(windows_python, home / "python", ignore=shutil.ignore_patterns("lib", "bin"))
+    python = shutil.copytree(windows_python, home / "python", ignore=shutil.ignore_patterns("lib"))  # Wine wants Lib.
+    for library in python.glob("Library/bin/*.dll"):  # From where conda keeps them to where python.org does.
+        shutil.copy(library, python / "DLLs")
     (python / "DLLs/_wmi.pyd").unlink(missing_ok=True)  # It crashes under Wine 8.
     (home / "browser.py").write_text(NOTE_LINK)
     env |= {
-        "WINEPATH": f"{in_wine(python)};{in_wine(python / 'Library/bin')}",
+        "WINEPATH": in_wine(python),
         "BROWSER": f"python Z:{home}/browser.py Z:{home}/opened.txt %s",
     }
     with double_click(starter, env, window) as table:
