@@ -77,6 +77,8 @@ def works(*arguments: str) -> bool:
 
 
 def run(*arguments: str) -> NoReturn:
+    # pip's own pointer to this folder is misread by Python 3.11 on Windows, if a name in the path has an umlaut.
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), str(HERE)]))
     if os.name != "nt":
         os.execv(PYTHON, [PYTHON, *arguments])
     signal.signal(signal.SIGINT, lambda *_: None)  # Windows has no exec, and Ctrl+C is for the table.
