@@ -6,7 +6,6 @@ import pickle
 import queue
 import sys
 import threading
-from typing import IO
 
 from glueckhaus_cam.camera.child_process import EXIT_SECONDS
 from glueckhaus_cam.camera.messages import CameraHealth, CameraRequest, Condition, Ended, Report
@@ -19,32 +18,39 @@ class Pipes:
 
     def __init__(self) -> None:
         self._out = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-        _silence_libraries()
-        self.source: Source = pickle.load(sys.stdin.buffer)
+        self._in = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
+        _hide_pipes()
+        self.source: Source = pickle.load(self._in)
         self.requests: queue.SimpleQueue[CameraRequest | None] = queue.SimpleQueue()
-        threading.Thread(target=self._read, args=(sys.stdin.buffer,), name="requests", daemon=True).start()
+
+    def listen(self) -> None:
+        threading.Thread(target=self._read, name="requests", daemon=True).start()
 
     def send(self, report: Report) -> None:
         with contextlib.suppress(OSError):  # The table has gone, which the other pipe will show.
             pickle.dump(report, self._out)
             self._out.flush()
 
-    def _read(self, pipe: IO[bytes]) -> None:
+    def _read(self) -> None:
         with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
             while True:
-                self.requests.put(pickle.load(pipe))
+                self.requests.put(pickle.load(self._in))
         self.requests.put(None)
         # Even if the table was killed and the camera hangs, this process must not live on and hold it.
         threading.Timer(EXIT_SECONDS, os._exit, (1,)).start()
 
 
-def _silence_libraries() -> None:
-    """What they print must not land among the reports. libjpeg would also fill the journal, with a line a frame."""
-    outputs = sys.stdout.fileno(), sys.stderr.fileno()
-    sys.stderr = os.fdopen(os.dup(outputs[1]), "w", buffering=1)  # Python's own tracebacks are kept.
-    with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
-        for output in outputs:
-            os.dup2(nowhere.fileno(), output)
+def _hide_pipes() -> None:
+    """Libraries get no standard input or output.
+
+    What they print must not land among the reports, and libjpeg would fill the journal with a line a frame. On Windows,
+    one that looks at standard input as it loads would hang while a thread waits there.
+    """
+    standard = sys.stdin.fileno(), sys.stdout.fileno(), sys.stderr.fileno()
+    sys.stderr = os.fdopen(os.dup(standard[-1]), "w", buffering=1)  # Python's own tracebacks are kept.
+    with open(os.devnull, "r+b") as nowhere:  # noqa: PTH123
+        for descriptor in standard:
+            os.dup2(nowhere.fileno(), descriptor)
 
 
 def serve(pipes: Pipes) -> None:
@@ -56,6 +62,7 @@ def serve(pipes: Pipes) -> None:
             from glueckhaus_cam.camera.frame_loop import run_frame_loop
             from glueckhaus_cam.vision.dice.reader import Reader
 
+            pipes.listen()  # Only now: on Windows, a thread that waits on a pipe can hang the loading of a DLL.
             if request := pipes.requests.get():
                 reader = Reader(data=request.data)
                 camera = open_camera(pipes.source, request.calibration.focus if request.calibration else None)

@@ -9,7 +9,8 @@ from typing import Self
 
 from glueckhaus_cam.errors import BadInputError
 
-CHOICES = "picamera, usb:0, auto, demo or a video file"
+CHOICES = "picamera, usb:0, webcam:NAME, auto, demo or a video file"
+NAMED = "webcam:"  # Before the name of a webcam. Its number changes with whatever else is plugged in.
 
 
 class SourceKind(StrEnum):
@@ -25,7 +26,7 @@ class Source:
     """Which camera or file to open, and how. It is a plain value, so it can be sent to the camera's process."""
 
     kind: SourceKind
-    webcam: int = 0
+    webcam: int | str = 0  # Its number, or its name.
     path: Path = Path()
     profile: str = "auto"
     mains_hertz: int = 0
@@ -37,6 +38,8 @@ class Source:
         word = text.strip().lower()
         if word in (SourceKind.AUTO, SourceKind.PICAMERA, SourceKind.USB, SourceKind.DEMO):
             return cls(SourceKind(word), profile=profile, mains_hertz=mains_hertz, demo_throws=demo_throws)
+        if word.startswith(NAMED) and (name := text.strip()[len(NAMED) :].strip()):
+            return cls(SourceKind.USB, webcam=name)
         if word.startswith("usb:"):
             if not re.fullmatch(r"usb:[0-9]{1,2}", word):
                 raise BadInputError(f"{text} is not a webcam. Give its number, such as usb:0 for the first.")

@@ -145,7 +145,8 @@ class BoardLights:
 
     @property
     def problem(self) -> str | None:
-        return next(filter(None, (worker.problem for worker in self._workers)), None)
+        """A table that is said to have no lights may well have no status light either."""
+        return next(filter(None, (worker.problem for worker in self._workers)), None) if self.led_count else None
 
     @property
     def scene(self) -> Scene:

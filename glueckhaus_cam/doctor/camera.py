@@ -19,6 +19,7 @@ from glueckhaus_cam.vision.tray.calibration import FILE_NAME, read_calibration
 
 FACES = (3, 5)
 COIN_DIE_WIDTHS = 1.4
+NO_CAMERA = Finding(Verdict.SKIPPED, "The settings ask for typed rolls only.")
 
 
 def model(data: Path) -> Finding:
@@ -43,8 +44,8 @@ def model(data: Path) -> Finding:
 
 def camera(data: Path) -> Finding:
     chosen = settings_or_defaults(data).camera
-    if chosen.source.strip().lower() == "none":
-        return Finding(Verdict.SKIPPED, "The settings ask for typed rolls only.")
+    if not _has_camera(data):
+        return NO_CAMERA
     try:
         return Finding(Verdict.OK, f"{probe(Source.parse(chosen.source, chosen.profile, chosen.mains_hertz))}.")
     except CameraBusyError as error:
@@ -64,6 +65,8 @@ def probe(source: Source) -> str:
 
 
 def calibration(data: Path) -> Finding:
+    if not _has_camera(data):
+        return NO_CAMERA
     path = data / FILE_NAME
     if not path.exists():
         return Finding(Verdict.WARNING, "None yet, so the whole picture counts as the tray. Run: glueckhaus-cam setup")
@@ -71,3 +74,7 @@ def calibration(data: Path) -> Finding:
     if found is None:
         return Finding(Verdict.WARNING, f"{path} is damaged. Run: glueckhaus-cam setup")
     return Finding(Verdict.OK, f"For {found.camera}; a die is {found.die_px:.0f} pixels wide.")
+
+
+def _has_camera(data: Path) -> bool:
+    return settings_or_defaults(data).camera.source.strip().lower() != "none"

@@ -36,9 +36,12 @@ def mock_pins(data: Path) -> Finding:
 
 
 def _try_pins(machine: Machine, settings: Settings) -> Finding:
+    has_lights = settings.lights.kind != "none"
+    if not (has_lights or settings.pins.buttons):
+        return Finding(Verdict.SKIPPED, "This table has no lights and no buttons.")
     try:
         with closing(Gpio(machine.open_header)) as gpio, ExitStack() as stack:
-            for panel in filter(None, light_panels(machine, gpio, settings)):
+            for panel in filter(None, light_panels(machine, gpio, settings) if has_lights else ()):
                 stack.enter_context(panel.open())
             down = [pin for pin in settings.pins.buttons if stack.enter_context(claim_button(gpio, pin)).is_active]
     except PinsBusyError as error:

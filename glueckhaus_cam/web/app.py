@@ -20,6 +20,7 @@ from glueckhaus_cam.web import guards, uploads
 from glueckhaus_cam.web.auth import StaffAuth
 from glueckhaus_cam.web.backups import backups_blueprint
 from glueckhaus_cam.web.camera import LiveView, camera_blueprint
+from glueckhaus_cam.web.devices import devices_blueprint
 from glueckhaus_cam.web.display import StateCache, display_blueprint
 from glueckhaus_cam.web.games.routes import games_blueprint
 from glueckhaus_cam.web.games.search_process import SearchProcess
@@ -50,6 +51,7 @@ def create_app(
     app.register_blueprint(display_blueprint(state_cache))
     app.register_blueprint(staff_blueprint(table, archive))
     app.register_blueprint(camera_blueprint(runner, live_view))
+    app.register_blueprint(devices_blueprint(table, runner.camera))
     app.register_blueprint(lessons_blueprint(runner))
     app.register_blueprint(review_blueprint(archive), url_prefix=LOG)
     app.register_blueprint(games_blueprint(search_process))

@@ -2,7 +2,7 @@
 
 from contextlib import ExitStack
 
-from glueckhaus_cam.camera.backends import webcam
+from glueckhaus_cam.camera.backends import webcam, webcam_list
 from glueckhaus_cam.camera.backends.base import Camera
 from glueckhaus_cam.camera.backends.film import Film
 from glueckhaus_cam.camera.backends.picamera import NoPiCameraError, PiCamera, PiCameraImportError
@@ -40,7 +40,7 @@ def _open_live(source: Source) -> Camera:
     try:
         return PiCamera(source.profile, source.mains_hertz)
     except PiCameraImportError:
-        if not webcam.webcams():  # With a webcam there, a broken picamera2 does not matter.
+        if not webcam_list.webcams():  # With a webcam there, a broken picamera2 does not matter.
             raise
     except NoPiCameraError:
         pass
@@ -51,7 +51,7 @@ def _any_webcam() -> Camera:
     try:
         return webcam.Webcam(0)
     except DeviceError as error:
-        if webcam.webcams() or webcam.PLATFORM != "linux":  # Only Linux can have a ribbon camera.
+        if webcam_list.PLATFORM != "linux" or webcam_list.webcams():  # Only Linux can have a ribbon camera.
             raise
         raise DeviceError(
             "No camera found. Plug in a webcam, or power off and reseat the ribbon cable; "

@@ -82,18 +82,32 @@ class PiCamera(Camera):
         self._camera.set_controls({name: value for name, value in controls.items() if name in advertised})
 
 
+def has_ribbon_camera() -> bool:
+    try:
+        return any(map(_is_ribbon, _import_picamera().global_camera_info()))
+    except DeviceError:
+        return False
+
+
+def _is_ribbon(info: dict[str, Any]) -> bool:
+    """libcamera lists webcams too, but gives them the wrong colours and no controls."""
+    return "usb" not in info["Id"].lower()
+
+
 def _open() -> tuple[Any, str]:
     """The first ribbon camera, and its sensor's name."""
     picamera = _import_picamera()
-    # libcamera lists webcams too, but gives them the wrong colours and no controls.
     listed = picamera.global_camera_info()
-    found = [info for info in listed if "usb" not in info["Id"].lower()]
+    found = list(filter(_is_ribbon, listed))
     if not found:
         raise NoPiCameraError(f"No camera found. {RESEAT}")
     try:
         return picamera(listed.index(found[0])), found[0]["Model"]  # It wants the place in its list, not "Num".
     except RuntimeError as error:
-        raise CameraBusyError from error
+        reason = str(error.__cause__ or error.__context__ or error)  # Its own words are the same for every failure.
+        if "busy" in reason.lower():
+            raise CameraBusyError from error
+        raise DeviceError(f"The camera will not open ({reason}). Switch the table off and on again.") from error
 
 
 def _import_picamera() -> Any:

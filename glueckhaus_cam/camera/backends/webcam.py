@@ -2,21 +2,18 @@
 
 import os
 import queue
-import sys
 import threading
 import time
-from pathlib import Path
 
 import cv2
 import numpy as np
 
 from glueckhaus_cam.camera.backends.base import FIRST_FRAME_SECONDS, FRAME_SECONDS, Camera, CameraBusyError, Shot
 from glueckhaus_cam.camera.backends.profile import profiles
+from glueckhaus_cam.camera.backends.webcam_list import BACKEND_STEP, PLATFORM, webcams
 from glueckhaus_cam.errors import DeviceError
 from glueckhaus_cam.vision.dice.reading import Frame
 
-BY_ID = Path("/dev/v4l/by-id")  # Linux lists only real USB cameras here, under names that survive replugging.
-PLATFORM: str = sys.platform
 MJPEG = int.from_bytes(b"MJPG", "little")  # Uncompressed 720p fits through USB 2 at only ten frames a second.
 LENS_POSITIONS = tuple(float(position) for position in range(0, 151, 10))  # Far to near, on the usual scale of 255.
 END_OF_JPEG = b"\xff\xd9"
@@ -29,10 +26,10 @@ MAC_PERMISSION = "allow your terminal to use the camera in System Settings, Priv
 class Webcam(Camera):
     """A thread drains the driver's queue, so that a slow reader gets the newest frame and not the oldest."""
 
-    def __init__(self, number: int) -> None:
+    def __init__(self, webcam: int | str) -> None:
         profile = profiles()["usb"]
-        self.name = profile.title
-        self._device = _device(number)
+        self.name = webcam if isinstance(webcam, str) else profile.title
+        self._device = _device(webcam)
         # On Linux, FFmpeg would open it too, with no controls.
         self._video = cv2.VideoCapture(self._device, cv2.CAP_V4L2 if PLATFORM == "linux" else cv2.CAP_ANY)
         if not self._video.isOpened():
@@ -118,6 +115,8 @@ class Webcam(Camera):
     def _why_not_open(self) -> DeviceError:
         if PLATFORM == "darwin":
             return DeviceError(f"No camera can be opened. Plug one in, or {MAC_PERMISSION}.")
+        if isinstance(self._device, int) and self._device >= BACKEND_STEP:  # It is listed, so it is there.
+            return DeviceError("The camera will not open. Close other programs that use it, and allow this one to.")
         if isinstance(self._device, int):
             return DeviceError(
                 f"No webcam found at usb:{self._device}. Plug one in, and allow this program to use the camera."
@@ -133,11 +132,12 @@ def whole_frame(jpeg: bytes) -> Frame | None:
     return None if frame is None or (frame[-1] == MISSING_GREY).all() else frame
 
 
-def webcams() -> list[Path]:
-    """The webcams that Linux has listed. Other systems list none."""
-    return sorted(BY_ID.glob("*-video-index0"))
-
-
-def _device(number: int) -> str | int:
-    listed = webcams()
-    return str(listed[number].resolve()) if number < len(listed) else number
+def _device(webcam: int | str) -> str | int:
+    """A named webcam that is missing is never replaced by another: that one may face the people."""
+    if isinstance(webcam, int):
+        listed = webcams() if PLATFORM == "linux" else []
+        return listed[webcam].device if webcam < len(listed) else webcam
+    for name, device in webcams():
+        if name.casefold() == webcam.casefold():
+            return device
+    raise DeviceError(f"The camera “{webcam}” is not plugged in. Plug it in, or choose another on the camera page.")

@@ -2,13 +2,14 @@ import sys
 
 import pytest
 
-from glueckhaus_cam.camera.backends import opening, webcam
+from glueckhaus_cam.camera.backends import opening, webcam_list
 from tests.camera.backends import fake_picamera2
 
 
 @pytest.fixture(autouse=True)
 def no_real_cameras(tmp_path, monkeypatch):
-    monkeypatch.setattr(webcam, "BY_ID", tmp_path / "by-id")
+    monkeypatch.setattr(webcam_list, "BY_ID", tmp_path / "by-id")
+    monkeypatch.setattr(webcam_list, "VIRTUAL", tmp_path / "virtual")
     monkeypatch.setattr(opening, "WARM_UP_SECONDS", 0.0)
 
 

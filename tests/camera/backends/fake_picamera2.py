@@ -1,7 +1,7 @@
 """A stand-in for picamera2 that fails as the real one does. Its state is a folder, so another process can steer it.
 
-Files in that folder: `unplugged`, `busy`, `loose` (no frame ever comes), `wedged` (even timeouts and closing
-hang), `crash`, and `scene.png` for what the lens sees.
+Files in that folder: `unplugged`, `busy`, `no-heap`, `loose` (no frame ever comes), `wedged` (even timeouts and
+closing hang), `crash`, and `scene.png` for what the lens sees.
 """
 
 import os
@@ -16,6 +16,7 @@ FOLDER_VARIABLE = "FAKE_CAMERA"
 FPS = 30
 
 EXPOSURE = {"ExposureValue", "AeFlickerMode", "AeFlickerPeriod"}
+REASONS = {"busy": "Failed to acquire camera: Device or resource busy", "no-heap": "Could not open any dmaHeap device"}
 MOTOR = {"AfMode", "LensPosition"}
 
 
@@ -41,8 +42,9 @@ class Picamera2:
         return [webcam] if is_set("unplugged") else [ribbon, webcam]  # Webcams come last, whatever their Num.
 
     def __init__(self, camera_num=0):
-        if is_set("busy"):
-            raise RuntimeError("Camera __init__ sequence did not complete.")
+        for fault, reason in REASONS.items():
+            if is_set(fault):
+                raise RuntimeError("Camera __init__ sequence did not complete.") from RuntimeError(reason)
         Picamera2.latest = self
         self.number = self.global_camera_info()[camera_num]["Num"]
         self.camera_controls = dict.fromkeys(EXPOSURE | (MOTOR if self.model.startswith("imx708") else set()))

@@ -79,6 +79,12 @@ def test_a_busy_camera_says_how_to_stop_the_service(picamera_folder):
         opening.open_camera(Source.parse("auto"))
 
 
+def test_a_camera_that_will_not_open_for_another_reason_gives_that_reason(picamera_folder):
+    (picamera_folder / "no-heap").touch()
+    with pytest.raises(DeviceError, match=r"will not open \(Could not open any dmaHeap device\)"):
+        opening.open_camera(Source.parse("auto"))
+
+
 def test_a_broken_install_shows_the_real_import_error(tmp_path, monkeypatch):
     (tmp_path / "picamera2.py").write_text("raise ValueError('numpy.dtype size changed')")
     monkeypatch.delitem(sys.modules, "picamera2")

@@ -1,11 +1,13 @@
+import sys
 import threading
 import time
+import types
 
 import cv2
 import numpy as np
 import pytest
 
-from glueckhaus_cam.camera.backends import webcam
+from glueckhaus_cam.camera.backends import webcam, webcam_list
 from glueckhaus_cam.camera.backends.base import CameraBusyError
 from glueckhaus_cam.camera.backends.opening import open_camera
 from glueckhaus_cam.camera.source import Source
@@ -64,10 +66,15 @@ class FakeDriver:
         self.released = True
 
 
+def run_on(monkeypatch, platform):
+    for module in (webcam, webcam_list):
+        monkeypatch.setattr(module, "PLATFORM", platform)
+
+
 @pytest.fixture
 def driver(monkeypatch):
     driver = FakeDriver()
-    monkeypatch.setattr(webcam, "PLATFORM", "linux")
+    run_on(monkeypatch, "linux")
     monkeypatch.setattr(cv2, "VideoCapture", driver)
     yield driver
     driver.plugged_in = False
@@ -77,9 +84,9 @@ def driver(monkeypatch):
 @pytest.fixture
 def listed(tmp_path):
     """A webcam that Linux has put at video7, as after replugging."""
-    webcam.BY_ID.mkdir()
+    webcam_list.BY_ID.mkdir()
     (tmp_path / "video7").touch()
-    (webcam.BY_ID / "usb-Maker_Webcam-video-index0").symlink_to(tmp_path / "video7")
+    (webcam_list.BY_ID / "usb-Maker_Webcam-video-index0").symlink_to(tmp_path / "video7")
     return str(tmp_path / "video7")
 
 
@@ -107,6 +114,44 @@ def test_closing_lets_go_of_the_webcam(driver):
 def test_the_first_webcam_is_found_whatever_its_number(driver, listed):
     webcam.Webcam(0)
     assert driver.device == listed
+
+
+def test_on_linux_a_webcam_is_found_by_its_name_and_a_missing_one_is_never_replaced(driver, tmp_path, monkeypatch):
+    for name in ("DETAILS", "VIRTUAL"):
+        monkeypatch.setattr(webcam_list, name, tmp_path / name)
+    (webcam_list.VIRTUAL / "video9").mkdir(parents=True)
+    webcam_list.BY_ID.mkdir()
+    for device, name in {
+        "video0": "Lid Camera: Lid Cam",
+        "video2": "C270",
+        "video4": "C270",
+        "video9": "Phone",
+    }.items():
+        (webcam_list.DETAILS / device).mkdir(parents=True)
+        (webcam_list.DETAILS / device / "name").write_text(f"{name}\n")
+        if name != "Phone":
+            (webcam_list.BY_ID / f"usb-{device}-video-index0").symlink_to(tmp_path / device)
+    assert [each.name for each in webcam_list.webcams()] == ["Lid Camera", "C270", "C270 (2)", "Phone"]
+    (webcam_list.BY_ID / "usb-video0-video-index0").unlink()
+    assert (open_camera(Source.parse("webcam:C270")).name, driver.device) == ("C270", str(tmp_path / "video2"))
+    with pytest.raises(DeviceError, match="“Lid Camera” is not plugged in"):
+        open_camera(Source.parse("webcam:Lid Camera"))
+
+
+@pytest.mark.parametrize(
+    ("platform", "cameras", "listed"),
+    [
+        ("win32", {1400: "Lid", 1401: "C270", 700: "C270", 701: "Lid", 702: "Phone"}, [1400, 1401, 702]),
+        ("darwin", {1200: "Lid", 1201: "C270", 1202: "Phone"}, [1200, 1201, 1202]),
+    ],
+)
+def test_on_windows_and_a_mac_each_camera_is_listed_once(driver, monkeypatch, platform, cameras, listed):
+    found = [types.SimpleNamespace(index=index, name=name) for index, name in cameras.items()]
+    monkeypatch.setitem(sys.modules, "cv2_enumerate_cameras", types.SimpleNamespace(enumerate_cameras=lambda: found))
+    run_on(monkeypatch, platform)
+    assert webcam_list.webcams() == list(zip(["Lid", "C270", "Phone"], listed, strict=True))
+    open_camera(Source.parse("webcam:Phone"))
+    assert driver.device == listed[-1]
 
 
 def test_an_unplugged_webcam_says_so(driver):
@@ -164,7 +209,7 @@ def test_a_whole_frame_with_an_odd_ending_is_taken(jpeg):
 
 
 def test_on_a_mac_a_slow_first_frame_is_waited_for(driver, monkeypatch):
-    monkeypatch.setattr(webcam, "PLATFORM", "darwin")
+    run_on(monkeypatch, "darwin")
     driver.asleep_for = 2
     assert webcam.Webcam(0).read().frame[0, 0, 0] > 2
 
@@ -172,7 +217,7 @@ def test_on_a_mac_a_slow_first_frame_is_waited_for(driver, monkeypatch):
 @pytest.mark.parametrize("fault", ["opens", "plugged_in"])
 def test_on_a_mac_a_camera_that_gives_nothing_points_to_the_permission(driver, picamera_folder, monkeypatch, fault):
     (picamera_folder / "unplugged").touch()
-    monkeypatch.setattr(webcam, "PLATFORM", "darwin")
+    run_on(monkeypatch, "darwin")
     monkeypatch.setattr(webcam, "FRAME_SECONDS", webcam.FIRST_FRAME_SECONDS)  # No wait for it to wake.
     setattr(driver, fault, False)
     with pytest.raises(DeviceError, match="Privacy & Security"):
