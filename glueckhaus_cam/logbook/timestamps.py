@@ -81,6 +81,9 @@ def set_zone(database: Database, event: int, utc_offset: int) -> None:
         raise BadInputError("There is no such time zone. Choose one from the list.")
     database.execute("INSERT OR IGNORE INTO event_details (event) VALUES (?)", (event,))
     database.execute("UPDATE event_details SET utc_offset = ? WHERE event = ?", (utc_offset, event))
+    moved = "SELECT 1 FROM {} WHERE event = ? AND utc_offset != ? LIMIT 1"
+    if not any(scalar(database, moved.format(table), event, utc_offset) for table in ("rolls", "incidents")):
+        return  # Deriving a long event afresh would hold up the next roll.
     first = scalar(database, "SELECT first_entry FROM events WHERE id = ?", event)
     following = scalar(database, "SELECT min(first_entry) FROM events WHERE id > ?", event)
     derived_tables.refresh(database, first, following - 1 if following else LAST_ID)

@@ -112,7 +112,7 @@ def details(typed: EventDetails, seconds_played: int, statistics: Statistics) ->
     lines = {
         "Place": typed.place,
         "Hours played": typed.hours or (f"About {played}, by the log" if played else "None yet"),
-        "Visitors": typed.visitors or f"Not counted. {counted(groups, 'group')} came to play",
+        "Visitors": typed.visitors or f"Not counted. About {counted(groups, 'group')} played",
         "Helpers": typed.helpers,
         "Notes": typed.notes,
     }
