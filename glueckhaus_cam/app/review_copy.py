@@ -32,7 +32,7 @@ def folder_for_data(data: Path, tell: Tell) -> Path:
     if not archive.exists():
         raise BadInputError(f"There is no log in {data}. Name a backup, or the table's folder with --data.")
     folder = data
-    if not archive.is_ready():
+    if not archive.file.is_ready():
         with tempfile.TemporaryDirectory() as place:
             write_safely(backup := Path(place, "backup.zip"), archive.backup())
             folder = _unpack_beside(backup, name)
@@ -91,7 +91,7 @@ def _take_same_table(backup: Path, folder: Path) -> bool:
 
 
 def _mend(copy: Path, tell: Tell) -> None:
-    if not Archive(copy).is_ready():
+    if not Archive(copy).file.is_ready():
         with data_lock(copy), Logbook(copy) as logbook:  # It upgrades or repairs the log.
             for warning in logbook.warnings():
                 tell(warning)

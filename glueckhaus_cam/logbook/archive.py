@@ -1,9 +1,6 @@
 """Reading and reviewing the log."""
 
-import functools
-import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
@@ -25,16 +22,14 @@ from glueckhaus_cam.logbook import (
 )
 from glueckhaus_cam.logbook import database as db
 from glueckhaus_cam.logbook.checked_rolls import CheckedRolls
-from glueckhaus_cam.logbook.database import LAST_ID, DamagedLogError, Database, StorageError
+from glueckhaus_cam.logbook.database import LAST_ID, Database
 from glueckhaus_cam.logbook.edits import Edit
 from glueckhaus_cam.logbook.event_details import EventDetails
 from glueckhaus_cam.logbook.events import Event
 from glueckhaus_cam.logbook.games import GameResult
 from glueckhaus_cam.logbook.incidents import Incident
+from glueckhaus_cam.logbook.log_file import LogFile
 from glueckhaus_cam.logbook.picture_store import PictureStore
-from glueckhaus_cam.logbook.recovery import repair, upgrade
-from glueckhaus_cam.logbook.recovery.backup import backup_chunks, is_data_folder
-from glueckhaus_cam.logbook.recovery.restore import is_unfinished, locate
 from glueckhaus_cam.logbook.reviews import Mark
 from glueckhaus_cam.logbook.rolls import Faces, LoggedRoll, Selection
 from glueckhaus_cam.logbook.statistics import Statistics, gather, seconds_played
@@ -67,14 +62,12 @@ class Archive:
 
     def __init__(self, data: Path, clock: Clock | None = None) -> None:
         self.data = data
+        self.file = LogFile(data)
         self._pictures = PictureStore(data)
         self._clock = clock or system_clock()
 
     def exists(self) -> bool:
-        try:
-            return self._path.exists()
-        except OSError as error:
-            raise BadInputError(f"Cannot read {self.data}: {error.strerror}. Check its permissions.") from error
+        return self.file.exists()
 
     def rolls(self, selection: Selection, after: int = 0) -> Iterator[LoggedRoll]:
         """Every selected roll, in order."""
@@ -87,25 +80,25 @@ class Archive:
         return self._in_batches(lambda database, after: games.following(database, event, after, BATCH_ROWS))
 
     def latest_stops(self, event: int | None, day: str | None, limit: int) -> list[Incident]:
-        with self._reading() as database:
+        with self.file.reading() as database:
             return incidents.latest_stops(database, event, day, limit)
 
     def latest_games(self, event: int | None, day: str | None, limit: int) -> list[GameResult]:
-        with self._reading() as database:
+        with self.file.reading() as database:
             return games.latest(database, event, day, limit)
 
     def checked_rolls(self) -> CheckedRolls:
-        with self._reading() as database:
+        with self.file.reading() as database:
             return checked_rolls.recent(database)
 
     def page(
         self, selection: Selection, limit: int, after: int = 0, before: int = LAST_ID, *, newest: bool = False
     ) -> list[LoggedRoll]:
-        with self._reading() as database:
+        with self.file.reading() as database:
             return rolls.find(database, selection, limit, after, before, newest=newest)
 
     def roll(self, roll: int) -> LoggedRoll | None:
-        with self._reading() as database:
+        with self.file.reading() as database:
             roll = reviews.current_id(database, roll)
             found = rolls.find(database, Selection(show="everything"), 1, after=roll - 1)
         return found[0] if found and found[0].id == roll else None
@@ -122,7 +115,7 @@ class Archive:
 
     def choices(self, selection: Selection) -> Choices:
         scope = Selection(selection.event, selection.day, show="everything")
-        with self._reading() as database:
+        with self.file.reading() as database:
             if selection.event:
                 events.find(database, selection.event)
             ends = [roll.game for newest in (True, False) for roll in rolls.find(database, scope, 1, newest=newest)]
@@ -135,7 +128,7 @@ class Archive:
 
     def next_to_review(self, event: Event, after: int | None = None) -> LoggedRoll | None:
         """The next standing roll that has a picture and no verdict. `after` skips that roll and all before it."""
-        with self._reading() as database:
+        with self.file.reading() as database:
             oldest = self._pictures.oldest(event.first_entry, event.last_entry)
             while oldest and (roll := rolls.least_sure(database, event.id, oldest, after)):
                 if self.picture(roll.picture):
@@ -147,57 +140,57 @@ class Archive:
         self, roll: int, verdict: str | None, true_faces: Faces = (), note: str = "", seen: str | None = None
     ) -> None:
         """`seen` is the digest of the mark that the sender saw, so that nobody replaces another's unawares."""
-        with self._writing() as database:
+        with self.file.writing() as database:
             reviews.mark(database, roll, Mark(verdict, true_faces, note), self._time(database), seen)
 
     def statistics(self, event: int | None = None, day: str | None = None) -> Statistics:
-        with self._reading() as database:
+        with self.file.reading() as database:
             return gather(database, event, day)
 
     def seconds_played(self, event: int | None, day: str | None) -> int:
-        with self._reading() as database:
+        with self.file.reading() as database:
             return seconds_played(database, event, day)
 
     def totals_today(self) -> dict[int, int]:
-        with self._reading() as database:
+        with self.file.reading() as database:
             return gather(database, None, timestamps.today(database, self._clock)).totals
 
     def today(self) -> str:
-        with self._reading() as database:
+        with self.file.reading() as database:
             return timestamps.today(database, self._clock)
 
     def set_time(self, epoch_seconds: float, utc_offset_minutes: int) -> None:
         """Take a phone's time, for the rolls to come and for those that have no confirmed time."""
-        with self._writing() as database:
+        with self.file.writing() as database:
             timestamps.set_time(database, self._clock, epoch_seconds, utc_offset_minutes)
 
     def now(self) -> datetime:
-        with self._reading() as database:
+        with self.file.reading() as database:
             return timestamps.now(database, self._clock)
 
     def disputed_events(self, among: list[Event]) -> list[Event]:
         """Those with rolls of this boot that the latest phone would date otherwise."""
-        with self._reading() as database:
+        with self.file.reading() as database:
             spans = ((event, event.first_entry, event.last_entry) for event in among if event.first_day)
             return [event for event, first, last in spans if timestamps.is_disputed(database, self._clock, first, last)]
 
     def redate_event(self, event_id: int) -> None:
         """Date the event's rolls of this boot by the latest phone."""
-        with self._writing() as database:
+        with self.file.writing() as database:
             event = events.find(database, event_id)
             timestamps.redate(database, self._clock, event.first_entry, event.last_entry)
 
     def time_is_set(self) -> bool:
-        with self._reading() as database:
+        with self.file.reading() as database:
             return timestamps.is_set(database, self._clock)
 
     def events(self) -> list[Event]:
         """Newest first."""
-        with self._reading() as database:
+        with self.file.reading() as database:
             return events.newest_first(database)
 
     def event(self, event: int) -> Event:
-        with self._reading() as database:
+        with self.file.reading() as database:
             return events.find(database, event)
 
     def current_event(self) -> Event:
@@ -205,7 +198,7 @@ class Archive:
 
     def event_and_day(self) -> tuple[Event, str]:
         """The open event, and today."""
-        with self._reading() as database:
+        with self.file.reading() as database:
             return events.newest_first(database)[0], timestamps.today(database, self._clock)
 
     def is_new_day(self) -> bool:
@@ -213,28 +206,28 @@ class Archive:
         return event.began_on_another_day(today)
 
     def rename_event(self, event: int, name: str) -> None:
-        with self._writing() as database:
+        with self.file.writing() as database:
             events.rename(database, event, name)
             edits.record(database, Edit.NAME, event, self._time(database))
 
     def set_zone(self, event: int, utc_offset_minutes: int) -> None:
-        with self._writing() as database:
+        with self.file.writing() as database:
             timestamps.set_zone(database, events.find(database, event).id, utc_offset_minutes)
             edits.record(database, Edit.ZONE, event, self._time(database))
 
     def details(self, event: int) -> EventDetails:
-        with self._reading() as database:
+        with self.file.reading() as database:
             return event_details.read(database, event)
 
     def change_details(self, event: int, changes: Mapping[str, str]) -> None:
-        with self._writing() as database:
+        with self.file.writing() as database:
             stored = event_details.read(database, events.find(database, event).id)
             event_details.write(database, event, replace(stored, **changes))
             edits.record(database, Edit.DETAILS, event, self._time(database))
 
     def start_event(self, name: str, after: int | None = None) -> int:
         """`after` is the event that the sender saw as open, so that a second tap or phone begins no further one."""
-        with self._writing() as database:
+        with self.file.writing() as database:
             current = events.newest_first(database)[0]
             if after in (None, current.id):
                 event = events.start(database, name, self._clock)
@@ -245,15 +238,15 @@ class Archive:
             return current.id
 
     def remove_event(self, event: int) -> None:
-        with self._writing() as database:
+        with self.file.writing() as database:
             events.remove(database, event)
 
     def erase_event(self, event: int, damaged_copies: Iterable[str] = ()) -> None:
         """Delete an event's names and pictures for good, and those of the damaged copies that are named."""
-        with self._explained():
+        with self.file.explained():
             for name in damaged_copies:
                 erasing.delete_damaged_copy(self.data, name)
-            erasing.erase_everywhere(self._path, self.event(event), self.now().timestamp())
+            erasing.erase_everywhere(self.file.path, self.event(event), self.now().timestamp())
 
     def damaged_copies(self) -> list[str]:
         """Logs that were set aside and cannot be opened. They may hold names, and only a person deletes them."""
@@ -261,78 +254,26 @@ class Archive:
 
     def backup(self, on_repair: Callable[[int], None] = lambda rolls: None) -> Iterator[bytes]:
         """A zip file of the whole data folder, piece by piece. A damaged log is repaired on its way in."""
-        if is_unfinished(self.data):
-            raise BadInputError(f"A restore in {self.data} was interrupted. Start the table once to complete it.")
-        if not is_data_folder(self.data):
-            raise BadInputError(f"{self.data} holds no table's data. Name the table's folder with --data.")
-        with self._explained():
-            yield from backup_chunks(self.data, self._path, on_repair)
-
-    def is_ready(self) -> bool:
-        """Whether the log can be marked as it is: sound, of today's format, and with nothing left half done."""
-        try:
-            with self._reading_as_stored() as database:
-                db.verify(database, self._path)
-                return not (db.is_old(database) or is_unfinished(self.data)) and self._path.name == db.LOG_NAME
-        except DamagedLogError:
-            return False
+        return self.file.backup(on_repair)
 
     def check(self) -> LogSummary:
         """Read the whole log."""
-        with self._reading_as_stored() as database:
-            db.verify(database, self._path)
-        with self._reading() as database:
+        self.file.verify()
+        with self.file.reading() as database:
             latest = db.scalar(database, "SELECT time FROM rolls ORDER BY id DESC LIMIT 1")
             return LogSummary(gather(database, None, None).rolls, latest)
-
-    @property
-    def _path(self) -> Path:
-        return repair.newest(locate(self.data, db.LOG_NAME))
-
-    @functools.cached_property
-    def _upgraded_copy(self) -> Database:
-        copy = upgrade.open_as_current(self._path)
-        weakref.finalize(self, copy.close)
-        return copy
 
     def _time(self, database: Database) -> float:
         return timestamps.now(database, self._clock).timestamp()
 
     def _in_batches(self, following: Callable[[Database, int], list[Listed]], after: int = 0) -> Iterator[Listed]:
         while True:
-            with self._reading() as database:
+            with self.file.reading() as database:
                 batch = following(database, after)
             if not batch:
                 return
             yield from batch
             after = batch[-1].id
-
-    @contextmanager
-    def _reading(self) -> Iterator[Database]:
-        with self._reading_as_stored() as database:
-            yield self._upgraded_copy if db.is_old(database) else database
-
-    @contextmanager
-    def _reading_as_stored(self) -> Iterator[Database]:
-        with self._explained(), closing(db.open_to_read(self._path) if self.exists() else db.blank()) as database:
-            yield database
-
-    @contextmanager
-    def _writing(self) -> Iterator[Database]:
-        with self._explained(), closing(db.open_to_write(self._path)) as database, db.transaction(database):
-            yield database
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            with db.plain_errors(self._path):
-                yield
-        except DamagedLogError:
-            repair.suspect(self._path)
-            raise
-        except OSError as error:
-            cause = f"Cannot use {error.filename or self.data}: {error.strerror}."
-            raise StorageError(f"{cause} Check the folder's room and permissions.") from error
 
 
 def open_archive(data: Path) -> Archive:

@@ -6,7 +6,16 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
 
 # The first prefix that fits chooses the threads, so that a crowd or a slow export can use up only its own.
-THREADS = {"/staff/log": 3, "/staff/api/estimate": 1, "/staff": 4, "/api/rolls": 1, "/games": 2, "/speech": 1, "": 2}
+THREADS = {
+    "/staff/log": 3,
+    "/staff/backups": 3,
+    "/staff/api/estimate": 1,
+    "/staff": 4,
+    "/api/rolls": 1,
+    "/games": 2,
+    "/speech": 1,
+    "": 2,
+}
 HOLD_SECONDS = 3.0  # Short enough for a page to notice soon that the table has gone.
 NEWS_SECONDS = 0.025  # How often to look for a new state while pages wait for one; they must show it within 0.2 s.
 
