@@ -30,7 +30,7 @@ def main(windows_python):
             subprocess.run(["wine", "winecfg", "-v", "win10"], env=env, check=True, capture_output=True)
             try_starter(home, env, windows_python)
         except BaseException:
-            print((home / "window.txt").read_text(errors="replace")[-6000:])
+            print((home / "window.txt").read_text(errors="replace"))
             raise
         finally:
             subprocess.run(["wineserver", "--kill"], env=env)  # That of this prefix alone.
@@ -46,7 +46,9 @@ def try_starter(home, env, windows_python):
     python = shutil.copytree(windows_python, home / "python", ignore=shutil.ignore_patterns("lib"))  # Wine wants Lib.
     for library in python.glob("Library/bin/*.dll"):  # From where conda keeps them to where python.org does.
         shutil.copy(library, python / "DLLs")
-    (python / "DLLs/_wmi.pyd").unlink(missing_ok=True)  # It crashes under Wine 8.
+    (python / "DLLs/_wmi.pyd").unlink(missing_ok=True)  # It crashes under Wine 8, and so does CopyFile2.
+    copying = python / "Lib/shutil.py"
+    copying.write_bytes(copying.read_bytes().replace(b'hasattr(_winapi, "CopyFile2")', b"False"))
     (home / "browser.py").write_text(NOTE_LINK)
     env |= {
         "WINEPATH": in_wine(python),
