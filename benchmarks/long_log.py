@@ -75,9 +75,9 @@ def _throw(table: Table, chance: random.Random, seconds: float) -> None:
     if asks:
         table.do(Confirm(state["question"]["id"]))
     elif chance.random() < MISHAP_CHANCE:
-        table.do(Correct(state["undo"], (dice[0].face % 6 + 1, dice[1].face)))
+        table.do(Correct((dice[0].face % 6 + 1, dice[1].face)))
     elif chance.random() < MISHAP_CHANCE:
-        table.do(Undo(state["undo"]))
+        table.do(Undo())
 
 
 def _copy_day(database: sqlite3.Connection, day: int, entries: int, games: int) -> None:

@@ -78,6 +78,7 @@ class Phone:
             return answer.read()
 
     def post(self, path: str, **fields: object) -> Any:
+        fields["seen"] = json.loads(self.open("/api/state"))["revision"]
         return json.loads(self.open(path, json.dumps(fields).encode(), {"Content-Type": "application/json"}))
 
 

@@ -34,7 +34,7 @@ class Volunteer:
         if answer and answer["event"] == "roll":
             if read != faces:
                 self._step_in(MISREAD, answer)
-                self._fair_table.phone.post("/staff/api/correct", roll=answer["id"], faces=faces)
+                self._fair_table.phone.post("/staff/api/correct", faces=faces)
                 self._let_it_sink_in("correction")
         elif read == faces:
             self._step_in(CONFIRMED, answer)

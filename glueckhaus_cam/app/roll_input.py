@@ -61,16 +61,9 @@ class RollInput:
             if line in ("quit", "exit", "q"):
                 return
             try:
-                table.submit(_undo(table) if line == "undo" else EnterRoll(parse_faces(line))).result()
+                table.submit(Undo() if line == "undo" else EnterRoll(parse_faces(line))).result()
             except GlueckhausError as error:
                 click.echo(str(error), err=True)
-
-
-def _undo(table: Table) -> Undo:
-    roll = table.state.undo
-    if roll is None:
-        raise BadInputError("There is no roll to undo. Type the next one.")
-    return Undo(roll)
 
 
 def _prompted(lines: Iterator[str]) -> Iterator[str]:

@@ -7,6 +7,7 @@ import os
 import sys
 import textwrap
 import threading
+from dataclasses import dataclass
 
 import click
 
@@ -20,6 +21,20 @@ BOARD_WIDTH = 3 * SQUARE_WIDTH + 2  # With a QR code beside it, it fits 80 colum
 TEXT_WIDTH = 78
 TITLES = {KING: "King", PIG: "Pig"}
 CLEAR_SCREEN = "\x1b[H\x1b[J"
+
+
+@dataclass(frozen=True)
+class NoteEvent(TableEvent):
+    name = "note"
+    text: str
+
+
+@dataclass(frozen=True)
+class PagesEvent(TableEvent):
+    name = "pages"
+    address: str
+    port: int
+    pin: str | None
 
 
 class Terminal:
@@ -41,14 +56,14 @@ class Terminal:
 
     def note(self, text: str) -> None:
         self._notes.append(text)
-        self._print(events.NoteEvent(text), text)
+        self._print(NoteEvent(text), text)
 
     def show_pages(self, address: str, port: int, pin: str | None, qr_code: str) -> None:
         lines = [f"Table display: {address}", f"Staff pages:   {address}staff" + (f"  PIN {pin}" if pin else "")]
         self._notes = [note for note in self._notes if note not in self._page_lines] + lines
         self._page_lines = lines
         self._qr_code = qr_code.splitlines()
-        self._print(events.PagesEvent(address, port, pin), "\n".join(lines if self._nameless else [*lines, qr_code]))
+        self._print(PagesEvent(address, port, pin), "\n".join(lines if self._nameless else [*lines, qr_code]))
 
     def report(self, event: TableEvent, state: TableState) -> None:
         if self._as_json:

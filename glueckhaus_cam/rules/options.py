@@ -21,6 +21,7 @@ class Option:
     choices: tuple[object, ...] = ()
     low: float = 0
     high: float = 0
+    or_empty: bool = False  # For a list.
 
     @property
     def allowed(self) -> str:
@@ -36,7 +37,9 @@ class Option:
             case float():
                 return f"a number {span}"
             case tuple():
-                return f"a list of {len(self.default)} whole numbers {span}"
+                return f"a list of {len(self.default)} whole numbers {span}" + (
+                    ", or [] for none" if self.or_empty else ""
+                )
         return f"text of at most {self.high:g} letters" if self.high else "text in quotes"
 
     def checked(self, key: str, value: object) -> object:
@@ -57,7 +60,9 @@ class Option:
                 return self._whole(value)
             case float(), _:
                 return self._number(value)
-            case tuple(default), list(items) | tuple(items) if len(items) == len(default):
+            case tuple(default), list(items) | tuple(items) if len(items) == len(default) or (
+                self.or_empty and not items
+            ):
                 numbers = tuple(self._whole(item) for item in items)
                 return None if None in numbers else numbers
             case str(), str(text) if text.isprintable() and len(text) <= (self.high or len(text)):
@@ -78,9 +83,11 @@ class Option:
         return number if self.choices or self.low <= number <= self.high else None
 
 
-def option(default: Value, help: str, choices: tuple[Value, ...] = (), low: float = 0, high: float = 0) -> Value:
+def option(
+    default: Value, help: str, choices: tuple[Value, ...] = (), low: float = 0, high: float = 0, or_empty: bool = False
+) -> Value:
     """A dataclass field that is an option."""
-    return dataclasses.field(default=default, metadata={"option": Option(default, help, choices, low, high)})
+    return dataclasses.field(default=default, metadata={"option": Option(default, help, choices, low, high, or_empty)})
 
 
 def options_of(declaration: type[Any]) -> dict[str, Option]:

@@ -1,4 +1,4 @@
-"""A game as plain JSON values, and back."""
+"""A game or a slip as plain JSON values, and back."""
 
 import dataclasses
 from collections.abc import Mapping
@@ -6,6 +6,7 @@ from typing import Any
 
 from glueckhaus_cam.rules.game import Game, Loan, Seat
 from glueckhaus_cam.rules.house import PRESETS
+from glueckhaus_cam.rules.slips import Slip
 
 
 def game_to_json(game: Game) -> dict[str, Any]:
@@ -66,3 +67,11 @@ def _seated_before_the_thrower(record: Mapping[str, Any]) -> list[int]:
     players = [player for player, *_ in record["seats"]]
     counts_rounds = record["rules"].get("equal_turns") and record["turn"] in players
     return players[: players.index(record["turn"])] if counts_rounds else []
+
+
+def slip_to_json(slip: Slip) -> dict[str, Any]:
+    return {"squares": [[square, *coins] for square, coins in slip.squares.items()], "player": slip.player}
+
+
+def slip_from_json(record: Mapping[str, Any]) -> Slip:
+    return Slip({square: (had, has) for square, had, has in record["squares"]}, record["player"])

@@ -1,9 +1,8 @@
 """Visitors slip: they forget a coin, use the wrong square or pocket one. The game then follows the wooden board."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.rules.board import WEDDING
 from glueckhaus_cam.rules.game import Game
 
@@ -60,9 +59,20 @@ def adopt(game: Game, slip: Slip) -> Game:
 
 
 def take_back(game: Game, slip: Slip) -> Game:
-    game.check_open()
-    back = Slip({square: (has, had) for square, (had, has) in slip.squares.items()}, slip.player)
+    return adopt(game, Slip({square: (has, had) for square, (had, has) in slip.squares.items()}, slip.player))
+
+
+def still_standing(game: Game, slips: Sequence[Slip]) -> tuple[Slip, ...]:
+    """Those that can be taken back, the last first, because their coins still lie where the slip put them."""
+    if not slips or game.over:
+        return ()
+    *earlier, slip = slips
     moved = any(game.board.get(square, 0) != has for square, (_, has) in slip.squares.items())
-    if moved or (slip.player is not None and game.purses.get(slip.player, -1) + min(back.coins, 0) < 0):
-        raise BadInputError("Those coins have moved since. Set the squares and purses to match the board.")
-    return adopt(game, back)
+    spent = slip.player is not None and game.purses.get(slip.player, -1) < max(slip.coins, 0)
+    return () if moved or spent else (*still_standing(take_back(game, slip), earlier), slip)
+
+
+def differing(*games: Game) -> tuple[int, ...]:
+    """The squares on which these games do not all have the same coins."""
+    squares = sorted({square for game in games for square in game.board})
+    return tuple(square for square in squares if len({game.board.get(square) for game in games}) > 1)

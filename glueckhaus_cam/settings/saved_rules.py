@@ -21,6 +21,10 @@ class DamagedRulesError(BadInputError):
     """The file is not one that this program wrote."""
 
 
+class NameTakenError(BadInputError):
+    """Other rules are saved under that name."""
+
+
 @dataclass(frozen=True)
 class SavedRules:
     name: str
@@ -56,7 +60,7 @@ def save_rules(data: Path, name: str, rules: HouseRules, replace: bool = False) 
         known = _known(data)
         old = known.get(_key(name))
         if old and old.rules != rules and not replace:
-            raise BadInputError(f"Other rules are saved as {old.name}. Choose another name, or replace them.")
+            raise NameTakenError(f"Other rules are saved as {old.name}. Choose another name, or replace them.")
         if not old and len(known) >= MAX_SAVED_RULES:
             raise BadInputError(f"{MAX_SAVED_RULES} sets of rules are saved, which is the most. Delete one first.")
         _write(data, known | {_key(name): new})

@@ -39,7 +39,11 @@ class PinSettings:
     four: int = option(15, "The LED of the optional square 4", low=FIRST_PIN, high=LAST_PIN)
     status: int = option(14, "The status LED", low=FIRST_PIN, high=LAST_PIN)
     buttons: tuple[int, ...] = option(
-        (4, 5, 6), "The buttons Undo, Again and Pause, each wired to ground", low=FIRST_PIN, high=LAST_PIN
+        (4, 5, 6),
+        "The buttons Undo, Again and Pause, each wired to ground",
+        low=FIRST_PIN,
+        high=LAST_PIN,
+        or_empty=True,
     )
 
 

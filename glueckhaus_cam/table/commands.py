@@ -15,17 +15,21 @@ class AlreadyDoneError(StaleCommandError):
 
 
 class Command:
-    """One thing for the table to do."""
+    """One thing for the table to do. It is meant for the game that its sender saw, and refused if that has changed."""
+
+
+class AnyTimeCommand(Command):
+    """One that means the same whatever has happened in the game."""
 
 
 @dataclass(frozen=True)
 class StartGame(Command):
-    """With no players, walk-up play. With no rule set, the one in the settings."""
+    """With no players, walk-up play. With no rule set, the one in the settings. With children, a class."""
 
     players: Sequence[str] = ()
     rules: str | None = None
     changes: Mapping[str, object] = field(default_factory=dict)
-    form_revision: int | None = None  # When its form was drawn. It does not replace a game that has moved on since.
+    children: int = 0
 
 
 @dataclass(frozen=True)
@@ -36,14 +40,12 @@ class ChangeRules(Command):
     changes: Mapping[str, object] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
 class NewGame(Command):
     """The same players and rules again."""
 
 
-@dataclass(frozen=True)
 class EndGame(Command):
-    pass
+    """The richest wins."""
 
 
 @dataclass(frozen=True)
@@ -88,29 +90,20 @@ class EnterRoll(Command):
     faces: Sequence[int]
 
 
-@dataclass(frozen=True)
 class Undo(Command):
-    """It names the roll that it means, so that two phones never undo two rolls. To a question, it means no."""
-
-    roll: int
+    """Take back whatever happened last."""
 
 
-@dataclass(frozen=True)
-class UndoGame(Command):
-    """Bring back the game that was just ended or replaced."""
-
-
-@dataclass(frozen=True)
 class UndoSlip(Command):
-    """The camera was wrong about the wooden board, or the coins will be put right by hand."""
-
-    slip: int
+    """The camera was wrong about the wooden board, or the coins will be put right by hand. Later rolls stand."""
 
 
 @dataclass(frozen=True)
 class Correct(Command):
-    roll: int
+    """Give the last roll other faces, or another thrower."""
+
     faces: Sequence[int]
+    thrower: str | None = None
 
 
 @dataclass(frozen=True)
@@ -127,39 +120,29 @@ class Dismiss(Command):
 
 
 @dataclass(frozen=True)
-class Pause(Command):
+class Pause(AnyTimeCommand):
     paused: bool
 
 
 @dataclass(frozen=True)
-class SayAgain(Command):
-    pass
+class LockButtons(AnyTimeCommand):
+    locked: bool
 
 
 @dataclass(frozen=True)
-class Introduce(Command):
-    pass
+class ShowChart(AnyTimeCommand):
+    shown: bool
 
 
 @dataclass(frozen=True)
-class SetVoice(Command):
+class SetVoice(AnyTimeCommand):
     mode: str | None = None
     volume: int | None = None
     teaching: bool | None = None
 
 
 @dataclass(frozen=True)
-class Recalibrate(Command):
-    pass
-
-
-@dataclass(frozen=True)
-class ShutDown(Command):
-    pass
-
-
-@dataclass(frozen=True)
-class ReportHealth(Command):
+class ReportHealth(AnyTimeCommand):
     """From a part that the table cannot poll. `problem` is its cause and cure, or None when the part is well."""
 
     part: str
@@ -167,12 +150,35 @@ class ReportHealth(Command):
 
 
 @dataclass(frozen=True)
-class ShowSetup(Command):
+class ShowSetup(AnyTimeCommand):
     """Setup speaks for itself; the table shows its words."""
 
     text: str
 
 
-@dataclass(frozen=True)
-class Stop(Command):
+class SayAgain(AnyTimeCommand):
+    """The open question, or else the last call."""
+
+
+class Introduce(AnyTimeCommand):
+    """Explain the game to visitors."""
+
+
+class Recalibrate(AnyTimeCommand):
+    """Run setup with no questions."""
+
+
+class StopSetup(AnyTimeCommand):
+    """What was set up before stays."""
+
+
+class ReadNames(AnyTimeCommand):
+    """The table reads the names before every command. Once this one is answered, it shows no erased name."""
+
+
+class ShutDown(AnyTimeCommand):
+    """Say goodbye, and power off."""
+
+
+class Stop(AnyTimeCommand):
     """End the program, once everything queued before has been done."""

@@ -1,6 +1,7 @@
 """Runs the game: each throw and each request becomes a stored change, then a cue."""
 
-from collections.abc import Callable, Mapping, Sequence
+import math
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -8,22 +9,22 @@ from functools import partial
 from glueckhaus_cam.camera.messages import Sighting
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.logbook import GivenDice, StorageError
-from glueckhaus_cam.rules import changes
 from glueckhaus_cam.rules.board import checked_faces
 from glueckhaus_cam.rules.game import Game, Ruling
-from glueckhaus_cam.speech.phrase import Filled, Phrase
-from glueckhaus_cam.speech.phrases import Line
-from glueckhaus_cam.table import cues, events
-from glueckhaus_cam.table.announcer import Announcer
+from glueckhaus_cam.rules.slips import differing
+from glueckhaus_cam.speech.phrase import Filled
+from glueckhaus_cam.speech.phrases import INTRODUCTION, Line
+from glueckhaus_cam.table import commands, cues, events
+from glueckhaus_cam.table.announcer import READING_SECONDS, Announcer, Topic
 from glueckhaus_cam.table.board_controller import BoardController
 from glueckhaus_cam.table.camera_gate import CameraGate
-from glueckhaus_cam.table.commands import StaleCommandError, StartGame
 from glueckhaus_cam.table.cues import Cue, CueKind, Glow
 from glueckhaus_cam.table.doubts import IGNORED, Doubts, OpenQuestion
-from glueckhaus_cam.table.game_clock import GameClock, TimeLeft
-from glueckhaus_cam.table.stored_game import Roll, StoredGame
+from glueckhaus_cam.table.game_clock import GameClock
+from glueckhaus_cam.table.staff_changes import Change, change_for
+from glueckhaus_cam.table.stored_game import ROLL, SLIP, SLIP_UNDONE, START, Roll, StoredGame
 from glueckhaus_cam.table.variety import Variety
-from glueckhaus_cam.table.waiting_throws import WaitingThrows
+from glueckhaus_cam.vision.dice.reading import Reason
 from glueckhaus_cam.vision.throws.events import Throw, Unsure
 
 WINNER_SECONDS = 15  # Without a live camera, the winner stays on show this long, unless a roll comes.
@@ -36,333 +37,337 @@ class Controller:
 
     def __init__(
         self,
-        stored_game: StoredGame,
+        stored: StoredGame,
         announcer: Announcer,
         gate: CameraGate,
-        waiting: WaitingThrows,
-        board: BoardController,
         clock: Callable[[], float],
         report: Callable[[events.TableEvent], None],
-        has_buttons: bool,
+        buttons_fitted: bool,
     ) -> None:
-        self.paused = False
-        self._stored, self._announcer, self._gate, self._waiting = stored_game, announcer, gate, waiting
-        self._board, self._clock, self._report = board, clock, report
-        self._has_buttons = has_buttons  # A laptop has none, so its cues must not name them.
+        self.paused = self.chart_shown = False
+        self.board = BoardController(stored, announcer, report)
+        self.doubts, self.game_clock = Doubts(announcer), GameClock(clock)
+        self._stored, self._announcer, self._gate, self._clock, self._report = stored, announcer, gate, clock, report
+        self._buttons_fitted = buttons_fitted
         self._variety = Variety(clock)
-        self._changed_at: float | None = None  # None once the quiet since then has been dealt with.
-        self._rolled_at = -float("inf")
-        self._doubts = Doubts()
-        self._game_clock = GameClock(clock)
+        self._idle_at = math.inf  # When the table will speak unasked, if nothing happens before.
+        self._rolled_at = -math.inf
 
     @property
     def game(self) -> Game:
         return self._stored.game
 
     @property
-    def question(self) -> OpenQuestion | None:
-        return self._doubts.question
-
-    @property
     def ready(self) -> bool:
-        """Whether a throw would be answered at once, as a roll."""
+        """Whether visitors are invited to throw."""
         stopped = self.paused or self.game.waiting or self._awaits_new_game
-        return not (stopped or self._announcer.busy or self._waiting or self._waiting.too_soon)
+        return self._announcer.topic <= Topic.OTHER_WORDS and self._gate.is_clear and not stopped
 
-    @property
-    def time_left(self) -> TimeLeft | None:
-        return self._game_clock.time_left(self.game)
-
-    @property
-    def just_asked(self) -> OpenQuestion | None:
-        """The open question, if it was the last thing said aloud, and only a moment ago."""
-        question = self.question
-        return question if question and question.cue and self._announcer.has_just_said(question.cue) else None
-
-    def open(self, start: StartGame | None, keep_pause: bool) -> None:
+    def open(self, start: commands.StartGame | None, keep_pause: bool) -> None:
         """Start the game that was asked for, or go on where the log stops."""
-        self._set_pause(keep_pause and self._stored.saved_game.paused)
+        self._set_pause(keep_pause and self._stored.snapshot.paused)
         if start is not None:
-            self.start(start)
-        elif self.game.over and not self._gate.live:
-            self.start_again(by_itself=True)
+            self.do(start)
+        elif self.game.over and self._starts_by_itself:
+            self._start_by_itself()
         else:
             if not self._stored.resumed:
-                self._stored.start(StartGame())
+                self._stored.start(commands.StartGame())
             event = events.ResumeEvent if self._stored.resumed else events.StartEvent
+            self.board.expect_board()
             self._tell(self._where_we_are(), partial(event, self.game.rules.name))
-        self._changed_at = None
+        self._idle_at = math.inf
+
+    def do(self, command: commands.Command) -> None:
+        match command:
+            case commands.EnterRoll(faces):
+                if self.paused:
+                    raise BadInputError("The game is paused. Go on with it first, then enter the roll.")
+                self._enter(GivenDice(checked_faces(faces)))
+            case commands.Confirm(question, faces):
+                self._enter(self.doubts.answer(question, faces), answers=question)
+            case commands.Dismiss(question):
+                self.doubts.open_question(question)
+                self._announcer.announce(Cue.of(CueKind.ASK, Line.PAUSED if self.paused else Line.THROW))
+                self.ignore_dice()
+            case commands.UndoSlip() if self._stored.last_step != SLIP:
+                was = self.game
+                self._stored.take_back_slip()
+                self._undone(was, SLIP, partial(events.ChangeEvent, SLIP_UNDONE))
+            case commands.Undo() | commands.UndoSlip():
+                self._undo()
+            case commands.Correct(faces, thrower):
+                self._correct(faces, thrower)
+            case commands.StartGame():
+                self._stored.start(command)
+                self._started(by_itself=False)
+            case commands.NewGame():
+                self._stored.start_again(by_itself=False)
+                self._started(by_itself=False)
+            case commands.ChangeRules(name, changes):
+                self._stored.choose(name, changes)
+            case commands.Pause(paused):
+                self._pause(paused)
+            case commands.LockButtons(locked):
+                self._stored.switch("lock", buttons_locked=locked)
+            case commands.ShowChart(shown):
+                self.chart_shown = shown
+            case commands.SayAgain():
+                self._announcer.repeat(otherwise=self._where_we_are())
+            case commands.Introduce():
+                self._announcer.announce(Cue.of(CueKind.INFO, *INTRODUCTION), aloud=True)
+            case _:
+                self._change(change_for(command, self._stored))
 
     def see(self, seen: Sighting) -> None:
         """A video is played as fast as it is read. A live camera's throws wait for `take_throws`."""
-        if self.paused or not self._gate.is_current(seen):
+        if self.paused or self._announcer.in_setup:
             return
         if self._gate.live:
-            self._waiting.add(seen)
+            self._gate.add(seen)
+            self.take_throws()
         else:
             self._answer(seen, ignored=False)
 
     def take_throws(self) -> None:
-        """Answer the throws that wait, each once the instruction before it has been heard."""
-        while self._waiting and not self._announcer.busy:
-            self._answer(*self._waiting.take())
+        while self._gate.waiting and self._announcer.topic < Topic.INSTRUCTION:
+            self._answer(*self._gate.waiting.popleft())
 
     def ignore_dice(self) -> None:
         """The dice now on the tray must not count. A throw that still waited is logged, and staff can accept it."""
-        self._doubts.close_question()
+        self.doubts.close()
         self._gate.ignore_dice()
         self.set_waiting_throws_aside()
 
     def set_waiting_throws_aside(self) -> None:
-        while self._waiting:
-            seen = self._waiting.take().sighting
+        while self._gate.waiting:
+            seen, _ = self._gate.waiting.popleft()
             if isinstance(seen.event, Throw):
-                self._ignore(_given_dice(seen.event, seen.picture))
-
-    def enter(self, faces: Sequence[int]) -> None:
-        self._enter(GivenDice(checked_faces(faces)))
-
-    def confirm(self, question: int, faces: Sequence[int] | None) -> None:
-        guess = self._doubts.open_question(question).faces
-        if faces is None and guess is None:
-            raise BadInputError("There is no reading to confirm. Enter the faces, or throw again.")
-        checked = checked_faces(guess if faces is None else faces)
-        as_read = sorted(checked) == sorted(guess or ())
-        self._enter(GivenDice(checked, "confirmed" if as_read else "typed"), answers=question)
-
-    def dismiss(self, question: int) -> None:
-        self._doubts.open_question(question)
-        self.ignore_dice()
-        self._announcer.announce(Cue.of(CueKind.ASK, Line.THROW))
-
-    def undo(self, roll: int | None) -> None:
-        """Take back this roll, or with None, a game's start or ending. While a question is open, it means no."""
-        if self.question and self.question.cue:
-            self.dismiss(self.question.id)
-            return
-        was = self.game
-        if roll is None:
-            what = self._stored.undo_game_change()
-            cue = cues.for_game_back(self.game, self._stored.names)
-            event: Callable[..., events.GameEvent] = partial(events.ChangeEvent, what)
-        else:
-            self._stored.undo(roll)
-            self._game_clock.restart(self._game_clock.since_roll + max(0.0, was.seconds - self.game.seconds))
-            cue, event = cues.for_undo(was, self.game, self._stored.names), partial(events.UndoEvent, roll)
-        self._announcer.withdraw_instruction()
-        self._tell(cue, event)
-        self.ignore_dice()
-
-    def correct(self, roll: int, faces: Sequence[int]) -> None:
-        was, before, wrong = self.game, self._stored.before(roll).game, self._stored.latest
-        game, ruling = before.roll(faces, max(0.0, self._stored.saved_game.rolled_at - before.seconds))
-        if wrong is None or sorted(ruling.faces) == sorted(wrong.faces):
-            raise StaleCommandError("The roll has those faces already, so nothing was changed.")
-        turn_was_given = was.rolls and was.turn != before.roll(wrong.faces)[0].turn
-        if turn_was_given and was.turn in game.playing and not game.over:
-            game = replace(game, turn=was.turn)
-        call = self._call(ruling)
-        cue = self._with_scores(cues.for_correction(before, was, game, call, self._names_in(game)), game)
-        corrected = self._stored.correct(roll, game, ruling, self._announcer.text(cue))
-        self._variety.note_call(call, heard=True)
-        self._announcer.withdraw_instruction()
-        self._tell_roll(events.CorrectionEvent, corrected, cue)
-        self.ignore_dice()
-
-    def start(self, request: StartGame) -> None:
-        self._stored.start(request)
-        self._started(by_itself=False)
-
-    def start_again(self, by_itself: bool = False) -> None:
-        self._stored.start_again(by_itself)
-        self._started(by_itself)
-
-    def end(self) -> None:
-        self._change("end", self.game.end(), glow=Glow())
-
-    def join(self, name: str) -> None:
-        game = changes.join(self.game, newcomer := self._stored.newcomer(name))
-        self._change("join", game, *cues.welcome(game, newcomer, self._stored.logbook.names([newcomer])))
-
-    def leave(self, name: str) -> None:
-        leaver = self._stored.player(name)
-        self._change("leave", changes.leave(self.game, leaver), Line.FAREWELL(name=self._stored.names[leaver]))
-
-    def reseat(self, names: Sequence[str]) -> None:
-        self._change("reseat", changes.reseat(self.game, [self._stored.player(name) for name in names]))
-
-    def give_turn(self, name: str) -> None:
-        self._change("turn", changes.give_turn(self.game, self._stored.player(name)))
-
-    def lend(self, lender: str, borrower: str, coins: int, gift: bool) -> None:
-        giver, taker = self._stored.player(lender), self._stored.player(borrower)
-        game = changes.lend(self.game, giver, taker, coins, gift)
-        self._change("gift" if gift else "loan", game, Line.COINS_GO_TO(name=self._stored.names[taker]))
-
-    def set_coins(self, board: Mapping[int, int], purses: Mapping[str, int], house: int | None) -> None:
-        by_player = {self._stored.player(name): purse for name, purse in purses.items()}
-        self._change("set-board", changes.set_coins(self.game, board, by_player, house), Line.COINS_SET, glow=Glow())
-
-    def pause(self, paused: bool) -> None:
-        self._set_pause(paused)
-        going_on = cues.for_change(self.game, self._stored.names, Line.RESUMED)
-        self._tell(Cue.of(CueKind.INFO, Line.PAUSED) if paused else going_on, partial(events.PauseEvent, paused))
+                self._ignore(seen, seen.event)
 
     def pause_silently(self, paused: bool) -> None:
-        """Unlike `pause`, it does not outlast a restart."""
+        """Unlike a pause that staff ask for, it does not outlast a restart."""
         if paused != self.paused:
             self.paused = paused
-            (self._gate.pause if paused else self._gate.resume)()
+            self._gate.pause(paused)
             self.set_waiting_throws_aside()
 
-    def say_again(self) -> None:
-        if self.question and self.question.cue:  # Aloud even with the voice off, so that the next press can be a yes.
-            self._announcer.announce(self.question.cue, aloud=True)
-        else:
-            self._announcer.repeat(otherwise=self._where_we_are())
+    def follow_setup(self, running: bool) -> None:
+        """The dice that were thrown for setup are no roll, and the board may have been cleared for it."""
+        self._announcer.withdraw_instruction()
+        self._announcer.in_setup = running
+        self.board.forget_board()
+        self.ignore_dice()
+        if not (running or self.game.over or self.game.rules.walk_up):
+            self._idle_at = self._clock() + READING_SECONDS
 
-    def notice_erased_names(self) -> None:
-        """Staff erase names through the log's pages, not through a command. The cue on show must lose them too."""
+    def read_names(self) -> None:
+        """Staff erase names through the log's pages, not through a command. No words may keep them."""
         names = self._stored.names
         self._stored.refresh()
         if any(names.get(player, name) != name for player, name in self._stored.names.items()):
+            self._announcer.withdraw_instruction()
             self._announcer.show(self._where_we_are())
 
     def tick(self) -> None:
-        now = self._clock()
-        self._doubts.expire(now)
-        if self._changed_at is None or self.paused or self._awaits_new_game or not self._announcer.silent:
+        self.take_throws()
+        self.doubts.expire(self._clock())
+        if self._clock() < self._idle_at or self.paused or self._announcer.speaking:
             return
-        if self.game.over and now - self._changed_at >= WINNER_SECONDS:
-            self._changed_at = None  # If it cannot be stored, the next throw tries again.
-            self.start_again(by_itself=True)
-        elif now - self._changed_at >= IDLE_SECONDS:
-            self._doubts.close_question()
+        self._idle_at = math.inf  # If a new game cannot be stored, the next throw tries again.
+        if not self.game.over:
+            self.doubts.close()
             self._tell(self._where_we_are(), events.IdleEvent)
-            self._changed_at = None
+            self._idle_at = math.inf
+        elif self._starts_by_itself:
+            self._start_by_itself()
 
     @property
     def _awaits_new_game(self) -> bool:
         """At a real table the teams leave after the end, so the next game waits for the volunteer."""
         return self.game.over and self._gate.live
 
+    @property
+    def _starts_by_itself(self) -> bool:
+        """A class stays to look at its chart."""
+        return not (self._gate.live or self.game.rules.children)
+
+    @property
+    def _has_buttons(self) -> bool:
+        """Whether a cue may name them."""
+        return self._buttons_fitted and not self._stored.snapshot.buttons_locked
+
     def _answer(self, seen: Sighting, ignored: bool) -> None:
         if self._awaits_new_game:
-            if self._announcer.silent:  # The scores are not cut off.
+            if self._announcer.topic is Topic.NOTHING:  # The scores are not cut off.
                 self._announcer.remind(cues.for_finished(self.game, self._stored.names, self._has_buttons))
         elif self.game.waiting:
             self._announcer.remind(Cue.of(CueKind.ASK, Line.WAITING))
         elif isinstance(seen.event, Unsure):
-            if seen.event.guess:  # The coin may move before somebody says yes.
-                self._board.let_wood_win(seen.seconds)
-            self._ask(seen.event, seen.picture)
+            self._ask(seen, seen.event)
+        elif ignored:
+            self._ignore(seen, seen.event)
         else:
-            self._doubts.note_sure_throw()
-            if not ignored:
-                self._board.let_wood_win(seen.seconds)
-            (self._ignore if ignored else self._roll)(_given_dice(seen.event, seen.picture))
+            self.doubts.note_sure_throw()
+            self._roll(_given_dice(seen, seen.event), seen.seconds)
 
-    def _roll(self, dice: GivenDice, answers: int | None = None) -> None:
+    def _enter(self, dice: GivenDice, answers: int | None = None) -> None:
+        """A person enters it. If the camera has asked about the throw, its time is known."""
+        asked = self.doubts.question
+        self._roll(dice, asked.thrown_at if asked and (answers or asked.cue) else None, answers)
+        self.ignore_dice()
+
+    def _roll(self, dice: GivenDice, thrown_at: float | None, answers: int | None = None) -> None:
+        self.board.adopt_seen_coins(thrown_at)
         if self.game.over:
-            self.start_again(by_itself=True)
-        game, ruling = self.game.roll(dice.faces, self._game_clock.since_roll)
-        opens_last_round = game.last_round and not self.game.last_round
+            self._start_by_itself()
+        was, names = self.game, self._stored.names
+        game, ruling = was.roll(dice.faces, self.game_clock.since_roll)
         call, story = self._call(ruling), self._variety.story_is_due(ruling.total, game)
-        words = partial(cues.for_roll, ruling, game, self._stored.names, call, story, self._announcer.voice.teaching)
-        cue = self._with_scores(words(opens_last_round), game)
-        brisk = self._clock() - self._rolled_at < BRISK_SECONDS
-        spoken = self._with_scores(words(opens_last_round, brief=True), game) if brisk else cue
-        roll = self._stored.roll(dice, game, ruling, self._announcer.text(cue), answers)  # Stored first.
+        words = partial(cues.for_roll, ruling, game, names, call, story, self._announcer.voice.teaching, was)
+        cue = self._with_scores(words(), game)
+        spoken = self._with_scores(words(brief=True), game) if self._clock() - self._rolled_at < BRISK_SECONDS else cue
+        roll = self._stored.roll(dice, game, ruling, self._announcer.text(cue), answers)  # It survives a power cut.
         self._rolled_at = self._clock()
-        self._game_clock.restart()
-        self._doubts.close_question()
+        self.game_clock.restart()
+        self.doubts.close()
+        self.board.expect_roll(was, ruling.player)
         self._variety.note_call(call, heard=call in spoken.phrases)
         if story:
             self._variety.note_story(ruling.total)
         self._tell_roll(events.RollEvent, roll, cue, spoken)
 
-    def _enter(self, dice: GivenDice, answers: int | None = None) -> None:
-        if self.paused:
-            raise BadInputError("The game is paused. Go on with it first, then enter the roll.")
-        self._board.let_wood_win(thrown_at=None)
-        self._roll(dice, answers)
-        self.ignore_dice()
-
-    def _ask(self, unsure: Unsure, picture: bytes | None) -> None:
+    def _ask(self, seen: Sighting, unsure: Unsure) -> None:
         faces = tuple(sorted(die.face for die in unsure.dice))
         guess = unsure.guess if len(faces) == 2 else None
-        cue = self._doubts.cue_for(unsure.reason, guess, self._has_buttons)
-        self._doubts.close_question()
-        dice = GivenDice(faces, "camera", unsure.confidence, None, picture)
-        row = self._stored.logbook.record_unsure(dice, unsure.reason)
-        self._doubts.ask(OpenQuestion(row, unsure.reason.value, guess, self._clock(), cue if guess else None))
+        if guess:  # The coin may move before somebody says yes.
+            self.board.adopt_seen_coins(seen.seconds)
+        cue = self.doubts.cue_for(unsure.reason, guess, self._has_buttons)
+        self.doubts.close()
+        dice = GivenDice(faces, "camera", unsure.confidence, None, seen.picture)
+        row, reason = self._stored.logbook.record_unsure(dice, unsure.reason), unsure.reason.value
+        if unsure.reason is not Reason.CHANGED:  # That throw has been counted, and can only be corrected.
+            offered = guess or (faces if unsure.reason is Reason.LAID and len(faces) == 2 else None)
+            self.doubts.ask(OpenQuestion(row, reason, offered, self._clock(), seen.seconds, cue if guess else None))
         (self._announcer.announce if guess else self._announcer.remind)(cue)
-        self._changed_at = self._clock()
-        self._report(events.UnsureEvent(row, unsure.reason.value, guess, self._announcer.text(cue)))
+        self._idle_at = self._clock() + IDLE_SECONDS
+        self._report(events.UnsureEvent(row, reason, guess, self._announcer.text(cue)))
 
-    def _ignore(self, dice: GivenDice) -> None:
-        row = self._stored.logbook.record_ignored(dice)
-        if self.question and self.question.cue:
-            self._announcer.forget()
-        self._doubts.ask(OpenQuestion(row, IGNORED, dice.faces, self._clock()))
+    def _ignore(self, seen: Sighting, throw: Throw) -> None:
+        row = self._stored.logbook.record_ignored(_given_dice(seen, throw))
+        if self._announcer.question:  # Its dice are gone.
+            self._announcer.announce(Cue.of(CueKind.ASK, Line.THROW))
+        if not self.game.waiting:
+            self.doubts.ask(OpenQuestion(row, IGNORED, throw.faces, self._clock(), seen.seconds))
         self._announcer.sound_softly()
-        self._report(events.IgnoredEvent(row, dice.faces))
+        self._report(events.IgnoredEvent(row, throw.faces))
 
-    def _change(self, what: str, game: Game, *words: Phrase, glow: Glow | None = None) -> None:
-        ends = game.over and not self.game.over
-        words += (Line.LAST_ROUND,) if game.last_round and not self.game.last_round else ()
-        self._stored.change(what, game)
+    def _undo(self) -> None:
+        if self._announcer.question:
+            raise commands.StaleCommandError("The table has asked about a throw, so nothing was undone. Answer first.")
+        was, what, roll = self.game, self._stored.last_step, self._stored.latest
+        self._stored.undo()
+        if what == ROLL and roll:
+            self.game_clock.restart(self.game_clock.since_roll + max(0.0, was.seconds - self.game.seconds))
+            self._undone(was, what, partial(events.UndoEvent, roll.id))
+        else:
+            self._undone(was, str(what), partial(events.ChangeEvent, f"undo-{what}"))
+
+    def _undone(self, was: Game, what: str, event: Callable[..., events.GameEvent]) -> None:
+        self._announcer.withdraw_instruction()
         self._announcer.forget()
-        cue = cues.for_change(game, self._stored.names, *words, glow=glow)
-        self._tell(self._with_scores(cue, game) if ends else cue, partial(events.ChangeEvent, what))
-        if ends:
-            self._doubts.close_question()
+        if what in (ROLL, START) or was.board != self.game.board:
+            self.board.expect_board(overruled=differing(was, self.game) if what == SLIP else ())
+        if what in (ROLL, START) or self.game.waiting or self.game.over:
+            self.doubts.close()
+        self.pause_silently(self.paused or self._stored.snapshot.paused)
+        self._tell(cues.for_undo(what, was, self.game, self._stored.names, self.paused), event)
+        if what in (ROLL, START):
+            self.ignore_dice()
+
+    def _correct(self, faces: Sequence[int], thrower: str | None) -> None:
+        was, (wrong, snapshot) = self.game, self._stored.last_roll()
+        player = wrong.announcement.player if thrower is None else self._stored.player(thrower)
+        before = snapshot.game
+        game, ruling = before.roll(faces, max(0.0, self._stored.snapshot.rolled_at - before.seconds), player)
+        if sorted(ruling.faces) == sorted(wrong.faces) and player == wrong.announcement.player:
+            raise BadInputError("The roll has those faces and that thrower already. Choose others, or cancel.")
+        call, names = self._call(ruling), self._stored.logbook.names(game.roster)
+        cue = self._with_scores(cues.for_correction(before, was, game, call, names), game)
+        corrected = self._stored.correct(game, ruling, self._announcer.text(cue))
+        self._variety.note_call(call, heard=True)
+        self._announcer.withdraw_instruction()
+        self.board.expect_board()
+        self._tell_roll(events.CorrectionEvent, corrected, cue)
+        self.ignore_dice()
+
+    def _change(self, change: Change) -> None:
+        was, game = self.game, change.game
+        self._stored.change(change.what, game)
+        self._announcer.forget()
+        if game.over or game.waiting:
+            self.doubts.close()
+        if coins_set := game.board != was.board or change.what == "set-board":
+            self.board.expect_board()
+        cue = cues.for_change(game, self._stored.names, *change.words, *cues.new_phase(was, game))
+        cue = replace(cue, glow=Glow()) if coins_set or change.what == "end" else cue
+        self._tell(cue if was.over else self._with_scores(cue, game), partial(events.ChangeEvent, change.what))
+        if not was.over:
             self._report_end()
 
+    def _start_by_itself(self) -> None:
+        self._stored.start_again(by_itself=True)
+        self._started(by_itself=True)
+
     def _started(self, by_itself: bool) -> None:
+        self.chart_shown = False
         self._variety.forget_stories()
+        self._announcer.forget()
+        self.board.expect_board()
         if not by_itself:
-            self._doubts.close_question()
+            self.doubts.close()
             self.pause_silently(False)
             self._announcer.withdraw_instruction()
         self._tell(cues.for_start(self.game, self._stored.names), partial(events.StartEvent, self.game.rules.name))
         if not by_itself:
             self.set_waiting_throws_aside()
 
+    def _pause(self, paused: bool) -> None:
+        self._set_pause(paused)
+        going_on = self._announcer.question or cues.for_change(self.game, self._stored.names, Line.RESUMED)
+        self._tell(Cue.of(CueKind.INFO, Line.PAUSED) if paused else going_on, partial(events.PauseEvent, paused))
+
     def _set_pause(self, paused: bool) -> None:
         with suppress(StorageError):  # A full disk, which is announced anyway, must not keep the table from pausing.
-            self._stored.store_pause(paused)
+            self._stored.switch("pause" if paused else "resume", paused=paused)
         self.pause_silently(paused)
 
     def _with_scores(self, cue: Cue, game: Game) -> Cue:
-        if not (game.over and self._gate.live):
+        if not game.over or self._starts_by_itself:
             return cue
-        scores = cues.after_the_end(game, self._names_in(game), self._has_buttons)
+        scores = cues.after_the_end(game, self._stored.logbook.names(game.roster), self._has_buttons)
         return replace(cue, phrases=(*cue.phrases, *scores))
-
-    def _names_in(self, game: Game) -> cues.Names:
-        return self._stored.logbook.names(game.roster)
 
     def _where_we_are(self) -> Cue:
         return cues.for_return(self.game, self._stored.names, self._has_buttons, self.paused)
 
     def _call(self, ruling: Ruling) -> Filled:
-        return self._variety.next_call(cues.call_for(ruling), self._announcer.wording)
+        return self._variety.next_call(cues.call_for(ruling), self._announcer.speech.wording)
 
     def _tell(self, cue: Cue, event: Callable[..., events.GameEvent], spoken_as: Cue | None = None) -> None:
         self._announcer.announce(cue, spoken_as=spoken_as)
-        self._game_clock.run(not (self.paused or self.game.over))
-        self._changed_at = self._clock()
+        self.game_clock.run(not (self.paused or self.game.over))
+        self._idle_at = self._clock() + (WINNER_SECONDS if self.game.over else IDLE_SECONDS)
         self._report(event(say=self._announcer.text(cue), counts=events.CoinCounts.of(self.game, self._stored.names)))
 
     def _tell_roll(self, event: type[events.RollEvent], roll: Roll, cue: Cue, spoken_as: Cue | None = None) -> None:
         self._tell(cue, partial(event, events.RollFacts.of(roll, self._stored.names)), spoken_as)
-        if self.game.over:
-            self._report_end()
+        self._report_end()
 
     def _report_end(self) -> None:
-        self._report(events.EndEvent(tuple(self._stored.names[player] for player in self.game.winners)))
+        if self.game.over:
+            self._report(events.EndEvent(tuple(self._stored.names[player] for player in self.game.winners)))
 
 
-def _given_dice(throw: Throw, picture: bytes | None) -> GivenDice:
-    return GivenDice(throw.faces, "camera", throw.confidence, throw.delay, picture)
+def _given_dice(seen: Sighting, throw: Throw) -> GivenDice:
+    return GivenDice(throw.faces, "camera", throw.confidence, throw.delay, seen.picture)

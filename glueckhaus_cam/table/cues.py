@@ -7,6 +7,7 @@ from enum import StrEnum
 from glueckhaus_cam.rules.board import WEDDING, Action
 from glueckhaus_cam.rules.game import Game, Ruling
 from glueckhaus_cam.rules.house import SHORT_GAME_THROWS
+from glueckhaus_cam.rules.slips import differing
 from glueckhaus_cam.speech.phrase import Filled, Phrase, filled
 from glueckhaus_cam.speech.phrases import Line
 from glueckhaus_cam.speech.sounds import Sound
@@ -15,6 +16,14 @@ from glueckhaus_cam.speech.wording import Wording
 Names = Mapping[int, str]
 
 CELEBRATED = (Action.KING, Action.PIG)
+UNDONE = {
+    **dict.fromkeys(("start", "end"), Line.GAME_IS_BACK),
+    **dict.fromkeys(("join", "leave", "reseat", "turn"), Line.PLAYERS_UNDONE),
+    **dict.fromkeys(("loan", "gift"), Line.LOAN_UNDONE),
+    "rules": Line.RULES_UNDONE,
+    "roll": Line.UNDONE,
+}
+RESULT = (Line.GAME_OVER, Line.WINNER, Line.WINNERS, Line.SCORES, Line.SCORE)
 
 
 class CueKind(StrEnum):
@@ -28,6 +37,7 @@ class CueKind(StrEnum):
     INFO = "info"
     SETUP = "setup"
     MENU = "menu"
+    BOARD = "board"
 
 
 @dataclass(frozen=True)
@@ -56,9 +66,10 @@ class Cue:
     def text(self, wording: Wording) -> str:
         return self.note or wording.text(*self.phrases)
 
-    def without_scores(self) -> "Cue":
-        kept = (phrase for phrase in self.phrases if filled(phrase).line not in (Line.SCORES, Line.SCORE))
-        return replace(self, phrases=tuple(kept))
+    def without_result(self) -> "Cue":
+        """The pages show the winners and the purses in their own way, and staff have a button for the next game."""
+        left_out = (*RESULT, Line.FOR_NEW_GAME, Line.FOR_NEW_GAME_ON_PAGE)
+        return replace(self, phrases=tuple(phrase for phrase in self.phrases if filled(phrase).line not in left_out))
 
 
 def for_roll(
@@ -68,7 +79,7 @@ def for_roll(
     call: Phrase,
     story: bool,
     teaching: bool,
-    opens_last_round: bool = False,
+    was: Game | None = None,
     brief: bool = False,
 ) -> Cue:
     """`game` is as after the roll. `call` names the total, and `story` says whether the square's story is told."""
@@ -76,8 +87,7 @@ def for_roll(
     news = _ante(game) if ruling.anted else []
     if ruling.broke:
         news.append(Line.BROKE(names=_named(ruling.broke, names)))
-    if opens_last_round:
-        news.append(Line.LAST_ROUND)
+    news += new_phase(was or game, game)
     if game.over:
         news += what_next(game, names)
     has_won = ruling.action in CELEBRATED and ruling.coins and not (teaching or game.rules.walk_up)
@@ -93,7 +103,7 @@ def for_roll(
 
 def call_for(ruling: Ruling) -> Filled:
     """The first of its calls, if it has several."""
-    if ruling.total == WEDDING:
+    if ruling.total == WEDDING and ruling.action is Action.PAY:
         return Line.WEDDING()
     return {Action.PIG: Line.PIG(), Action.KING: Line.KING()}.get(ruling.action) or Line.TOTAL(total=ruling.total)
 
@@ -136,11 +146,6 @@ def for_finished(game: Game, names: Names, has_buttons: bool) -> Cue:
     return Cue.of(CueKind.WIN, *what_next(game, names), _how_to_start(has_buttons))
 
 
-def for_game_back(game: Game, names: Names) -> Cue:
-    words = [Line.GAME_IS_BACK, *_whole_board(game), *what_next(game, names)]
-    return Cue.of(CueKind.WIN if game.over else CueKind.UNDO, *words, glow=Glow(tuple(game.board)))
-
-
 def after_the_end(game: Game, names: Names, has_buttons: bool) -> list[Phrase]:
     """The scores, richest first, and how to go on."""
     seats = sorted(game.seats, key=lambda seat: -seat.purse)
@@ -152,14 +157,15 @@ def _how_to_start(has_buttons: bool) -> Phrase:
     return Line.FOR_NEW_GAME if has_buttons else Line.FOR_NEW_GAME_ON_PAGE
 
 
-def for_undo(was: Game, game: Game, names: Names) -> Cue:
-    """States the result and not the move, since the coin may not have moved yet."""
-    words, squares = _where_coins_belong(game, was)
-    if was.house > game.house:
-        words.append(Line.HOUSE_GIVES_BACK)
-    return Cue.of(
-        CueKind.UNDO, Line.UNDONE, *(words or [Line.NO_COIN_MOVES]), *what_next(game, names), glow=Glow(squares)
-    )
+def for_undo(what: str, was: Game, game: Game, names: Names, paused: bool) -> Cue:
+    """Names the step, and states the result and not the move, since the coin may not have moved yet."""
+    line = UNDONE.get(what, Line.COINS_UNDONE)
+    whole = _whole_board(game), tuple(game.board)
+    words, squares = whole if line is Line.GAME_IS_BACK else _where_coins_belong(game, was)
+    if what == "roll":
+        words += [Line.HOUSE_GIVES_BACK] if was.house > game.house else [] if words else [Line.NO_COIN_MOVES]
+    words += [Line.PAUSED] if paused else what_next(game, names)
+    return Cue.of(CueKind.WIN if game.over else CueKind.UNDO, line, *words, glow=Glow(squares))
 
 
 def for_correction(before: Game, was: Game, game: Game, call: Phrase, names: Names) -> Cue:
@@ -167,13 +173,12 @@ def for_correction(before: Game, was: Game, game: Game, call: Phrase, names: Nam
     words, squares = _where_coins_belong(game, was, before)
     if was.house != game.house:
         words.append(Line.HOUSE_GIVES_BACK if was.house > game.house else Line.PAY_HOUSE)
-    last_round = [Line.LAST_ROUND] if game.last_round and not was.last_round else []
-    words = [Line.CORRECTED, call, *(words or [Line.NO_COIN_MOVES]), *last_round, *what_next(game, names)]
+    words = [Line.CORRECTED, call, *(words or [Line.NO_COIN_MOVES]), *new_phase(was, game), *what_next(game, names)]
     return Cue.of(CueKind.WIN if game.over else CueKind.UNDO, *words, glow=Glow(squares))
 
 
-def for_change(game: Game, names: Names, *words: Phrase, glow: Glow | None = None) -> Cue:
-    return Cue.of(CueKind.WIN if game.over else CueKind.INFO, *words, *what_next(game, names), glow=glow)
+def for_change(game: Game, names: Names, *words: Phrase) -> Cue:
+    return Cue.of(CueKind.WIN if game.over else CueKind.INFO, *words, *what_next(game, names))
 
 
 def welcome(game: Game, newcomer: int, names: Names) -> list[Phrase]:
@@ -193,11 +198,18 @@ def what_next(game: Game, names: Names) -> list[Phrase]:
         return [Line.GAME_OVER, *(Line.WINNER(name=names[winner]) for winner in game.winners)]
     if game.waiting:
         return [Line.WAITING]
-    return [] if game.turn is None else [Line.NEXT(name=names[game.turn])]
+    child = [Line.CHILD(count=game.next_child)] if game.next_child else []
+    return [] if game.turn is None else [Line.NEXT(name=names[game.turn]), *child]
+
+
+def new_phase(was: Game, game: Game) -> list[Phrase]:
+    if game.throw_off != was.throw_off and set(game.throw_off.values()) == {0}:
+        return [Line.THROW_OFF]
+    return [Line.LAST_ROUND] if game.last_round and not was.last_round else []
 
 
 def _story(ruling: Ruling, was_called: bool) -> list[Phrase]:
-    if ruling.total == WEDDING:
+    if ruling.total == WEDDING and ruling.action is Action.PAY:
         return [Line.WEDDING_STORY if was_called else Line.WEDDING_GIFT]
     stories = {Action.PIG: Line.PIG_STORY, Action.KING: Line.KING_STORY, Action.PASS: Line.FOUR_STORY}
     return [stories[ruling.action]] if ruling.action in stories else []
@@ -209,12 +221,14 @@ def _instruction(ruling: Ruling, counts_coins: bool, teaching: bool) -> list[Phr
             return [Line.NOTHING_TO_TAKE]
         case Action.PAY | Action.HOUSE if not ruling.coins:
             return [Line.CANNOT_PAY]
-        case Action.PAY | Action.TAKE if teaching and ruling.total != WEDDING:
+        case Action.PAY | Action.TAKE if teaching and ruling.total != WEDDING and ruling.coins == 1:
             return [Line.TAKE_OR_LEAVE(square=ruling.total)]
         case Action.PAY:
             return [Line.PUT(square=ruling.total)]
         case Action.TAKE:
-            return [Line.TAKE(square=ruling.total)]
+            return [(Line.TAKE if ruling.coins == 1 else Line.TAKE_ALL)(square=ruling.total)]
+        case Action.THROW_OFF:
+            return []
     lines = {
         Action.PIG: Line.PIG_TAKES,
         Action.KING: Line.KING_TAKES,
@@ -230,9 +244,9 @@ def _ante(game: Game) -> list[Phrase]:
 
 
 def _where_coins_belong(game: Game, was: Game, *others: Game) -> tuple[list[Phrase], tuple[int, ...]]:
-    if not was.rolls:  # The next game had begun, and the board may have been cleared for it.
+    if game.rolls and not was.rolls:  # The next game had begun, and the board may have been cleared for it.
         return _whole_board(game), tuple(game.board)
-    squares = _differing(game, was, *others)
+    squares = differing(game, was, *others)
     return should_have(squares, game), squares
 
 
@@ -248,11 +262,6 @@ def _whole_board(game: Game) -> list[Phrase]:
 
 def should_have(squares: Iterable[int], game: Game) -> list[Phrase]:
     return [Line.SHOULD_HAVE(square=square, count=game.board.get(square, 0)) for square in squares]
-
-
-def _differing(*games: Game) -> tuple[int, ...]:
-    squares = sorted({square for game in games for square in game.board})
-    return tuple(square for square in squares if len({game.board.get(square) for game in games}) > 1)
 
 
 def _named(players: Iterable[int], names: Names) -> tuple[str, ...]:

@@ -150,17 +150,3 @@ class RefusedEvent(TableEvent):
     name = "refused"
     say: str
     problem: str
-
-
-@dataclass(frozen=True)
-class NoteEvent(TableEvent):
-    name = "note"
-    text: str
-
-
-@dataclass(frozen=True)
-class PagesEvent(TableEvent):
-    name = "pages"
-    address: str
-    port: int
-    pin: str | None

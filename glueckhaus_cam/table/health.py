@@ -62,6 +62,11 @@ class PartsHealth:
         self.problems[part] = problem
         return is_news
 
+    def forget(self, part: str) -> None:
+        """Nothing is known of it any more, so it is not said to work again."""
+        self.problems.pop(part, None)
+        self._announced.discard(part)
+
     def news(self, now: float) -> list[Cue]:
         """What has failed or come back since it was last announced. A loose cable is not announced at every flap."""
         cues = []

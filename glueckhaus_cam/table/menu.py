@@ -1,14 +1,18 @@
 """The spoken menu, which holds all that the three presses do not."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
 
+from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.rules.house import short_game
 from glueckhaus_cam.settings import RuleSettings
+from glueckhaus_cam.settings.saved_rules import load_saved_rules
+from glueckhaus_cam.speech.phrase import Phrase
 from glueckhaus_cam.speech.phrases import Line
 from glueckhaus_cam.table import commands
 from glueckhaus_cam.table.announcer import Announcer
-from glueckhaus_cam.table.buttons import AGAIN, UNDO
 from glueckhaus_cam.table.cues import Cue, CueKind
 
 PATIENCE_SECONDS = 10  # Of silence, before the menu closes. Throws wait meanwhile, so it is short.
@@ -17,111 +21,85 @@ LOWEST_VOLUME = 20  # Below this, the menu could not be heard to turn it up agai
 
 
 @dataclass(frozen=True)
-class _ShortGame:
-    teams: int
-
-
-@dataclass(frozen=True)
-class _VolumeChange:
-    by: int
-
-
-@dataclass(frozen=True)
 class MenuItem:
-    line: Line
-    does: "commands.Command | _ShortGame | _VolumeChange | tuple[MenuItem, ...]"
+    line: Phrase
+    does: "commands.Command | int | tuple[MenuItem, ...]" = ()  # A number changes the volume by so much.
 
     @property
     def label(self) -> str:
-        return self.line.rstrip(".")
+        return str(self.line).rstrip(".")
 
 
-TEAM_ITEMS = (
-    MenuItem(Line.TWO_TEAMS, _ShortGame(2)),
-    MenuItem(Line.THREE_TEAMS, _ShortGame(3)),
-    MenuItem(Line.FOUR_TEAMS, _ShortGame(4)),
-)
-VOLUME_ITEMS = (MenuItem(Line.LOUDER, _VolumeChange(VOLUME_STEP)), MenuItem(Line.QUIETER, _VolumeChange(-VOLUME_STEP)))
-MODE_ITEMS = (
-    MenuItem(Line.WITH_VOICE, commands.SetVoice("voice")),
-    MenuItem(Line.CHIME_ONLY, commands.SetVoice("chime")),
-    MenuItem(Line.LIGHTS_ONLY, commands.SetVoice("lights")),
-)
+TEAM_LINES = {2: Line.TWO_TEAMS, 3: Line.THREE_TEAMS, 4: Line.FOUR_TEAMS}
+MODE_LINES = {Line.WITH_VOICE: "voice", Line.CHIME_ONLY: "chime", Line.LIGHTS_ONLY: "lights"}
 MENU = (
     MenuItem(Line.ITEM_NEW_GAME, commands.NewGame()),
-    MenuItem(Line.ITEM_SHORT_GAME, TEAM_ITEMS),
+    MenuItem(Line.ITEM_SHORT_GAME),
     MenuItem(Line.ITEM_WALK_UP, commands.StartGame()),
+    MenuItem(Line.ITEM_SAVED_RULES),
     MenuItem(Line.ITEM_INTRODUCTION, commands.Introduce()),
-    MenuItem(Line.ITEM_VOLUME, VOLUME_ITEMS),
-    MenuItem(Line.ITEM_VOICE_MODE, MODE_ITEMS),
+    MenuItem(Line.ITEM_VOLUME, (MenuItem(Line.LOUDER, VOLUME_STEP), MenuItem(Line.QUIETER, -VOLUME_STEP))),
+    MenuItem(Line.ITEM_VOICE_MODE, tuple(MenuItem(line, commands.SetVoice(mode)) for line, mode in MODE_LINES.items())),
     MenuItem(Line.ITEM_SETUP, commands.Recalibrate()),
 )
 
 
 class Menu:
-    """Again steps, Pause chooses and Undo leaves. It opens on no item, so a stray hold and press choose nothing."""
+    """It is open while it is the announcer's topic. It opens on no item, so a stray hold and press choose nothing."""
 
-    def __init__(self, announcer: Announcer, rules: RuleSettings, clock: Callable[[], float]) -> None:
-        self._announcer, self._rules, self._clock = announcer, rules, clock
+    def __init__(self, announcer: Announcer, rules: RuleSettings, data: Path, clock: Callable[[], float]) -> None:
+        self._announcer, self._rules, self._data, self._clock = announcer, rules, data, clock
         self._items: tuple[MenuItem, ...] = ()
-        self._place: int | None = None
+        self._place = -1
         self._quiet_since = 0.0
 
-    @property
-    def is_open(self) -> bool:
-        return bool(self._items)
+    def open(self, roster: Sequence[str]) -> None:
+        filled_in: dict[Phrase, tuple[MenuItem, ...]] = {
+            Line.ITEM_SHORT_GAME: tuple(
+                self._with_teams(teams, commands.StartGame((), "classroom", short_game(teams, self._rules.changes)))
+                for teams in TEAM_LINES
+            ),
+            Line.ITEM_SAVED_RULES: tuple(self._saved_rules_items(roster)),
+        }
+        items = (replace(item, does=filled_in.get(item.line, item.does)) for item in MENU)
+        self._go_to(tuple(item for item in items if item.does), -1)
 
-    def open(self) -> None:
-        self._items, self._place = MENU, None
-        self._say(Line.MENU, Line.MENU_HELP)
+    def step(self) -> None:
+        self._go_to(self._items, (self._place + 1) % len(self._items))
 
-    def close(self) -> None:
-        self._items = ()
-
-    def press(self, button: int) -> commands.Command | None:
-        """Returns the command that was chosen, if one was."""
-        if button == AGAIN:
-            self._go_to(self._items, 0 if self._place is None else (self._place + 1) % len(self._items))
-        elif button == UNDO or self._place is None:
-            self._leave()
-        else:
-            return self._choose(self._items[self._place])
-        return None
-
-    def repeat(self) -> None:
-        if self._place is not None:
-            self._go_to(self._items, self._place)
-
-    def tick(self) -> None:
-        if not self._announcer.silent:
-            self._quiet_since = self._clock()
-        elif self._clock() - self._quiet_since >= PATIENCE_SECONDS:
-            self._leave()
-
-    def _choose(self, item: MenuItem) -> commands.Command | None:
-        match item.does:
+    def choose(self) -> commands.Command | None:
+        match self._items[self._place].does if self._place >= 0 else None:
+            case None:
+                self.leave()
             case tuple(items):
                 self._go_to(items, 0)
-                return None
-            case _VolumeChange(by):  # The menu stays open and speaks at the new volume, for another step.
-                volume = min(100, max(LOWEST_VOLUME, self._announcer.voice.volume + by))
-                return commands.SetVoice(volume=volume)
-            case _ShortGame(teams):
-                self.close()
-                names = self._announcer.wording.teams[:teams]
-                return commands.StartGame(names, "classroom", short_game(teams, self._rules.changes))
+            case int(step):
+                return commands.SetVoice(volume=min(100, max(LOWEST_VOLUME, self._announcer.voice.volume + step)))
             case command:
-                self.close()
                 return command
+        return None
+
+    def leave(self) -> None:
+        self._announcer.announce(Cue.of(CueKind.INFO, Line.MENU_CLOSED), aloud=True)
+
+    def tick(self) -> None:
+        if self._announcer.speaking:
+            self._quiet_since = self._clock()
+        elif self._clock() - self._quiet_since >= PATIENCE_SECONDS:
+            self.leave()
+
+    def _with_teams(self, teams: int, game: commands.StartGame) -> MenuItem:
+        return MenuItem(TEAM_LINES[teams], replace(game, players=self._announcer.speech.wording.teams[:teams]))
+
+    def _saved_rules_items(self, roster: Sequence[str]) -> Iterator[MenuItem]:
+        with suppress(BadInputError):  # The staff page names a damaged file.
+            for saved in load_saved_rules(self._data):
+                game = commands.StartGame((), saved.rules.name, saved.changes)
+                same = [MenuItem(Line.SAME_PLAYERS, replace(game, players=roster))] if len(roster) > 1 else []
+                teams = (*same, *(self._with_teams(number, game) for number in TEAM_LINES))
+                yield MenuItem(Line.RULES_NAMED(name=saved.name), game if saved.rules.walk_up else teams)
 
     def _go_to(self, items: tuple[MenuItem, ...], place: int) -> None:
-        self._items, self._place = items, place
-        self._say(items[place].line)
-
-    def _leave(self) -> None:
-        self.close()
-        self._say(Line.MENU_CLOSED)
-
-    def _say(self, *words: Line) -> None:
-        self._quiet_since = self._clock()
+        self._items, self._place, self._quiet_since = items, place, self._clock()
+        words = (items[place].line,) if place >= 0 else (Line.MENU, Line.MENU_HELP)
         self._announcer.announce(Cue.of(CueKind.MENU, *words), aloud=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from glueckhaus_cam.rules.board import WEDDING
 from glueckhaus_cam.rules.game import Game
-from glueckhaus_cam.rules.slips import Slip, differences, find_slips
+from glueckhaus_cam.rules.slips import Slip, differences, differing, find_slips
 
 MOVE_SECONDS = 3.0  # A throw that comes sooner after a call has only overtaken the move.
 FAIR_WAIT_SECONDS = 6.0  # From a call to its reminder.
@@ -27,11 +27,11 @@ class _Move:
 class WoodenBoard:
     """Knows which moves are still to be made and by whom, which squares are wrong, and since when."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, cleared: Collection[int] = ()) -> None:
         self.squares: Collection[int] = ()  # Those that the camera watches.
         self.seen: Mapping[int, int] = {}  # The coins on those that it can see now.
         self.seconds = 0.0
-        self.game = game
+        self._cleared = set(cleared)  # For setup. Until one has been seen right again, what it lacks is no slip.
         self._moves: dict[int, _Move] = {}
         self._late: dict[int, _Move] = {}  # Moves that were given up at the last throw, and may yet be made.
         self._late_is_new = False  # The roll of that throw has yet to be called.
@@ -55,7 +55,7 @@ class WoodenBoard:
     def out_of_sight(self) -> bool:
         return self.seconds - self._in_sight_at >= UNSEEN_SECONDS
 
-    def see(self, squares: Collection[int], coins: Mapping[int, int], seconds: float) -> None:
+    def see(self, game: Game, squares: Collection[int], coins: Mapping[int, int], seconds: float) -> None:
         if self._in_sight_at == math.inf or seconds < self.seconds:  # The first look, or the first after a break.
             self._called_at = self._moved_at = self._in_sight_at = seconds
             self._wrong.clear()
@@ -64,35 +64,32 @@ class WoodenBoard:
             self._in_sight_at = seconds
         self._seen_since |= {square: seconds for square in coins if coins[square] != self.seen.get(square)}
         self.squares, self.seen, self.seconds = squares, coins, seconds
-        self._compare()
+        self._compare(game)
 
-    def look_away(self) -> None:
+    def look_away(self, game: Game) -> None:
         """The camera has stopped watching, so anything may happen to the wood."""
         self.seen, self._in_sight_at = {}, math.inf
         self._wrong.clear()
-        self._compare()
+        self._compare(game)
 
-    def expect_roll(self, game: Game, player: int | None) -> None:
+    def expect_roll(self, was: Game, game: Game, player: int | None) -> None:
         self._late, self._late_is_new = self._late if self._late_is_new else {}, False
-        for square, before in self._change_to(game).items():
+        for square in differing(was, game):
+            before = was.board.get(square, 0)
+            self._wrong.pop(square, None)
+            self._late.pop(square, None)
             is_gift = square == WEDDING and game.board.get(square) == before + 1
             mover = player if square != WEDDING or is_gift or square not in game.board else None
             self._moves[square] = _Move(mover, before, self.seen.get(square) if is_gift else None)
-        self._wait = FAIR_WAIT_SECONDS
-        self._compare()
+        self._note_call(game, FAIR_WAIT_SECONDS)
 
-    def expect_board(self, game: Game) -> None:
-        """After an undo, a restart or a new game, every square is to be checked."""
-        self._change_to(game)
+    def expect_board(self, game: Game, overruled: Collection[int]) -> None:
+        """After an undo or a new game, every square is to be checked, but for those where staff undid a slip."""
+        self._overruled |= {square: self.seen[square] for square in overruled if square in self.seen}
         self._moves = {square: _Move(None, game.board.get(square, 0)) for square in game.rules.coin_squares}
         self._late.clear()
         self._wrong.clear()
-        self._wait = TIDYING_SECONDS
-        self._compare()
-
-    def overrule(self, squares: Collection[int]) -> None:
-        """Staff have undone a slip on these squares, so what the camera sees there does not count."""
-        self._overruled |= {square: self.seen[square] for square in squares if square in self.seen}
+        self._note_call(game, TIDYING_SECONDS)
 
     def reminders(self) -> dict[int, int]:
         """The coins on each wrong square whose reminder is due. Each is returned once."""
@@ -116,35 +113,28 @@ class WoodenBoard:
         wood = {
             square: coins
             for square, (coins, since) in sorted(self._wrong.items())
-            if since <= thrown_at and not (overtaken and square in self._moves)
+            if since <= thrown_at and square not in self._cleared and not (overtaken and square in self._moves)
         }
-        movers = {square: player for square in wood if (player := self._mover(square, wood[square])) is not None}
+        movers = {square: player for square in wood if (player := self._mover(game, square, wood[square])) is not None}
         return find_slips(game, wood, movers)
 
-    def adopted(self, game: Game, slips: Collection[Slip]) -> None:
-        self.game = game
+    def adopted(self, slips: Collection[Slip]) -> None:
         self._late = {square: _Move(slip.player, had) for slip in slips for square, (had, _) in slip.squares.items()}
         self._late_is_new = True
         for square in self._late:
             self._moves.pop(square, None)
             self._wrong.pop(square, None)
 
-    def _change_to(self, game: Game) -> dict[int, int]:
-        """Returns the coins that lay on each square that has changed."""
-        old, self.game, self._called_at = self.game.board, game, self.seconds
-        changed = {
-            square: old.get(square, 0) for square in {*old, *game.board} if old.get(square) != game.board.get(square)
-        }
+    def _note_call(self, game: Game, wait: float) -> None:
+        self._called_at, self._wait = self.seconds, wait
         self._reminded.clear()
-        for square in changed:
-            self._wrong.pop(square, None)
-            self._late.pop(square, None)
-        return changed
+        self._compare(game)
 
-    def _compare(self) -> None:
+    def _compare(self, game: Game) -> None:
         self._overruled = {square: n for square, n in self._overruled.items() if self.seen.get(square, n) == n}
         clear = {square: coins for square, coins in self.seen.items() if square not in self._overruled}
-        wrong = differences(self.game, clear)
+        wrong = differences(game, clear)
+        self._cleared -= clear.keys() - wrong.keys()
         if gift := self._moves.get(WEDDING):
             # A heap cannot be counted. But if nothing has touched it, it is still what it was.
             gift.heap = gift.heap if gift.heap == self.seen.get(WEDDING) else None
@@ -164,8 +154,8 @@ class WoodenBoard:
     def _is_late(self, square: int, coins: int) -> bool:
         return square in self._late and self._late[square].before == coins
 
-    def _mover(self, square: int, coins: int) -> int | None:
+    def _mover(self, game: Game, square: int, coins: int) -> int | None:
         if move := self._moves.get(square):
-            least, most = sorted((move.before, self.game.board.get(square, 0)))
+            least, most = sorted((move.before, game.board.get(square, 0)))
             return move.player if least <= coins <= most else None
         return self._late[square].player if self._is_late(square, coins) else None

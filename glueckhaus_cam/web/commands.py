@@ -1,16 +1,40 @@
 """Turns requests into the table's commands. Types are checked here; what makes sense is for the table to say."""
 
 from collections.abc import Callable
+from typing import NoReturn
+
+from flask import abort, jsonify, make_response
 
 from glueckhaus_cam import limits
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.rules.board import KING, PIG, Faces, checked_faces
 from glueckhaus_cam.table import commands
+from glueckhaus_cam.table.table import CommandResult, Table
 from glueckhaus_cam.web.bodies import Body
 
+ANSWER_SECONDS = 6.0  # A worn card can take seconds over one write; a page gives up after eight.
 LARGEST_ID = 2**53  # JavaScript counts no further.
 WORD_CHARACTERS = 100  # A command's id, or the name of a rule set or a mode.
 SQUARES = {str(square): square for square in range(PIG, KING + 1)}
+
+
+def submit(table: Table, command: commands.Command, body: Body) -> CommandResult:
+    """A retry repeats its `id`. All that depends on the game must give the revision `seen`, but a program's roll."""
+    command_id = body.text("id", WORD_CHARACTERS) if body.has("id") else None
+    needs_seen = not isinstance(command, commands.AnyTimeCommand | commands.EnterRoll)
+    future = table.submit(command, command_id, _row(body, "seen") if needs_seen or body.has("seen") else None)
+    try:
+        return future.result(ANSWER_SECONDS)
+    except commands.StaleCommandError as error:
+        _refuse(409, str(error), done=isinstance(error, commands.AlreadyDoneError))
+    except TimeoutError:
+        if future.cancel():
+            abort(503, "The table did not answer in time, so nothing was changed. Try again.")
+        _refuse(503, "The table is still doing this. Look at the last roll before you try again.", pending=True)
+
+
+def _refuse(status: int, problem: str, **outcome: bool) -> NoReturn:
+    abort(make_response(jsonify(error=problem, **outcome), status))
 
 
 def faces(body: Body) -> Faces:
@@ -41,11 +65,6 @@ def _coins(body: Body, key: str) -> int:
     return body.whole(key, 0, limits.MAX_COINS)
 
 
-def _start_game(body: Body) -> commands.StartGame:
-    drawn_at = _row(body, "form_revision") if body.has("form_revision") else None
-    return commands.StartGame(players(body), rule_set(body), changes(body), drawn_at)
-
-
 def _lend(body: Body) -> commands.Lend:
     gift = body.has("gift") and body.flag("gift")
     return commands.Lend(_name(body, "lender"), _name(body, "borrower"), _coins(body, "coins"), gift)
@@ -71,7 +90,7 @@ def _set_voice(body: Body) -> commands.SetVoice:
 
 
 COMMANDS: dict[str, Callable[[Body], commands.Command]] = {
-    "start-game": _start_game,
+    "start-game": lambda body: commands.StartGame(players(body), rule_set(body), changes(body)),
     "change-rules": lambda body: commands.ChangeRules(rule_set(body), changes(body)),
     "play-again": lambda _: commands.NewGame(),
     "end-game": lambda _: commands.EndGame(),
@@ -81,13 +100,14 @@ COMMANDS: dict[str, Callable[[Body], commands.Command]] = {
     "give-turn": lambda body: commands.GiveTurn(_name(body)),
     "lend": _lend,
     "set-coins": _set_coins,
-    "undo": lambda body: commands.Undo(_row(body, "roll")),
-    "undo-slip": lambda body: commands.UndoSlip(_row(body, "slip")),
-    "undo-game": lambda _: commands.UndoGame(),
-    "correct": lambda body: commands.Correct(_row(body, "roll"), faces(body)),
+    "undo": lambda _: commands.Undo(),
+    "undo-slip": lambda _: commands.UndoSlip(),
+    "correct": lambda body: commands.Correct(faces(body), _name(body, "thrower") if body.has("thrower") else None),
     "confirm": lambda body: commands.Confirm(_row(body, "question"), faces(body) if body.has("faces") else None),
     "dismiss": lambda body: commands.Dismiss(_row(body, "question")),
     "pause": lambda body: commands.Pause(body.flag("paused")),
+    "lock-buttons": lambda body: commands.LockButtons(body.flag("locked")),
+    "chart": lambda body: commands.ShowChart(body.flag("shown")),
     "say-again": lambda _: commands.SayAgain(),
     "introduce": lambda _: commands.Introduce(),
     "voice": _set_voice,

@@ -10,6 +10,7 @@ from flask import Blueprint, Response, g, render_template, send_file
 
 from glueckhaus_cam.errors import GlueckhausError
 from glueckhaus_cam.logbook import Archive
+from glueckhaus_cam.rules.house import TITLES
 from glueckhaus_cam.speech.rule_summary import summary
 from glueckhaus_cam.speech.wav import wav_bytes
 from glueckhaus_cam.table.table import Table
@@ -47,14 +48,18 @@ class StateCache:
         for_pages = {
             "tag": self._tag(state.version),
             "speech": state.cue and f"/speech/{self._tag(state.cue_id)}.wav",
-            "words": state.cue and state.cue.without_scores().text(state.wording),  # The purses show them better.
+            "words": state.words,
+            "title": "A school class" if state.game.rules.children else TITLES[state.game.rules.name],
+            "camera_down": bool(state.health.get("camera")),
             "summary": summary(state.game.rules, state.wording),
             "coin_squares": state.game.rules.coin_squares,
             "today": self._today(),
             "needs_staff": any(state.health.values()),
         }
         fields = state.as_json() | for_pages
-        if not for_staff:
+        if for_staff:
+            fields["last_command"] = state.last_command
+        else:
             fields["health"] = {}  # It names devices and files.
         return json.dumps(fields).encode()
 

@@ -96,10 +96,11 @@ def test_a_person_reads_the_cue_the_board_and_the_purses(play):
 
 def test_the_logs_own_export_plays_again(play, tmp_path):
     with open_table(tmp_path / "old", StartGame(["=1+1", 'B, "the 2nd"'])) as bench:
-        bench.do(Undo(bench.enter((3, 4), (6, 6))["id"]))
+        bench.enter((3, 4), (6, 6))
+        bench.do(Undo())
         bench.throw(1, 2)
         bench.throw(5, 5, after=1)
-        bench.do(Correct(bench.state["undo"], (1, 5)))
+        bench.do(Correct((1, 5)))
     (tmp_path / "log.csv").write_text(run("log", "--data", bench.data, "--format", "csv", "--all").stdout, "utf-8")
     _, output, _ = play("--rolls", tmp_path / "log.csv", "--json")
     assert [roll["faces"] for roll in events(output, "roll")] == [[3, 4], [1, 5]]

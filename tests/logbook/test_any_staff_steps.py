@@ -35,7 +35,7 @@ ROSTERS = st.sampled_from([(), NAMES[:2], NAMES[1:4]])
 CHANGES = [
     commands.EndGame(),
     commands.NewGame(),
-    commands.UndoGame(),
+    commands.Undo(),
     commands.Join("Oswin"),
     commands.SetCoins({}, {"Walther": 3}),
 ]
@@ -99,8 +99,7 @@ class Fairs(RuleBasedStateMachine):
 
     @rule(faces=st.none() | FACES)
     def undo_or_correct_the_last_roll_of_any_event(self, faces):
-        last = self.archive.page(Selection(), 1, newest=True)[0].id if self.archive.statistics().rolls else 0
-        self.do(commands.Correct(last, faces) if faces else commands.Undo(last))
+        self.do(commands.Correct(faces) if faces else commands.Undo())
 
     @rule(roster=ROSTERS)
     def start_a_game(self, roster):

@@ -1,11 +1,14 @@
+import itertools
+
 import pytest
 
 from glueckhaus_cam.devices.buttons import Gesture
+from glueckhaus_cam.devices.devices import open_devices
 from glueckhaus_cam.errors import BadInputError, DeviceError
 from glueckhaus_cam.settings import load_settings
 from glueckhaus_cam.speech.phrases import Line
 from glueckhaus_cam.table.buttons import PAUSE, UNDO
-from glueckhaus_cam.table.commands import SetVoice, StartGame
+from glueckhaus_cam.table.commands import LockButtons, SetVoice, StartGame
 from glueckhaus_cam.vision.dice.reading import Reason
 from tests.table.helpers import open_table
 
@@ -32,6 +35,30 @@ def test_only_a_table_with_buttons_speaks_of_them(tmp_path, buttons):
         bench.doubt(Reason.UNCERTAIN, 6, 6)
     assert ["button" in words for words in bench.said] == [buttons > 0] * 2
     assert bench.said[-1].startswith("Is that twelve?")
+
+
+def test_locked_buttons_do_nothing_but_say_so_even_after_a_restart(tmp_path):
+    with open_table(tmp_path) as bench:
+        bench.throw(4, 5)
+        bench.do(LockButtons(True))
+    with open_table(tmp_path) as bench:
+        assert "button" not in bench.said[-1]
+        for button, gesture in itertools.product((1, 2, 3), Gesture):
+            bench.push(button, gesture)
+        assert (bench.logged(), bench.state["paused"], bench.table.stopped) == ([(4, 5)], False, False)
+        assert bench.said[1:] == [Line.BUTTONS_LOCKED]
+        bench.do(LockButtons(False))
+        bench.push(UNDO)
+        assert bench.logged() == []
+
+
+def test_a_table_may_have_no_buttons(tmp_path):
+    (tmp_path / "settings.toml").write_text("[pins]\nbuttons = []\n")
+    with open_devices(load_settings(tmp_path), simulate=True) as devices:
+        assert (devices.buttons.count, devices.problems()) == (0, {})
+    (tmp_path / "settings.toml").write_text("[pins]\nbuttons = [4]\n")
+    with pytest.raises(BadInputError, match=r"or \[\] for none"):
+        load_settings(tmp_path)
 
 
 def test_one_button_pauses_and_goes_on(bench):

@@ -61,9 +61,9 @@ def test_with_team_names_every_phrase_has_a_clip(four):
             game, ruling = before.roll(faces_of(second))
             call = cues.call_for(ruling)
             spoken |= {*cues.for_roll(ruling, game, NAMES, call, True, teaching).phrases}
-            spoken |= {*cues.for_roll(ruling, game, NAMES, call, True, teaching, True, brief=True).phrases}
+            spoken |= {*cues.for_roll(ruling, game, NAMES, call, True, teaching, before, brief=True).phrases}
             spoken |= {*cues.for_return(game, NAMES, has_buttons=True).phrases}
-            spoken |= {*cues.for_undo(game, before, NAMES).phrases}
+            spoken |= {*cues.for_undo("roll", game, before, NAMES, paused=False).phrases}
     assert set(Wording().parts(spoken)) <= set(script(Wording()))
 
 

@@ -110,8 +110,8 @@ def test_a_reminder_is_spoken_at_most_once_in_twenty_seconds(bench):
 def test_fiddling_is_ignored_softly_for_as_long_as_it_goes_on(bench):
     bench.throw(1, 2)
     for _ in range(3):
-        bench.throw(6, 6, after=1.5)
-    assert (bench.logged(), bench.devices.speaker.played) == ([(1, 2)], [Sound.SOFT] * 3)
+        bench.throw(6, 6, after=1.9)
+    assert (bench.logged(), bench.devices.speaker.played) == ([(1, 2)], [Sound.SOFT] * 2)
     bench.push(AGAIN)
     assert (bench.logged(), bench.said[-1]) == ([(1, 2)], "Three. Put a coin on three.")
     bench.do(Confirm(bench.state["question"]["id"]))
@@ -124,13 +124,15 @@ def test_the_soft_sound_waits_for_the_cue_to_be_heard(bench):
     bench.throw(6, 6, after=1)
     assert bench.devices.speaker.played == []
     bench.devices.speaker.speaking = False
-    bench.wait(1)
+    bench.wait(3)
     assert bench.devices.speaker.played == [Sound.SOFT]
 
 
 def test_long_after_a_fiddle_it_is_no_longer_offered(bench):
     bench.throw(1, 2)
     bench.throw(6, 6, after=1)
+    bench.wait(3)
+    assert bench.state["question"]
     bench.wait(ACCEPT_SECONDS + 1)
     assert bench.state["question"] is None
 
@@ -150,11 +152,12 @@ def test_again_is_a_yes_only_to_a_question_that_was_just_asked_aloud(bench, unhe
     assert bench.logged() == [(1, 4)]
 
 
-def test_undo_on_the_phone_answers_no_as_the_button_does(bench):
+def test_a_phone_that_has_not_seen_the_question_yet_undoes_nothing(bench):
     bench.throw(1, 2)
     bench.doubt(Reason.UNCERTAIN, 1, 4)
-    bench.do(Undo(bench.state["undo"]))
-    assert (bench.logged(), bench.state["question"]) == ([(1, 2)], None)
+    with pytest.raises(StaleCommandError, match="Answer first"):
+        bench.do(Undo())
+    assert (bench.logged(), bench.state["question"]["faces"]) == ([(1, 2)], [1, 4])
 
 
 @pytest.mark.parametrize("table", [{"live": False}, {"settings": Settings(table=TableSettings(fiddle_seconds=0))}])
@@ -162,6 +165,7 @@ def test_a_film_or_a_setting_lets_throws_follow_at_once(tmp_path, table):
     with open_table(tmp_path, **table) as bench:
         bench.throw(1, 2)
         bench.throw(6, 6, after=0.5)
+        bench.wait(3)
         assert bench.logged() == [(1, 2), (6, 6)]
 
 
@@ -170,7 +174,8 @@ def test_typed_confirmed_and_undone_rolls_spend_the_dice_and_a_throw_does_not(be
     assert bench.camera.calls == []
     bench.doubt(Reason.UNCERTAIN, 1, 2)
     bench.push(AGAIN)
-    bench.do(Undo(bench.enter((3, 4))["id"]))
+    bench.enter((3, 4))
+    bench.do(Undo())
     assert bench.camera.calls == ["spend"] * 3
 
 
@@ -199,3 +204,17 @@ def test_a_lone_player_who_throws_is_told_to_wait(tmp_path):
         bench.do(Leave("B"))
         bench.throw(3, 4)
         assert (bench.logged(), bench.said[-1]) == ([], Line.WAITING)
+
+
+def test_laid_dice_are_no_question_but_staff_can_count_them(bench):
+    bench.doubt(Reason.LAID, 4, 5)
+    bench.push(AGAIN)
+    assert (bench.logged(), bench.said[-1], bench.state["ready"]) == ([], Line.THROW, True)
+    bench.do(Confirm(bench.state["question"]["id"]))
+    assert bench.logged() == [(4, 5)]
+
+
+def test_a_counted_die_that_tips_over_is_remarked_on_and_cannot_count_again(bench):
+    bench.throw(4, 5)
+    bench.doubt(Reason.CHANGED, 4, 6)
+    assert (bench.said[-1], bench.state["question"], bench.state["undo"]) == (Line.TIPPED_OVER, None, "roll")

@@ -11,7 +11,7 @@ from glueckhaus_cam.rules.house import TEN_MINUTE_GAME
 from glueckhaus_cam.speech.phrases import Line
 from glueckhaus_cam.table import commands
 from glueckhaus_cam.table.buttons import UNDO
-from glueckhaus_cam.table.commands import Correct, NewGame, StaleCommandError, StartGame
+from glueckhaus_cam.table.commands import Correct, NewGame, StartGame
 from glueckhaus_cam.table.controller import IDLE_SECONDS, WINNER_SECONDS
 from glueckhaus_cam.table.stored_game import MOST_UNDOS
 from tests.table.helpers import open_table
@@ -63,14 +63,14 @@ def test_correcting_the_last_roll_of_a_timed_game_gives_the_corrected_winner(tmp
         bench.throw(3, 4, after=61)
         assert bench.state["winners"] == ["Lions"]
         bench.wait(wait)
-        bench.do(Correct(bench.state["undo"], (6, 6)))
+        bench.do(Correct((6, 6)))
         assert bench.state["winners"] == bench.lines[-1]["winners"] == ["Dragons"]
 
 
 @pytest.mark.parametrize(
     "command",
     [NewGame(), OTHERS, StartGame(), commands.EndGame(), commands.Leave("Lions"), commands.SetCoins({}, {"Lions": 0})],
-    ids=repr,
+    ids=lambda command: type(command).__name__,
 )
 @pytest.mark.parametrize("live", [True, False])
 def test_whatever_ends_or_replaces_a_game_is_undone_by_one_press_even_after_a_restart(tmp_path, command, live):
@@ -79,11 +79,11 @@ def test_whatever_ends_or_replaces_a_game_is_undone_by_one_press_even_after_a_re
         before = bench.table.state
         bench.do(command)
     with open_table(tmp_path, live=live) as bench:
-        assert (bench.state["undo"], bool(bench.state["undo_game"])) == (None, True)
+        assert bench.state["undo"] in ("start", "end", "leave", "set-board")
         bench.push(UNDO)
         now = bench.table.state
         assert (now.game, now.next_rules, now.undo) == (before.game, before.next_rules, before.undo)
-        assert bench.said[-1].startswith("The last game is back. Seven should have three coins.")
+        assert bench.said[-1].endswith("Next to throw: Lions.")
         bench.push(UNDO)
         assert bench.logged() == [(4, 5)]
 
@@ -106,25 +106,14 @@ def test_starting_again_and_again_does_not_grow_the_stored_game(tmp_path):
         assert json.dumps(bench.logbook.state()).count('"game"') == MOST_UNDOS + 1
 
 
-def test_a_stale_form_does_not_replace_a_running_game_but_walk_up_rolls_do_not_make_it_stale(tmp_path):
-    with open_table(tmp_path) as bench:
-        drawn = bench.state["revision"]
-        bench.enter((3, 4))
-        bench.do(replace(TEAMS, form_revision=drawn))
-        with pytest.raises(StaleCommandError):
-            bench.do(replace(OTHERS, form_revision=drawn))
-        bench.do(replace(OTHERS, form_revision=bench.state["revision"]))
-        assert list(bench.state["purses"]) == ["Bears", "Wolves"]
-
-
-@pytest.mark.parametrize("last", [commands.EnterRoll((1, 2)), commands.EndGame(), OTHERS], ids=repr)
+@pytest.mark.parametrize("last", [commands.EnterRoll((1, 2)), commands.EndGame(), OTHERS], ids=["roll", "end", "start"])
 def test_no_undo_reaches_into_a_closed_event(tmp_path, last):
     with open_table(tmp_path, TEAMS) as bench:
         bench.enter((3, 4))
         bench.do(last)
-        logged, game, roll = bench.logged(), bench.table.state.game, bench.state["roll"]["id"]
+        logged, game = bench.logged(), bench.table.state.game
         Archive(tmp_path).start_event("The next fair")
-        for command in (commands.Undo(roll), Correct(roll, (6, 6)), commands.UndoGame()):
+        for command in (commands.Undo(), Correct((6, 6))):
             with pytest.raises(BadInputError):
                 bench.do(command)
         bench.push(UNDO)

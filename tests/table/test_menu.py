@@ -3,12 +3,14 @@ import itertools
 import pytest
 
 from glueckhaus_cam.devices.buttons import Gesture
+from glueckhaus_cam.rules.house import house_rules
 from glueckhaus_cam.settings import RuleSettings, Settings, load_settings
+from glueckhaus_cam.settings.saved_rules import save_rules
 from glueckhaus_cam.speech.phrases import INTRODUCTION, Line
 from glueckhaus_cam.speech.sounds import Sound
 from glueckhaus_cam.table.buttons import AGAIN, PAUSE, UNDO
 from glueckhaus_cam.table.commands import ShowSetup, StartGame
-from glueckhaus_cam.table.menu import PATIENCE_SECONDS
+from glueckhaus_cam.table.menu import MENU, PATIENCE_SECONDS
 from tests.table.helpers import open_table
 
 
@@ -99,3 +101,29 @@ def test_a_throw_that_waited_is_not_the_first_of_the_game_that_the_menu_starts(b
     bench.throw(6, 6)
     bench.choose(Line.ITEM_NEW_GAME)
     assert (bench.logged(), bench.state["question"]["faces"]) == ([(4, 5)], [6, 6])
+
+
+def test_a_change_from_a_phone_closes_the_menu(bench):
+    bench.push(AGAIN, Gesture.HOLD)
+    bench.push(AGAIN)
+    bench.enter((1, 2))
+    bench.push(PAUSE)
+    assert (bench.logged(), bench.state["rolls"], bench.state["paused"]) == ([(4, 5), (1, 2)], 2, True)
+
+
+@pytest.mark.parametrize(("item", "teams"), [(Line.SAME_PLAYERS, 2), (Line.THREE_TEAMS, 3)])
+def test_saved_rules_are_chosen_by_the_buttons(bench, item, teams):
+    tavern = house_rules("open-table", {"coins": 25, "four": "house"})
+    save_rules(bench.data, "Quiet", house_rules("walk-up", {"four": "again"}))
+    save_rules(bench.data, "Tavern", tavern)
+    bench.choose(Line.ITEM_SAVED_RULES, "Play by these rules: Tavern.", item)
+    assert (bench.table.state.game.rules, len(bench.state["purses"])) == (tavern, teams)
+    bench.choose(Line.ITEM_SAVED_RULES, "Play by these rules: Quiet.")
+    assert bench.enter((2, 2))["action"] == "again"
+
+
+def test_with_no_saved_rules_the_menu_does_not_offer_them(bench):
+    bench.push(AGAIN, Gesture.HOLD)
+    for _ in MENU:
+        bench.push(AGAIN)
+    assert Line.ITEM_SAVED_RULES not in bench.said

@@ -19,7 +19,9 @@ from glueckhaus_cam.table.commands import (
     Lend,
     NewGame,
     Pause,
+    ReadNames,
     Reseat,
+    SayAgain,
     SetCoins,
     StaleCommandError,
     StartGame,
@@ -27,7 +29,7 @@ from glueckhaus_cam.table.commands import (
 )
 from glueckhaus_cam.table.controller import IDLE_SECONDS, WINNER_SECONDS
 from glueckhaus_cam.table.stored_game import MOST_UNDOS
-from tests.table.helpers import open_table, running
+from tests.table.helpers import open_table
 
 TEAMS = StartGame(["Lions", "Dragons"])
 SHORT = replace(TEAMS, changes={"coins": 2})  # The first to pay loses.
@@ -75,7 +77,7 @@ def test_the_game_resumes_with_its_board_purses_turn_and_undo(tmp_path):
             "The table is ready. Seven should have three coins. One coin each on: three, nine. "
             "The other squares are empty. Next to throw: Dragons. For a new game, hold the middle button."
         ]
-        bench.do(Undo(bench.state["undo"]))
+        bench.do(Undo())
         assert (bench.state["board"], bench.state["turn"]) == ({"7": 3, "9": 1}, "Lions")
 
 
@@ -98,7 +100,8 @@ def test_a_throw_after_the_end_opens_the_next_game(tmp_path):
 
 def test_an_undo_states_the_result_not_the_move(tmp_path):
     with open_table(tmp_path) as bench:
-        bench.do(Undo(bench.enter((4, 5), (4, 5))["id"]))
+        bench.enter((4, 5), (4, 5))
+        bench.do(Undo())
         assert bench.said[-1] == "That roll is undone. Nine should have one coin."
         assert (bench.devices.lights.scene.squares, bench.logged()) == ((9,), [(4, 5)])
 
@@ -107,9 +110,9 @@ def test_the_roll_that_ended_a_game_can_be_undone_after_the_next_has_begun(tmp_p
     with open_table(tmp_path, SHORT, live=False) as bench:
         bench.enter((6, 6), (2, 2), (1, 2), (2, 2), (1, 4), (2, 2))
         before = bench.table.state.game
-        roll = bench.enter((3, 4))
+        bench.enter((3, 4))
         bench.wait(WINNER_SECONDS)
-        bench.do(Undo(roll["id"]))
+        bench.do(Undo())
         assert bench.table.state.game == before
         assert "One coin each on: three, five. The other squares are empty." in bench.said[-1]
 
@@ -125,9 +128,9 @@ def test_undo_restores_the_game_exactly(tmp_path_factory, rolls, four):
         games = []
         for faces in rolls:
             games.append(bench.table.state.game)
-            bench.throw(*faces)
+            bench.throw(*faces, after=10)
         for game in reversed(games):
-            assert bench.do(Undo(bench.state["undo"])).state.game == game
+            assert bench.do(Undo()).state.game == game
         assert (bench.logged(), bench.state["undo"]) == ([], None)
 
 
@@ -135,35 +138,17 @@ def test_only_the_latest_rolls_can_be_undone(tmp_path):
     with open_table(tmp_path) as bench:
         bench.enter(*[(3, 4)] * (MOST_UNDOS + 2))
         while bench.state["undo"]:
-            bench.do(Undo(bench.state["undo"]))
+            bench.do(Undo())
         assert bench.state["board"] == {"7": 2}
-
-
-def test_an_undo_never_takes_back_a_later_change(tmp_path):
-    with open_table(tmp_path, OPEN) as bench:
-        roll = bench.enter((3, 4))
-        bench.do(Join("Owls"))
-        with pytest.raises(BadInputError, match="Set the squares and purses"):
-            bench.do(Undo(roll["id"]))
 
 
 def test_a_correction_keeps_the_thrower_and_names_both_squares(tmp_path):
     with open_table(tmp_path, TEAMS) as bench:
         wrong = bench.enter((4, 5))
-        roll = bench.do(Correct(wrong["id"], (4, 4))).roll
+        roll = bench.do(Correct((4, 4))).roll
         assert (roll["id"], roll["player"], roll["board"]) == (wrong["id"], "Lions", {"7": 2, "8": 1})
         assert "Eight should have one coin. Nine should have no coins." in bench.said[-1]
         assert bench.logged() == [(4, 4)]
-
-
-def test_two_phones_never_enter_undo_or_correct_twice(tmp_path):
-    with open_table(tmp_path) as bench:
-        roll = bench.enter((1, 2), (4, 5))["id"]
-        with running(bench.table):
-            for command, seen in [(Correct(roll, (4, 4)), None), (Undo(roll), None), (EnterRoll((3, 4)), 5)]:
-                phones = [bench.table.submit(command, f"{command} {phone}", seen) for phone in "ab"]
-                assert [type(phone.exception(30)) for phone in phones] == [type(None), StaleCommandError]
-        assert bench.logged() == [(1, 2), (3, 4)]
 
 
 def test_a_retry_is_refused_even_after_a_restart(tmp_path):
@@ -267,16 +252,24 @@ def test_a_thrower_who_has_gone_is_not_taken_for_an_erased_name(tmp_path, change
         assert (bench.state["cue"]["text"], bench.state["lit"]) == (king["say"], king["lit"])
 
 
-def test_a_correction_keeps_a_turn_that_was_given_since(tmp_path):
-    with open_table(tmp_path, StartGame(["A", "B", "C"])) as bench:
-        wrong = bench.enter((4, 5))
-        bench.do(GiveTurn("C"))
-        for faces in [(4, 4), (1, 2)]:
-            assert bench.do(Correct(wrong["id"], faces)).state.as_json()["turn"] == "C"
-
-
 @pytest.mark.parametrize("rules", ["classroom", "handout", "open-table"])
 def test_coins_can_be_given_under_any_rules(tmp_path, rules):
     with open_table(tmp_path, replace(TEAMS, rules=rules, changes={"ante": 0})) as bench:
         bench.do(Lend("Lions", "Dragons", 2, gift=True))
         assert (bench.state["purses"], bench.state["loans"]) == ({"Lions": 8, "Dragons": 12}, [])
+
+
+def test_two_coins_on_a_square_are_called_as_more_than_one(tmp_path):
+    with open_table(tmp_path, TEAMS) as bench:
+        bench.do(SetCoins({8: 2}))
+        roll = bench.enter((4, 4))
+        assert (roll["coins"], roll["say"].startswith("Eight. Take all the coins on eight.")) == (2, True)
+
+
+def test_a_name_that_is_erased_is_in_no_later_words(tmp_path):
+    with open_table(tmp_path, StartGame(["Emma", "Noah"])) as bench:
+        bench.enter((3, 4))
+        Archive(tmp_path).erase_event(Archive(tmp_path).current_event().id)
+        assert "Noah" not in str(bench.do(ReadNames()).state.as_json())
+        bench.do(SayAgain())
+        assert "Noah" not in bench.said[-1] and "Emma" not in bench.enter((3, 4))["say"]

@@ -6,13 +6,14 @@ from hypothesis import strategies as st
 
 from glueckhaus_cam.camera.messages import BoardSighting
 from glueckhaus_cam.devices.lights import Pattern
-from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.rules.board import SQUARES
 from glueckhaus_cam.rules.game import Game
 from glueckhaus_cam.rules.house import house_rules
 from glueckhaus_cam.rules.slips import adopt, differences, find_slips, take_back
 from glueckhaus_cam.speech.board_phrases import BoardLine
-from glueckhaus_cam.table.commands import Pause, StaleCommandError, StartGame, Undo, UndoSlip
+from glueckhaus_cam.table.buttons import AGAIN, UNDO
+from glueckhaus_cam.table.commands import Confirm, EnterRoll, Pause, StaleCommandError, StartGame, Undo, UndoSlip
+from glueckhaus_cam.vision.dice.reading import Reason
 from tests.table.helpers import open_table
 
 NINE, FIVE, FOUR, SEVEN = (4, 5), (2, 3), (1, 3), (3, 4)
@@ -77,7 +78,9 @@ def test_a_hidden_square_goes_by_the_last_clear_look_and_the_moves_called_since(
 def test_a_throw_that_overtakes_the_move_is_no_slip(walk_up):
     walk_up.throw(NINE)
     walk_up.show(seconds=2)
-    assert (walk_up.throw(NINE), walk_up.remarks) == ("take", [])
+    walk_up.throw(NINE)
+    walk_up.show(seconds=2)
+    assert (walk_up.bench.state["roll"]["action"], walk_up.remarks) == ("take", [])
 
 
 def test_a_coin_that_moved_before_its_roll_was_typed_is_not_taken_again(walk_up):
@@ -167,9 +170,9 @@ def test_staff_undo_a_slip_and_the_camera_does_not_insist(teams):
     teams.throw(FOUR)
     slip = teams.bench.state["wood"]["slip"]
     assert (slip["player"], slip["coins"], slip["squares"]) == ("Lions", 1, {"9": {"counted": 1, "seen": 0}})
-    teams.bench.do(UndoSlip(slip["id"]))
+    teams.bench.do(UndoSlip())
     with pytest.raises(StaleCommandError):
-        teams.bench.do(UndoSlip(slip["id"]))
+        teams.bench.do(UndoSlip())
     teams.show(seconds=30)
     assert (teams.purses, teams.throw(NINE)) == ([8, 9], "take")
 
@@ -178,14 +181,88 @@ def test_a_slip_whose_square_has_been_played_since_cannot_be_undone(teams):
     teams.throw(NINE)
     teams.show()
     teams.throw(NINE)
-    with pytest.raises(BadInputError, match="moved since"):
-        teams.bench.do(UndoSlip(teams.bench.state["wood"]["slip"]["id"]))
+    teams.show({9: 1})
+    teams.throw(NINE)
+    with pytest.raises(StaleCommandError):
+        teams.bench.do(UndoSlip())
+
+
+def test_a_slip_that_was_undone_with_its_roll_is_never_offered_again(teams):
+    teams.throw(NINE)
+    teams.show()
+    teams.throw(FOUR)
+    steps = []
+    while step := teams.bench.state["undo"]:
+        steps.append(step)
+        teams.bench.push(UNDO)
+    teams.show()
+    teams.throw(FOUR)
+    assert (steps, teams.bench.state["wood"]["slip"]) == (["roll", "slip", "roll"], None)
+    assert (teams.purses, teams.bench.state["board"]) == ([9, 9], {"7": 2})
+
+
+def test_a_slip_can_be_undone_after_a_restart_and_that_can_be_undone_too(tmp_path):
+    with open_table(tmp_path, StartGame(["Lions", "Owls"])) as bench:
+        teams = Wood(bench, {7: 2})
+        teams.throw(NINE)
+        teams.show()
+        teams.throw(FOUR)
+    with open_table(tmp_path) as bench:
+        assert bench.state["wood"]["slip"]["player"] == "Lions"
+        for command, purse, board in [(UndoSlip(), 8, {"7": 2, "9": 1}), (Undo(), 9, {"7": 2})] * 2:
+            bench.do(command)
+            assert (bench.state["purses"]["Lions"], bench.state["board"]) == (purse, board)
+
+
+@pytest.mark.parametrize("reason", [Reason.UNCERTAIN, Reason.COCKED])
+@pytest.mark.parametrize("wood", ["walk_up", "teams"])
+def test_a_coin_that_is_laid_while_a_question_is_open_belongs_to_that_throw(request, wood, reason):
+    wood = request.getfixturevalue(wood)
+    wood.bench.doubt(reason, *NINE, after=0)
+    wood.show({9: 1}, seconds=12)
+    roll = wood.bench.do(Confirm(wood.bench.state["question"]["id"], NINE)).roll
+    assert "Put a coin on nine." in roll["say"]
+
+
+def test_a_roll_that_is_typed_in_answer_to_a_question_has_its_time_too(walk_up):
+    walk_up.bench.doubt(Reason.UNCERTAIN, *NINE, after=0)
+    walk_up.show({9: 1}, seconds=12)
+    assert walk_up.bench.do(EnterRoll(NINE)).roll["action"] == "pay"
+
+
+def test_a_remark_on_the_board_waits_until_the_question_is_answered(teams):
+    teams.throw(NINE)
+    teams.show()
+    teams.bench.doubt(Reason.UNCERTAIN, *FIVE, after=0)
+    teams.show(seconds=12)
+    assert teams.bench.said[-1].startswith("Is that five?")
+    teams.bench.push(AGAIN)
+    teams.show({5: 1}, seconds=6)
+    assert (teams.bench.logged(), teams.bench.said[-1]) == ([NINE, FIVE], BoardLine.FOLLOWED)
+
+
+def test_after_setup_the_games_coins_are_asked_for_and_none_is_refunded_or_lost(teams):
+    teams.throw(NINE)
+    teams.show(dict.fromkeys(SQUARES, HIDDEN), seconds=35)
+    for running in (True, False):
+        teams.bench.runner.running = running
+        teams.bench.wait(1)
+    assert "board" not in teams.bench.state["health"]
+    teams.show(dict.fromkeys(SQUARES, 0), seconds=8)
+    assert "Seven should have two coins. Nine should have one coin." in teams.bench.said[-1]
+    teams.throw(FOUR)
+    assert (teams.purses, teams.bench.state["board"]) == ([8, 9], {"7": 2, "9": 1})
+    assert BoardLine.IN_SIGHT not in teams.bench.said
+    teams.show({7: 2, 9: 1})
+    teams.show({9: 0})
+    teams.throw(FOUR)
+    assert teams.bench.state["board"] == {"7": 2}
 
 
 def test_after_an_undo_the_table_sees_when_the_wood_is_right(teams):
     teams.throw(NINE)
     teams.show({9: 1})
-    teams.bench.do(Undo(teams.bench.state["undo"]))
+    teams.bench.do(Undo())
     teams.show()
     assert teams.remarks == []
     teams.show({9: 0})

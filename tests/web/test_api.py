@@ -8,7 +8,7 @@ import pytest
 from glueckhaus_cam.logbook import Archive, Selection
 from glueckhaus_cam.setup.runner import SetupRunner
 from glueckhaus_cam.table.commands import EndGame, ReportHealth, StartGame
-from glueckhaus_cam.web import staff as staff_pages
+from glueckhaus_cam.web import commands as web_commands
 from glueckhaus_cam.web.app import create_app
 from tests.table.helpers import open_table
 from tests.web.fair import open_fair
@@ -98,12 +98,19 @@ def test_four_phones_that_enter_the_same_roll_enter_one(fair):
 
 def test_four_phones_that_undo_the_same_roll_undo_one(fair):
     fair.enter((1, 2), (3, 4))
-    assert all_at_once(fair, "/staff/api/undo", {"roll": fair.state["undo"]}) == [200, 409, 409, 409]
+    assert all_at_once(fair, "/staff/api/undo", {"seen": fair.state["revision"]}) == [200, 409, 409, 409]
     assert fair.bench.logged() == [(1, 2)]
 
 
+@pytest.mark.parametrize("name", ["undo", "end-game", "play-again"])
+def test_a_command_that_does_not_say_which_game_it_means_is_refused(fair, staff, name):
+    fair.do(StartGame(["A", "B"]))
+    answer = staff.post(f"/staff/api/{name}", json={})
+    assert (answer.status_code, '"seen"' in answer.json["error"], fair.state["undo"]) == (400, True, "start")
+
+
 def test_a_roll_that_the_table_was_too_slow_for_is_never_entered_later(tmp_path, monkeypatch):
-    monkeypatch.setattr(staff_pages, "ANSWER_SECONDS", 0.01)
+    monkeypatch.setattr(web_commands, "ANSWER_SECONDS", 0.01)
     with open_table(tmp_path) as bench:
         app = create_app(bench.table, tmp_path, SetupRunner(None, tmp_path, bench.devices, print), None)
         answer = signed_in_client(app, tmp_path).post("/api/rolls", json={"faces": [3, 4]})
@@ -189,10 +196,9 @@ def test_a_phone_can_ask_whether_its_roll_counted_even_after_a_restart(tmp_path)
         assert fair.bench.logged() == [(3, 4)]
 
 
-def test_the_pages_leave_the_spoken_scores_to_the_purses(fair, visitor):
+def test_the_pages_show_the_result_in_their_own_way(fair, visitor):
     fair.do(StartGame(["Lions", "Owls"]))
     fair.enter((4, 5))
     fair.do(EndGame())
     state = visitor.get("/api/state").json
-    assert "Lions" in state["cue"]["text"] and "Lions" not in state["words"]
-    assert state["words"].endswith(f"Owls. {state['cue']['phrases'][-1]}")
+    assert ("Lions" in state["cue"]["text"], state["winners"], state["words"]) == (True, ["Owls"], "")

@@ -8,7 +8,7 @@ import cv2
 import pytest
 from playwright.sync_api import expect
 
-from glueckhaus_cam.camera.messages import AwaitDice, SetupView
+from glueckhaus_cam.camera.messages import AwaitDice, SetupView, Sighting
 from glueckhaus_cam.devices.buttons import Gesture
 from glueckhaus_cam.logbook import Archive, Selection
 from glueckhaus_cam.rules.board import LAYOUT
@@ -94,8 +94,20 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
+def look(page):
+    """Take as long as a person does to see what is on the screen. A quicker tap is meant for what was there before."""
+    page.evaluate(
+        """async () => {
+            const { latestState, seenState } = await import("/static/js/seen.js");
+            while (seenState() !== latestState()) await new Promise((resolve) => setTimeout(resolve, 50));
+        }"""
+    )
+
+
 def press(page, *names):
     for name in names:
+        button(page, name).wait_for()
+        look(page)
         button(page, name).click()
 
 
@@ -104,6 +116,7 @@ def die_button(page, row, face, pad="#entry"):
 
 
 def tap_faces(page, first, second, pad="#entry"):
+    look(page)
     die_button(page, "First", first, pad).click()
     die_button(page, "Second", second, pad).click()
 
@@ -129,7 +142,7 @@ def test_a_whole_game_from_signing_in_to_the_winner(fair, url, visit, tmp_path):
     expect(phone.locator("#estimate")).to_contain_text("Estimate: about")
     assert_accessible(phone)
     press(phone, "Start the game")
-    expect(display.locator("#rules")).to_contain_text("After 10 minutes")
+    expect(display.locator("#rules")).to_contain_text("after 10 minutes")
 
     tap_faces(phone, 4, 5)
     expect(lit(display)).to_have_attribute("data-square", "9")
@@ -244,6 +257,7 @@ def test_readings_are_confirmed_corrected_and_reviewed(fair, staff_page, tmp_pat
     fair.see(Unsure(Reason.UNCERTAIN, dice(6, 6, confidence=0.6)), PICTURE)
     expect(page.get_by_alt_text("The tray, as the camera saw it")).to_be_visible()
     assert_accessible(page)
+    look(page)
     page.get_by_role("button", name="Yes, 12").dblclick()
     expect(page.locator("#question")).to_be_hidden()
 
@@ -276,11 +290,14 @@ def test_undo_says_no_to_a_question_and_an_ignored_throw_can_be_counted(fair, st
     fair.see(Unsure(Reason.UNCERTAIN, dice(2, 3, confidence=0.6)), PICTURE)
     expect(page.locator("#question")).to_be_in_viewport(ratio=1)
     expect(page.locator("#undo")).to_have_text("No, not 5")
+    look(page)
     page.locator("#undo").dblclick(delay=50)
     expect(page.locator("#question")).to_be_hidden()
     fair.see(Throw(dice(4, 5), 0.3), PICTURE)
-    fair.see(Throw(dice(6, 6), 0.3), PICTURE, after=1)
+    fair.bench.table.see(Sighting(Throw(dice(6, 6), 0.3), 0, fair.bench.now + 1, PICTURE, fair.bench.camera.epoch))
+    fair.bench.now += 3
     expect(page.locator("#question-title")).to_have_text("A quick throw was ignored")
+    look(page)
     page.get_by_role("button", name="Count 12").click()
     expect(page.locator("#last-roll")).to_have_text("12")
     assert fair.bench.logged() == [(1, 2), (4, 5), (6, 6)]
@@ -309,7 +326,7 @@ def test_a_stale_form_is_refused_and_a_replaced_or_ended_game_comes_back(fair, s
 def test_the_new_game_form_shows_what_was_saved_and_keeps_changed_players(fair, staff_page):
     fair.do(StartGame(["Lions", "Owls"], changes={"end_after_minutes": 20}))
     page = staff_page("/staff/new-game")
-    page.get_by_label("Handout").check()
+    page.get_by_label("First empty purse ends it").check()
     expect(page.get_by_label("Ends after 20 minutes.")).to_be_checked()
     page.get_by_label("To the end").check()
     press(page, "Bears", "Only change the next game's rules")
@@ -329,7 +346,8 @@ def test_coins_are_given_in_class_and_a_roll_leaves_what_was_typed_for_the_woode
     fair.enter((4, 5))
     expect(page.get_by_label("On 9", exact=True)).to_have_value("1")
     expect(page.get_by_text("changed this from 8 to 7")).to_be_visible()
-    press(page, "Set the coins")
+    expect(page.locator("#total")).to_have_text("In all: 23 coins. The game has 20, so 3 coins would be made.")
+    press(page, "I have checked", "Set the coins")
     wait_until(lambda: fair.state["board"] == {"5": 1, "7": 2, "9": 1})
     assert fair.state["purses"] == {"Lions": 9, "Owls": 10}
 
@@ -340,7 +358,7 @@ def test_a_double_tap_enters_one_roll_and_undoes_one(fair, staff_page):
     die_button(page, "First", 3).dblclick()
     die_button(page, "Second", 4).dblclick()
     expect(page.locator("#last-roll")).to_have_text("7")
-    button(page, "Undo").dblclick(delay=50)
+    button(page, "Undo the 7").dblclick(delay=50)
     press(page, "Pause")  # Behind whatever else those taps sent.
     expect(button(page, "Go on")).to_be_visible()
     assert fair.bench.logged() == [(1, 2), (2, 3)]
@@ -423,7 +441,8 @@ def test_staff_set_the_voice_name_the_event_and_see_what_has_failed(fair, url, v
     expect(page.get_by_text("This event is Autumn Fair")).to_be_visible()
     assert Archive(tmp_path).current_event().name == "Autumn Fair"
     fair.do(ReportHealth("camera", "No camera found. Reseat the cable."))
-    expect(page.locator("#troubles")).to_have_text("No camera found. Reseat the cable.")
+    expect(page.locator("#troubles")).to_contain_text("No camera found. Reseat the cable.")
+    expect(display.locator("#signal")).to_have_text("Throw, and call out!")
     expect(display.locator("#notes")).to_have_text("Please tell the staff: the table needs a look.")
 
 
@@ -445,7 +464,7 @@ def test_setup_runs_from_a_phone_and_keeps_a_dragged_corner(fair, staff_page, tm
         expect(page.locator("#doing")).to_contain_text(f"Waiting for {number}")
         fair.bench.devices.buttons.push(number)
     press(page, "Yes")
-    expect(page.locator("#steps .done")).to_have_count(7)
+    expect(page.locator("#steps .done")).to_have_count(5)
     expect(button(page, "Set up the table")).to_be_visible()
     calibration, _ = load_calibration(tmp_path)
     assert calibration.tray[0] == pytest.approx((0.11 * 640, 0.1 * 480), abs=3)

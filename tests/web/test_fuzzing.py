@@ -26,11 +26,16 @@ SOUND_BODIES = {
     "/staff/api/give-turn": {"name": "B"},
     "/staff/api/lend": {"lender": "A", "borrower": "B", "coins": 1, "gift": False},
     "/staff/api/set-coins": {"board": {"9": 1}, "purses": {"A": 3}, "house": None},
-    "/staff/api/undo": {"roll": 2},
-    "/staff/api/undo-game": {},
-    "/staff/api/undo-slip": {"slip": 1},
+    "/staff/api/undo": {},
+    "/staff/api/undo-slip": {},
+    "/staff/api/lock-buttons": {"locked": False},
+    "/staff/api/chart": {"shown": True},
+    "/staff/api/class-plan": {"children": 9, "minutes": 5, "teams": 3},
+    "/staff/api/start-class": {"children": 9, "minutes": 5, "teams": 3},
+    "/staff/api/rules/save": RULES | {"name": "Ours", "replace": True},
+    "/staff/api/rules/delete": {"name": "Ours"},
     "/staff/api/outcome": {"id": "tap"},
-    "/staff/api/correct": {"roll": 2, "faces": [1, 2]},
+    "/staff/api/correct": {"faces": [1, 2], "thrower": "B"},
     "/staff/api/confirm": {"question": 2, "faces": [1, 2]},
     "/staff/api/dismiss": {"question": 2},
     "/staff/api/pause": {"paused": False},
@@ -85,7 +90,8 @@ def test_a_sound_request_with_one_field_spoilt_is_handled(fair, staff, url):
     @seeded
     @given(field=st.sampled_from([*SOUND_BODIES[url], "id", "seen"]), value=values)
     def spoil(field, value):
-        assert_handled(fair, staff, url, json.dumps(SOUND_BODIES[url] | {field: value}))
+        body = SOUND_BODIES[url] | {"seen": fair.state["revision"]} | {field: value}
+        assert_handled(fair, staff, url, json.dumps(body))
 
     spoil()
 

@@ -9,22 +9,29 @@ const TALLEST_PILE = { 7: 5 }; // Other squares have room for two; the number te
 const RIBBONS = { pay: "Put one", take: "Take", pig: "Take", king: "Take" };
 const SIGHTS = { fewer: "Missing", more: "Too many" };
 
-/** `sights` and `done` are what the camera sees, if it watches the wooden board. */
-export function drawBoard(board, lit, action, hasFour, sights, done) {
+/** `move` is the roll whose coins are to move, if one is on show. `sights` and `done` are what the camera sees. */
+export function drawBoard(board, lit, action, move, hasFour, sights, done) {
   for (const square of byId("board").querySelectorAll(".square")) {
     const number = Number(square.dataset.square);
+    const moving = move && !done && lit.includes(number) && move.coins > 0;
     square.classList.toggle("unused", number === 4 && !hasFour);
     square.classList.toggle("lit", lit.includes(number));
     square.classList.toggle("pay", action === "pay");
-    square.classList.toggle("plain", !(action in RIBBONS));
+    square.classList.toggle("plain", !(action in RIBBONS) || move?.coins === 0);
     square.classList.toggle("done", done);
     square.classList.toggle("unseen", sights[number] === "unseen");
     square.classList.toggle("differs", sights[number] in SIGHTS);
     square.querySelector(".ribbon text").textContent = SIGHTS[sights[number]] ?? (done ? "Done" : RIBBONS[action]);
-    square.querySelector(".coins")?.replaceChildren(...pile(board[number] ?? 0, TALLEST_PILE[number] ?? 2));
+    const coins = moving && action !== "pay" ? [leaving(action === "take" ? move.coins : 1)] : [];
+    const lying = pile(board[number] ?? 0, TALLEST_PILE[number] ?? 2);
+    if (moving && action === "pay") lying.findLast((part) => part.tagName === "image")?.classList.add("arriving");
+    square.querySelector(".coins")?.replaceChildren(...lying, ...coins);
   }
   byId("board").setAttribute("aria-label", describe(board));
 }
+
+/** Coins that the game has counted as taken stay on their square, and lift off it again and again. */
+const leaving = (coins) => svg("g", { class: "leaving" }, pile(coins, 2));
 
 function pile(coins, tallest) {
   const drawn = Array.from({ length: Math.min(coins, tallest) }, (_, level) => coin(level));

@@ -4,7 +4,7 @@ import { drawBoard } from "./board.js";
 import { fitText } from "./fit.js";
 import { follow, onChange } from "./follow.js";
 import { showClock } from "./game-clock.js";
-import { drawOdds } from "./odds.js";
+import { drawChart, drawOdds } from "./odds.js";
 import { byId, element } from "./page.js";
 import { speak } from "./speech.js";
 import { sights } from "./wood.js";
@@ -16,6 +16,12 @@ const PICTURES = { 2: "pig", 7: "wedding", 12: "king" };
 
 const showBoard = onChange(drawBoard);
 const showOdds = onChange(drawOdds);
+
+const showChart = onChange(drawChart);
+const openChart = onChange((shown) => (shown ? byId("chart").showModal() : byId("chart").close()));
+
+byId("open-chart").onclick = () => byId("chart").showModal();
+byId("close-chart").onclick = () => byId("chart").close();
 
 const showWords = onChange((title, cue, over) => {
   byId("standing").textContent = title;
@@ -32,9 +38,9 @@ const showDice = onChange((dice) => {
     byId("dice").append(element("img", { src: `/static/art/${PICTURES[dice.total]}.svg`, alt: "" }));
 });
 
-const showPurses = onChange((players, turn, winners, house, over) => {
+const showPurses = onChange((players, turn, winners, house, over, child) => {
   const inOrder = over ? [...players].sort((one, other) => other.purse - one.purse) : players;
-  const purses = inOrder.map((player) => purse(player.name, player.purse, ...role(player, turn, winners)));
+  const purses = inOrder.map((player) => purse(player.name, player.purse, ...role(player, turn, winners, child)));
   const longest = Math.max(0, ...players.map(({ name }) => name.length));
   byId("purses").style.setProperty("--letters", Math.min(longest, ONE_LINE_CHARACTERS));
   if (house !== null) purses.push(purse("The house", house, "idle", ""));
@@ -51,10 +57,10 @@ function sentences(text) {
   return text.replace(/([.!?]) /g, "$1\n").split("\n");
 }
 
-function role(player, turn, winners) {
+function role(player, turn, winners, child) {
   if (winners.includes(player.name)) return ["winner", "winner"];
   if (player.status !== "playing") return ["idle", STATUS[player.status]];
-  return player.name === turn ? ["turn", "to throw"] : ["", ""];
+  return player.name === turn ? ["turn", child ? `child ${child} to throw` : "to throw"] : ["", ""];
 }
 
 function purse(name, coins, kind, remark) {
@@ -74,14 +80,22 @@ function purse(name, coins, kind, remark) {
 /** The dice that the table asks about, or else those of this game's last roll. */
 function diceAsRead({ question, roll, rolls, cue }) {
   if (cue?.kind === "menu") return null;
-  if (question && question.reason !== "ignored") return question.faces && { id: question.id, faces: question.faces, total: `${sum(question.faces)}?` };
+  if (question?.text) return { id: question.id, faces: question.faces, total: `${sum(question.faces)}?` };
+  if (question && cue?.kind === "ask") return null;
   return rolls > 0 && roll && { id: roll.id, faces: roll.faces, total: String(roll.total) };
 }
 
 /** Above a ruling stands the name of whoever must move the coin, not of whoever throws next. */
 function heading(state) {
   const isRuling = state.roll?.player && state.cue?.kind === state.roll.action;
+  if (state.question?.text && !state.paused && state.cue?.kind !== "menu") return "A question";
   return isRuling && !state.over && !state.paused ? `${state.roll.player} threw` : standing(state);
+}
+
+/** The last roll, for as long as its squares are the ones that are lit. */
+function moveOnShow({ roll, rolls, lit, action }) {
+  const isLit = rolls > 0 && roll?.action === action && String(roll.lit) === String(lit);
+  return isLit ? { id: roll.id, coins: roll.coins } : null;
 }
 
 function notes(state) {
@@ -89,9 +103,10 @@ function notes(state) {
   return [trouble, state.simulated && "Lights, buttons and speaker are simulated."].filter(Boolean).join(" ");
 }
 
-function showSignal({ ready, over }) {
+function showSignal({ ready, over, question, paused, camera_down: cameraDown }) {
+  const whyWait = question?.text && !paused ? "Wait for the answer" : "Wait";
   byId("signal").hidden = over;
-  byId("signal").textContent = ready ? "Throw!" : "Wait";
+  byId("signal").textContent = ready ? (cameraDown ? "Throw, and call out!" : "Throw!") : whyWait;
   byId("signal").classList.toggle("ready", ready);
 }
 
@@ -101,16 +116,19 @@ document.fonts.addEventListener("loadingdone", fit);
 
 follow("/api/state", (state) => {
   const house = state.rules.four === "house" ? state.house : null;
-  showBoard(state.board, state.lit, state.action, state.coin_squares.includes(4), sights(state), !!state.wood?.done);
+  const hasFour = state.coin_squares.includes(4);
+  showBoard(state.board, state.lit, state.action, moveOnShow(state), hasFour, sights(state), !!state.wood?.done);
   showDice(diceAsRead(state));
   showWords(heading(state), state.words ?? "Throw both dice.", state.over);
-  showPurses(state.players, state.over ? null : state.turn, state.winners, house, state.over);
+  showPurses(state.players, state.over ? null : state.turn, state.winners, house, state.over, state.child);
   showRules(state.summary);
   showOdds(state.today);
+  showChart(state.rules.children ? state.totals : null);
+  openChart(state.chart);
   byId("loans").textContent = debts(state.loans);
   byId("notes").textContent = notes(state);
   showSignal(state);
-  showClock(state.clock, state.last_round, state.over);
+  showClock(state);
   fit();
   speak(state.speech);
 });

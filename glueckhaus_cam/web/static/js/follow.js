@@ -1,6 +1,7 @@
 // Keeps a page in step with the table, through any loss of Wi-Fi or power.
 
 import { byId, get } from "./page.js";
+import { noteState } from "./seen.js";
 
 const RETRY_MS = 1000;
 const BREATH_MS = 30; // Between two polls, however fast the answers come.
@@ -14,7 +15,8 @@ export async function follow(url, show) {
     const state = await get(`${url}?after=${tag}`).catch(() => null);
     byId("offline").hidden = state !== null;
     tag = state?.tag ?? "none";
-    if (state) queueMicrotask(() => show(state)); // Apart from this loop, which no fault in drawing may end.
+    // Apart from this loop, which no fault in drawing may end.
+    if (state) for (const draw of [noteState, show]) queueMicrotask(() => draw(state));
     await sleep(state ? BREATH_MS : RETRY_MS);
   }
 }

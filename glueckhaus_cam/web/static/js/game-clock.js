@@ -7,17 +7,21 @@ const TICK_MS = 250;
 
 let ticking;
 
-export const showClock = onChange((clock, lastRound, over) => {
+export function showClock({ clock, last_round: lastRound, throw_off: tied, over }) {
+  drawClock(clock, (tied.length > 0 && "Throw-off") || (lastRound && "Last round"), over);
+}
+
+const drawClock = onChange((clock, ending, over) => {
   const shown = byId("clock");
   const heardAt = performance.now();
   clearInterval(ticking);
-  shown.hidden = over || !(clock || lastRound);
-  shown.classList.toggle("ending", Boolean(lastRound));
+  shown.hidden = over || !(clock || ending);
+  shown.classList.toggle("ending", Boolean(ending));
   if (shown.hidden) return;
 
   function draw() {
     const passed = clock?.running ? Math.floor((performance.now() - heardAt) / 1000) : 0;
-    const words = lastRound ? "Last round" : timeLeft(clock.seconds_left - passed);
+    const words = ending || timeLeft(clock.seconds_left - passed);
     if (shown.textContent !== words) shown.textContent = words;
   }
   draw();

@@ -1,18 +1,20 @@
 // The form that starts a game, with an estimate of its length.
 
-import { byId, element, get, post } from "./page.js";
-import { command, ignoreTaps } from "./send.js";
+import { byId, element, post } from "./page.js";
+import { savedRules } from "./saved-rules.js";
+import { ignoreTaps } from "./send.js";
+import { start, warn } from "./start-form.js";
 import { count } from "./words.js";
 
 const LIMIT = "end_after_"; // The house rules that limit a game's length begin so, and end with a plural.
 
 const form = byId("new-game");
-const { presets, players: seated, short: shortGame, revision: drawnAt } = JSON.parse(form.dataset.form);
+const { presets, players: seated, short: shortGame, saved, most_players: mostPlayers } = JSON.parse(form.dataset.form);
 const players = [...seated];
 const options = [...byId("house-rules").querySelectorAll("input, select")];
 const limits = options.map(({ name }) => name).filter((name) => name.startsWith(LIMIT));
 const otherRemark = form.querySelector('[value="other"] + span .note');
-let revision = drawnAt;
+let ruleSet = form.elements.rules.value;
 let estimating = false;
 
 const isWalkUp = () => form.elements.rules.value === "walk-up";
@@ -53,25 +55,56 @@ function noteLength() {
   otherRemark.textContent = span === "other" ? `Ends after ${ends.join(" or ")}.` : "Set it under House rules.";
 }
 
+/** A house rule that differs from its rule set was typed by someone, and stays. So does the game's length. */
 function applyRuleSet(name) {
   const length = [...limits, ...Object.keys(shortGame)];
-  fill(Object.fromEntries(Object.entries(presets[name]).filter(([option]) => !length.includes(option))));
+  const isAsSet = (input) => String(valueOf(input)) === String(presets[ruleSet][input.name]);
+  const following = options.filter((input) => isAsSet(input) && !length.includes(input.name));
+  fill(Object.fromEntries(following.map((input) => [input.name, presets[name][input.name]])));
+  ruleSet = name;
 }
 
-function addPlayer(name) {
-  if (name && !players.includes(name)) players.push(name);
+function applySaved(rules) {
+  form.elements.rules.value = ruleSet = rules.name;
+  fill(rules);
+  noteLength();
   refresh();
 }
 
+const showSaved = savedRules(saved, choice, applySaved);
+
+function objection(name) {
+  const isSame = (other) => other.localeCompare(name, undefined, { sensitivity: "accent" }) === 0;
+  if (players.some(isSame)) return `${name} is there already. Add an initial, to tell the two apart.`;
+  return players.length >= mostPlayers ? `The table seats ${mostPlayers} at most. Remove someone, or play in teams.` : "";
+}
+
+/** Returns whether the name was taken. */
+function addPlayer(name) {
+  const refusal = name && objection(name);
+  byId("name-refusal").textContent = refusal;
+  if (name && !refusal) players.push(name);
+  refresh();
+  return !refusal;
+}
+
 function addTypedPlayer() {
-  const name = byId("player").value.trim();
-  byId("player").value = "";
+  const isTaken = addPlayer(byId("player").value.trim().replace(/\s+/g, " "));
+  if (isTaken) byId("player").value = "";
+  else byId("player").focus();
+  return isTaken;
+}
+
+function addTeam(name) {
   addPlayer(name);
+  ignoreTaps(byId("who"));
 }
 
 function removePlayer(name) {
   players.splice(players.indexOf(name), 1);
+  byId("name-refusal").textContent = "";
   refresh();
+  ignoreTaps(byId("who"));
 }
 
 function seat(name) {
@@ -83,6 +116,7 @@ function refresh() {
   byId("seats").replaceChildren(...players.map(seat));
   for (const team of byId("teams").children) team.hidden = players.includes(team.value);
   for (const part of form.querySelectorAll(".with-roster")) part.hidden = isWalkUp();
+  showSaved();
   showEstimate();
 }
 
@@ -110,7 +144,7 @@ async function estimate() {
 }
 
 form.onchange = ({ target }) => {
-  if (target.id === "player") return;
+  if (["player", "rules-name"].includes(target.id)) return;
   if (target.name === "rules") applyRuleSet(target.value);
   if (target.name === "span") applyLength(target.value);
   else noteLength();
@@ -123,35 +157,16 @@ byId("player").onkeydown = (event) => {
   event.preventDefault();
   addTypedPlayer();
 };
-for (const team of byId("teams").children) team.onclick = () => addPlayer(team.value);
+for (const team of byId("teams").children) team.onclick = () => addTeam(team.value);
 
 form.onsubmit = async (event) => {
   event.preventDefault();
-  if (!isWalkUp()) addTypedPlayer();
-  warn("");
+  if (!isWalkUp() && !addTypedPlayer()) return;
+  if (!(await start(event.submitter.value, choice()))) return;
   const isStart = event.submitter.value === "start-game";
-  if (!(await command(event.submitter.value, { ...choice(), form_revision: revision }, { refused }))) return;
   if (isStart || JSON.stringify(players) === JSON.stringify(seated)) location.assign("/staff");
-  else warn("The rules are saved for the next game. The players above are not seated yet: start the game to seat them.");
+  else warn("The next game has these rules. The players above are not seated yet: start the game to seat them.");
 };
-
-function warn(text) {
-  byId("refusal").textContent = text;
-  byId("refusal").hidden = !text;
-  if (text) byId("refusal").scrollIntoView({ block: "center" });
-}
-
-/** A form that was opened before the running game last changed must be sent again, knowingly. */
-async function refused(error) {
-  const state = error.status === 409 && (await get("/staff/api/state").catch(() => null));
-  if (!state) return warn(error.message);
-  const running = `${count(state.players.length, "player")}, ${count(state.rolls, "roll")} so far`;
-  revision = state.revision;
-  warn(`Nothing was started: a game has gone on since this form was opened (${running}).`);
-  byId("start").textContent = "Replace that game";
-  byId("start").className = "danger";
-  ignoreTaps();
-}
 
 noteLength();
 refresh();

@@ -1,39 +1,57 @@
-// The chance of each total, as a wide pale bar, behind how often it fell today.
+// The chance of each total beside how often it fell: today in a small chart, and for a class on the whole screen.
 
 import { byId, svg } from "./page.js";
 import { count, sum } from "./words.js";
 
 const TOTALS = [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12];
-const COLUMN = 40; // These three are in the chart's units.
-const BASE = 164;
-const TALLEST = 144;
+const SMALL = { column: 40, base: 164, tallest: 144 }; // In each chart's own units.
+const LARGE = { column: 110, base: 430, tallest: 385 };
 
 const ways = (total) => 6 - Math.abs(total - 7);
 
-export function drawOdds(today) {
-  const thrown = (total) => today[total] ?? 0;
+/** Draws a column for each total, and returns the number of rolls. */
+function draw(chart, totals, size, column) {
+  const thrown = (total) => totals[total] ?? 0;
   const rolls = sum(TOTALS.map(thrown));
   const share = (total) => thrown(total) / Math.max(rolls, 1);
-  const scale = TALLEST / Math.max(ways(7) / 36, ...TOTALS.map(share));
-  const columns = TOTALS.map((total) => column(total, thrown(total), (scale * ways(total)) / 36, scale * share(total)));
+  const scale = size.tallest / Math.max(ways(7) / 36, ...TOTALS.map(share));
+  const columns = TOTALS.map((total, place) => {
+    const chance = { rolls: (rolls * ways(total)) / 36, height: (scale * ways(total)) / 36 };
+    const parts = column(total, { rolls: thrown(total), height: scale * share(total) }, chance);
+    return svg("g", { transform: `translate(${(place + 0.5) * size.column} ${size.base})` }, parts);
+  });
   const spoken = TOTALS.map((total) => `${total}: chance ${ways(total)} in 36, thrown ${count(thrown(total), "time")}`);
-  byId("odds").replaceChildren(...columns);
-  byId("odds").setAttribute("aria-label", spoken.join("; "));
+  chart.replaceChildren(...columns);
+  chart.setAttribute("aria-label", spoken.join("; "));
+  return rolls;
+}
+
+export function drawOdds(today) {
+  const rolls = draw(byId("odds"), today, SMALL, (total, thrown, chance) => [
+    bar("chance", -17, 34, chance.height),
+    bar("today", -8, 16, thrown.height),
+    thrown.rolls > 0 && svg("text", { y: -Math.max(chance.height, thrown.height) - 5 }, String(thrown.rolls)),
+    svg("text", { class: "total", y: 22 }, String(total)),
+    svg("text", { y: 41 }, `${ways(total)}/36`),
+  ]);
   byId("rolls-today").textContent = `${count(rolls, "roll")} today`;
 }
 
-function column(total, thrown, chanceHeight, todayHeight) {
-  return svg(
-    "g",
-    { transform: `translate(${(TOTALS.indexOf(total) + 0.5) * COLUMN} ${BASE})` },
-    bar("chance", 34, chanceHeight),
-    bar("today", 16, todayHeight),
-    thrown > 0 && svg("text", { y: -Math.max(chanceHeight, todayHeight) - 5 }, String(thrown)),
-    svg("text", { class: "total", y: 22 }, String(total)),
-    svg("text", { y: 41 }, `${ways(total)}/36`),
-  );
+/** `totals` is null unless a class is playing. */
+export function drawChart(totals) {
+  byId("open-chart").hidden = !totals;
+  if (!totals) return byId("chart").close();
+  const rolls = draw(byId("class-odds"), totals, LARGE, (total, thrown, chance) => [
+    bar("today", -48, 46, thrown.height),
+    bar("chance", 2, 46, chance.height),
+    svg("text", { class: "thrown", x: -25, y: -thrown.height - 10 }, String(thrown.rolls)),
+    svg("text", { x: 25, y: -chance.height - 10 }, chance.rolls.toFixed(chance.rolls < 9.95 ? 1 : 0)),
+    svg("text", { class: "total", y: 52 }, String(total)),
+    svg("text", { y: 88 }, `${ways(total)}/36`),
+  ]);
+  byId("class-rolls").textContent = `Our ${count(rolls, "throw")}`;
 }
 
-function bar(kind, width, height) {
-  return svg("rect", { class: kind, x: -width / 2, y: -height, width, height });
+function bar(kind, x, width, height) {
+  return svg("rect", { class: kind, x, y: -height, width, height });
 }

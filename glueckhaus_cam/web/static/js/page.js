@@ -55,12 +55,6 @@ async function ask(url, options) {
   return answer;
 }
 
-/** Opens a dialog, or opens it again with all that was typed and the reason why the table refused it. */
-export function openForm(dialog, refusal) {
-  dialog.querySelector(".refusal").textContent = refusal?.message ?? "";
-  if (!dialog.open) dialog.showModal();
-}
-
 let toastTimer;
 
 export function toast(text) {

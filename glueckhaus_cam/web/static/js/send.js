@@ -1,7 +1,9 @@
-// Sends a command so that it happens once, however often it is tapped or has to be sent.
+// Sends a command so that it happens once, however often it is tapped or has to be sent, and only to the game that
+// was on the screen.
 
 import { sleep } from "./follow.js";
 import { NoAnswer, byId, post, toast } from "./page.js";
+import { noteOwnCommand, seenState } from "./seen.js";
 
 const TRIES = 3; // Later than this it is only asked about: a command that arrives minutes late may do harm.
 const RETRY_MS = 500;
@@ -13,8 +15,12 @@ const underWay = new Set();
 const slow = new Set();
 const ignoring = new Map();
 
-/** Resolves to whether the table took it. `what` names it to the user if its answer is lost. */
-export async function send(url, fields = {}, { what = "Your last tap", refused = showRefusal } = {}) {
+/**
+ * Resolves to whether the table took it. `what` names it to the user if its answer is lost.
+ * A form gives the revision that it was filled in for, as `seen`.
+ */
+export async function send(url, fields = {}, options = {}) {
+  const { what = "Your last tap", refused = showRefusal, seen = seenState()?.revision } = options;
   const tap = JSON.stringify([url, fields]);
   if (underWay.has(tap)) return false;
   if (slow.size > 0) {
@@ -25,8 +31,9 @@ export async function send(url, fields = {}, { what = "Your last tap", refused =
   ignoreTaps();
   showDelivery("");
   const sent = { id: freshId(), what };
+  noteOwnCommand(sent.id);
   try {
-    return await whileWaiting(sent, deliver(url, fields, sent));
+    return await whileWaiting(sent, deliver(url, { ...fields, seen }, sent));
   } catch (error) {
     refused(error);
     return false;
@@ -36,6 +43,12 @@ export async function send(url, fields = {}, { what = "Your last tap", refused =
 }
 
 export const command = (name, fields, options) => send(`/staff/api/${name}`, fields, options);
+
+/** It is meant for the game as it was when the question was put, however long the answer takes. */
+export function ifSure(question, name, fields) {
+  const seen = seenState().revision;
+  if (confirm(question)) command(name, fields, { seen });
+}
 
 /** For a moment after the page changes, a tap would land on whatever has just moved under the finger. */
 export function ignoreTaps(part = document.querySelector("main")) {
@@ -47,7 +60,7 @@ export function ignoreTaps(part = document.querySelector("main")) {
   );
 }
 
-/** Each try carries the same id, so the table refuses one that it already has. */
+/** Each try carries the same id and revision, so the table refuses a repeat, and one that a roll has overtaken. */
 async function deliver(url, fields, sent) {
   for (let tries = 0; tries < TRIES; tries += 1) {
     try {

@@ -1,29 +1,45 @@
 // Where the coins should lie, and setting them to match the wooden board.
 
 import { onChange } from "./follow.js";
-import { byId, element, openForm } from "./page.js";
+import { gameForm } from "./game-form.js";
+import { byId, element } from "./page.js";
 import { command } from "./send.js";
 import { sights, slipInWords } from "./wood.js";
+import { count, sum } from "./words.js";
 
 const form = byId("coins-form");
+const coinsForm = gameForm(byId("coins"));
 let state;
 let counters = new Map();
 
 byId("match").onclick = () => {
   counters = new Map();
   followCoins();
-  openForm(byId("coins"));
+  coinsForm.open();
 };
 
 /** Only what was edited is sent, so a roll made meanwhile keeps its effect on the rest. */
-form.onsubmit = () => {
+form.onsubmit = (event) => {
+  event.preventDefault();
   const edited = (group) => {
     const ofGroup = [...counters.values()].filter((each) => each.group === group && each.isEdited());
     return Object.fromEntries(ofGroup.map(({ key, input }) => [key, input.valueAsNumber]));
   };
   const coins = { board: edited("board"), purses: edited("purses"), ...edited("house") };
-  command("set-coins", coins, { refused: (error) => openForm(byId("coins"), error) });
+  coinsForm.send("set-coins", coins);
 };
+
+form.oninput = form.onclick = showTotal;
+
+/** In walk-up play the visitors' coins are not counted, so no total has to stay the same. */
+function showTotal() {
+  const all = [...counters.values()];
+  const [total, counted] = [sum(all.map(({ input }) => input.valueAsNumber || 0)), sum(all.map((each) => each.counted()))];
+  const differs = total !== counted && !state.walk_up;
+  const change = `${count(Math.abs(total - counted), "coin")} would be ${total > counted ? "made" : "lost"}`;
+  byId("total").textContent = `In all: ${count(total, "coin")}.${differs ? ` The game has ${counted}, so ${change}.` : ""}`;
+  byId("total").classList.toggle("differs", differs);
+}
 
 /** The form follows the game while it is open, but never changes what was typed. */
 function followCoins() {
@@ -42,6 +58,7 @@ function followCoins() {
   }
   if (String([...old.keys()]) !== String([...counters.keys()]))
     byId("counters").replaceChildren(...[...counters.values()].map(({ row }) => row));
+  showTotal();
 }
 
 function counter(group, key, label, coins) {
@@ -68,7 +85,7 @@ function counter(group, key, label, coins) {
     if (!isEdited()) input.value = now;
     coins = now;
   }
-  return { group, key, input, row, isEdited, follow };
+  return { group, key, input, row, isEdited, follow, counted: () => coins };
 }
 
 const showSquares = onChange((squares, board, lit, seen) => {
@@ -79,7 +96,7 @@ const showSquares = onChange((squares, board, lit, seen) => {
 const showSlip = onChange((slip) => {
   byId("slip").hidden = !slip;
   byId("slip-words").textContent = slip ? slipInWords(slip) : "";
-  byId("undo-slip").onclick = () => command("undo-slip", { slip: slip.id });
+  byId("undo-slip").onclick = () => command("undo-slip");
 });
 
 /** What the camera sees, in a word under each square. */

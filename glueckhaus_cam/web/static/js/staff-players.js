@@ -1,10 +1,12 @@
 // The roster: turns, seats, joining, leaving and loans.
 
 import { onChange } from "./follow.js";
-import { byId, element, openForm } from "./page.js";
-import { command } from "./send.js";
+import { gameForm } from "./game-form.js";
+import { byId, element } from "./page.js";
+import { command, ifSure } from "./send.js";
 import { STATUS, count, debts } from "./words.js";
 
+const loanForm = gameForm(byId("loan"));
 let state;
 
 byId("join").onsubmit = async (event) => {
@@ -21,13 +23,14 @@ byId("lend").onclick = () => {
   borrower.selectedIndex = richestFirst.length - 1;
   byId("loan-kind").hidden = !state.rules.loans;
   byId("loan-form").elements.gift.checked = !state.rules.loans;
-  openForm(byId("loan"));
+  loanForm.open();
 };
 
 byId("loan-form").onsubmit = (event) => {
+  event.preventDefault();
   const { lender, borrower, coins, gift } = event.target.elements;
   const loan = { lender: lender.value, borrower: borrower.value, coins: coins.valueAsNumber, gift: gift.checked };
-  command("lend", { ...loan, seen: state.revision }, { refused: (error) => openForm(byId("loan"), error) });
+  loanForm.send("lend", loan);
 };
 
 const isSeated = (player) => player.status !== "next-game";
@@ -36,11 +39,15 @@ function moveUp(name) {
   const names = state.players.filter(isSeated).map((player) => player.name);
   const seat = names.indexOf(name);
   names.splice(seat - 1, 2, name, names[seat - 1]);
-  command("reseat", { names, seen: state.revision });
+  command("reseat", { names });
 }
 
-function remove(name) {
-  if (confirm(`Take ${name} out of the game?`)) command("leave", { name });
+function remove(player) {
+  const { name } = player;
+  const owed = debts(state.loans.filter(({ lender, borrower }) => [lender, borrower].includes(name)));
+  const purse = isSeated(player) && `${name} would take ${count(player.purse, "coin")} away.`;
+  const question = [purse, owed && `${owed} That would be forgotten.`, `Take ${name} out of the game?`];
+  ifSure(question.filter(Boolean).join(" "), "leave", { name });
 }
 
 function row(player, seat, turn) {
@@ -54,7 +61,7 @@ function row(player, seat, turn) {
     {},
     element("button", give, element("bdi", {}, name), element("small", {}, remark)),
     up,
-    element("button", { "aria-label": `Remove ${name}`, onclick: () => remove(name) }, "×"),
+    element("button", { "aria-label": `Remove ${name}`, onclick: () => remove(player) }, "×"),
   );
 }
 

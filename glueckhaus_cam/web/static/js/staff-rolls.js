@@ -2,13 +2,12 @@
 
 import { fitText } from "./fit.js";
 import { onChange } from "./follow.js";
+import { gameForm } from "./game-form.js";
 import { pad } from "./pad.js";
 import { byId, element, toast } from "./page.js";
+import { seenState } from "./seen.js";
 import { command, ignoreTaps, send } from "./send.js";
 import { die, standing, sum } from "./words.js";
-
-// Undo has come to mean something older, here or through another phone. A tap that comes sooner did not mean that.
-const SETTLE_MS = 1000;
 
 const REASONS = {
   uncertain: "The camera is not sure",
@@ -18,35 +17,60 @@ const REASONS = {
   "not-all-thrown": "Only one die was thrown",
   "not-pips": "These dice cannot be read",
   "maybe-pushed": "Thrown, or only pushed?",
+  laid: "The dice were laid, not thrown",
+  unseen: "The throw was hidden",
   restless: "The picture does not come to rest",
   ignored: "A quick throw was ignored",
 };
-const GAME_UNDOS = { start: "Undo the new game", end: "Undo the ending" };
+const STEPS = {
+  start: "the new game",
+  end: "the ending",
+  rules: "the change of rules",
+  join: "the new player",
+  leave: "the removal",
+  reseat: "the new seating",
+  turn: "the change of turn",
+  loan: "the loan",
+  gift: "the gift",
+  "set-board": "the change of coins",
+  slip: "the camera's count",
+  "slip-undone": "“Undo that”",
+};
 
+const fixForm = gameForm(byId("fix"));
 let state;
-let fix;
-let undo = null;
-let settling;
+let sendFaces;
 
 const entry = pad(byId("entry"), (faces) =>
-  send("/api/rolls", { faces, seen: state.revision }, { what: `The roll of ${faces.join(" and ")}` }),
+  send("/api/rolls", { faces }, { what: `The roll of ${faces.join(" and ")}` }),
 );
-const fixing = pad(byId("fix"), (faces) => {
-  byId("fix").close();
-  command(fix.name, { ...fix.fields, faces });
-});
+const fixing = pad(byId("fix"), (faces) => sendFaces(faces));
 
-function askFaces(name, fields) {
-  fix = { name, fields };
+/** `throwers` are offered only for a roll that has been counted. */
+function askFaces(send, throwers = []) {
+  sendFaces = send;
   fixing.clear();
-  byId("fix").showModal();
+  byId("thrower").replaceChildren(...throwers.map((name) => new Option(name, name, false, name === state.roll.player)));
+  byId("who-threw").hidden = throwers.length === 0;
+  fixForm.open();
 }
 
-byId("undo").onclick = () => command(undo.name, undo.fields);
-byId("correct").onclick = () => askFaces("correct", { roll: state.undo });
-byId("confirm").onclick = () => command("confirm", { question: state.question.id });
-byId("other-faces").onclick = () => askFaces("confirm", { question: state.question.id });
-byId("dismiss").onclick = () => command("dismiss", { question: state.question.id });
+byId("correct").onclick = () => {
+  const { player, faces: asRead } = state.roll;
+  const correct = (faces) => fixForm.send("correct", { faces, thrower: byId("thrower").value || null });
+  askFaces(correct, player ? state.players.map(({ name }) => name) : []);
+  byId("same-faces").onclick = () => correct(asRead);
+};
+byId("other-faces").onclick = () => {
+  const question = state.question.id;
+  askFaces((faces) => fixForm.send("confirm", { question, faces }));
+};
+byId("undo").onclick = () => {
+  const { question } = seenState();
+  command(question?.text ? "dismiss" : "undo", { question: question?.id });
+};
+byId("confirm").onclick = () => answer("confirm");
+byId("dismiss").onclick = () => answer("dismiss");
 byId("question-picture").onload = () => (byId("enlarge").hidden = false);
 byId("enlarge").onclick = () => enlarge(byId("enlarge").getAttribute("aria-pressed") !== "true");
 
@@ -59,27 +83,13 @@ const showRevision = onChange(() => {
   entry.clear();
 });
 
-/** As on the table's own button: no to a spoken question, or else back by one step. */
-function undoMeaning({ question, undo: roll, undo_game: game, revision }) {
-  if (question?.faces && question.reason !== "ignored")
-    return { name: "dismiss", fields: { question: question.id }, label: `No, not ${sum(question.faces)}` };
-  if (game) return { name: "undo-game", fields: { seen: revision }, label: GAME_UNDOS[game] };
-  return roll === null ? null : { name: "undo", fields: { roll }, label: "Undo" };
-}
+const answer = (name) => command(name, { question: state.question.id });
 
-const showUndo = onChange((next) => {
-  const isNewer = next?.name === "dismiss" || (undo?.name === "undo" && next?.fields.roll > undo.fields.roll);
-  const mustSettle = undo !== null && !isNewer;
-  undo = next;
-  clearTimeout(settling);
-  byId("undo").textContent = undo?.label ?? "Undo";
-  const enable = (enabled) => {
-    byId("undo").disabled = !enabled || undo === null;
-    byId("correct").disabled = !enabled || undo?.name !== "undo";
-  };
-  enable(!mustSettle);
-  if (mustSettle) settling = setTimeout(() => enable(true), SETTLE_MS);
-});
+/** As on the table's own button: no to a question, or else back by one step. */
+function undoLabel({ question, undo, roll }) {
+  if (question?.text) return `No, not ${sum(question.faces)}`;
+  return undo && `Undo ${undo === "roll" ? `the ${roll.total}` : STEPS[undo]}`;
+}
 
 const showQuestion = onChange((question) => {
   const wasShown = !byId("question").hidden;
@@ -90,13 +100,12 @@ const showQuestion = onChange((question) => {
   }
   ignoreTaps(byId("question"));
   const faces = question.faces ?? [];
-  const isIgnored = question.reason === "ignored";
   byId("question-title").textContent = REASONS[question.reason] ?? REASONS.uncertain;
   byId("enlarge").hidden = true;
   enlarge(false);
   byId("question-picture").src = `/staff/log/pictures/${question.id}.jpg`;
   byId("confirm").hidden = faces.length === 0;
-  byId("confirm").replaceChildren(`${isIgnored ? "Count" : "Yes,"} ${sum(faces)}`, ...faces.map(die));
+  byId("confirm").replaceChildren(`${question.text ? "Yes," : "Count"} ${sum(faces)}`, ...faces.map(die));
 });
 
 const showRoll = onChange((roll) => {
@@ -106,7 +115,9 @@ const showRoll = onChange((roll) => {
 
 export function showRolls(next) {
   state = next;
-  showUndo(undoMeaning(state));
+  byId("undo").textContent = undoLabel(state) ?? "Undo";
+  byId("undo").disabled = !undoLabel(state);
+  byId("correct").disabled = state.undo !== "roll";
   showRevision(state.revision);
   showQuestion(state.question);
   showRoll(state.rolls > 0 ? state.roll : null);

@@ -22,6 +22,7 @@ export function standing(state) {
   if (state.paused) return "Paused";
   if (state.waiting) return "Waiting for another player";
   if (state.turn === null) return "Anyone may throw";
+  if (state.child) return `${state.turn} to throw: child ${state.child}`;
   return state.turn.length > SHORT_NAME ? `To throw: ${state.turn}` : `${state.turn} to throw`;
 }
 
