@@ -102,7 +102,7 @@ class Pages:
             if insist and isinstance(error, GlueckhausError):
                 raise
             self._table.submit(ReportHealth("pages", str(error)))
-            if not is_service():  # The address in the settings may belong to a network that the laptop has left.
-                self._host, self._usual_port = LOOPBACK, WebSettings().port
+            if not is_service():  # The laptop may have left the network of that address, or forbid that port.
+                self._host, self._usual_port = LOOPBACK, 0
         else:
             self._table.submit(ReportHealth("pages", None))

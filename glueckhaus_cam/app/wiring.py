@@ -1,6 +1,7 @@
 """Puts a table together from its parts and runs it, for `play` and `demo`."""
 
 import signal
+import sys
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -54,6 +55,12 @@ class Plan:
     simulate: bool = False
     as_json: bool = False
     last_port: int | None = None  # After a restart, the pages stay where the browsers look for them.
+    by_starter: bool = False
+
+    @property
+    def is_unattended(self) -> bool:
+        """Whether a mistake in the settings can be mended only on the pages, so that the table must start anyway."""
+        return self.by_starter or is_service()
 
 
 @dataclass(frozen=True)
@@ -110,7 +117,7 @@ def _restart(plan: Plan, terminal: Terminal, restarter: Restarter, stack: ExitSt
 
 def _assemble(plan: Plan, terminal: Terminal, restarter: Restarter, stack: ExitStack) -> Parts:
     finish_restore(plan.data)
-    settings, settings_note = (prepare_unattended if is_service() else prepare_settings)(plan.data)
+    settings, settings_note = (prepare_unattended if plan.is_unattended else prepare_settings)(plan.data)
     calibration, calibration_note = load_calibration(plan.data)
     source, source_note = _source(plan, settings)
     if plan.squares and source is None:
@@ -186,7 +193,9 @@ def _run_with_watchdog_fed(step: Callable[[], object]) -> None:
 @contextmanager
 def _stopping_on_signals(table: Table) -> Iterator[None]:
     """A signal joins the queue, so that it never falls between storing a roll and announcing it."""
-    signals = (signal.SIGINT, signal.SIGTERM)
+    signals = [signal.SIGINT, signal.SIGTERM]
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # As nohup leaves it.
+        signals.append(signal.SIGHUP)  # The starter's window is closed.
     handlers = [signal.signal(number, lambda *_: table.submit(Stop())) for number in signals]
     try:
         yield
@@ -208,7 +217,7 @@ def _source(plan: Plan, settings: Settings) -> tuple[Source | None, str | None]:
         if plan.source is not None:
             raise
         mistake = f"camera.source in the settings: {error}"
-        if not is_service():
+        if not plan.is_unattended:
             raise BadInputError(mistake) from error
         any_camera = Source.parse(CameraSettings().source, camera.profile, camera.mains_hertz)
         return any_camera, f"{mistake} Until it is mended and the table restarts, any camera is used."

@@ -30,7 +30,7 @@ def command(data: Path, port: int | None, simulate: bool, as_json: bool) -> None
             forget_link(data)  # That of a table which was killed.
         threading.Thread(target=_open_browser, args=[data], name="browser", daemon=True).start()
         click.echo("The table runs as long as this window is open. Close it to stop; the game is kept.", err=True)
-        run_table(Plan(data, None, _source(data), port=port, simulate=simulate, as_json=as_json))
+        run_table(Plan(data, None, _source(data), port=port, simulate=simulate, as_json=as_json, by_starter=True))
     except FolderInUseError as error:
         click.echo("The table is running already. Opening it…", err=True)
         if not _open_browser(data):

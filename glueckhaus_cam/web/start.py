@@ -8,9 +8,9 @@ from typing import Any
 
 from flask import Blueprint, current_app, render_template, request
 
-from glueckhaus_cam.errors import DeviceError
+from glueckhaus_cam.errors import BadInputError, DeviceError
 from glueckhaus_cam.logbook import Archive
-from glueckhaus_cam.processes import start_module
+from glueckhaus_cam.processes import is_service, start_module
 from glueckhaus_cam.settings import last_good_settings
 from glueckhaus_cam.settings.restarter import Restarter
 from glueckhaus_cam.vision.tray.calibration import FILE_NAME as CALIBRATION_FILE
@@ -70,11 +70,13 @@ def start_blueprint(data: Path, archive: Archive, restarter: Restarter) -> Bluep
             is_set_up=(data / CALIBRATION_FILE).exists(),
             has_played=any(event.rolls for event in archive.events()),
             demo=demo.pages,
-            from_here=is_loopback(request.remote_addr or ""),  # The demo serves no phones.
+            offers_demo=is_loopback(request.remote_addr or "") and not is_service(),  # The demo serves no phones.
         )
 
     @pages.post("/api/demo/start")
     def start_demo() -> dict[str, Any]:
+        if is_service():
+            raise BadInputError("The demo would slow this table down. Start it on a laptop.")
         return starting.start(demo.start)
 
     @pages.post("/api/demo/stop")
