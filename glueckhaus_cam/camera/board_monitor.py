@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+from typing import Self
 
 from glueckhaus_cam.camera.backends.base import Shot
 from glueckhaus_cam.camera.frame_feed import FrameFeed
@@ -23,10 +24,13 @@ REPORT_SECONDS = 0.5  # The table times its reminders by these reports, so they 
 class BoardMonitor:
     """Gives frames to the board watcher, and sends what it sees."""
 
-    def __init__(self, layout: BoardLayout, feed: FrameFeed) -> None:
+    def __init__(self, layout: BoardLayout, feed: FrameFeed, earlier: Self | None = None) -> None:
+        """What an earlier monitor has learnt about the same board is kept."""
+        self._layout: BoardLayout = layout
         self._squares = tuple(sorted(layout.squares))
         self._feed = feed
-        self._watcher = BoardWatcher(layout, CoinFinder(), WEDDING)
+        known = earlier._watcher.layout if earlier and earlier._layout == layout else layout
+        self._watcher: BoardWatcher = BoardWatcher(known, CoinFinder(), WEDDING)
         self._sent_at = -math.inf
         self._sent: SquareCoins = {}
 

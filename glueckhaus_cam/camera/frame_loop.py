@@ -50,7 +50,7 @@ def run_frame_loop(feed: FrameFeed, reader: Reader) -> None:
             if not monitor or monitor.calibration != calibration:
                 monitor = TrayMonitor(feed, reader, calibration, shot)
                 board = calibration.board if calibration and monitor.fits else None
-                board_monitor = BoardMonitor(board, feed) if board else None
+                board_monitor = BoardMonitor(board, feed, board_monitor) if board else None
                 feed.squares = {}
             if board_monitor:  # First, so that the table knows the coins when it hears of a throw.
                 board_monitor.see(shot)

@@ -23,7 +23,7 @@ NEXT_COIN_SECONDS = 15.0
 MOST_CHANGES = 40  # In the number of coins. Laying them one by one takes a dozen.
 COIN_DIE_WIDTHS = 1.35  # A first guess at a coin: 22 mm beside a 16 mm die.
 LEAST_LIGHTS = 5  # With fewer in view, the board is not meant to be watched.
-RETRIES = {"again": "Try again", "clear": "Clear the board and start over", "stop": "Give up"}
+RETRIES = {"again": "Try again", "clear": "Clear the board and start over", "skip": "Skip the board"}
 
 
 class BoardSteps:
@@ -87,8 +87,10 @@ class BoardSteps:
             coins = self._await_coins(squares, lights, coins)
             if len(coins.places) < len(squares):
                 missing = problems.coins_missing(_count_in_words(squares, lights, coins.places))
-                choice = self._dialogue.ask(missing.text, RETRIES).choice if self._guided else "stop"
-                if choice == "stop":
+                self._dialogue.say_in_full(Phrase.COIN_MISSING)
+                self._show_coins(lights, coins.places, missing.text)
+                choice = self._dialogue.ask(missing.text, RETRIES, frame_size=size).choice if self._guided else "skip"
+                if choice == "skip":
                     self._dialogue.report([missing])
                     return None
                 coins = self._see_bare_board() if choice == "clear" else coins
@@ -146,19 +148,19 @@ class BoardSteps:
     def _await_coins(self, squares: Sequence[int], lights: Mapping[int, Point], coins: BoardFinding) -> BoardFinding:
         """Show each coin as it is seen, until there is one for every square or no more come."""
         for _ in range(MOST_CHANGES):
-            self._show_coins(squares, lights, coins.places)
+            text = f"{Phrase.LAY_COINS.value} {_count_in_words(squares, lights, coins.places)}"
+            self._show_coins(lights, coins.places, text)
             seconds = NEXT_COIN_SECONDS if coins.places else FIRST_COIN_SECONDS
             last, coins = coins, self._perform(AwaitCoins(len(squares), coins, seconds))
             if len(coins.places) >= len(squares) or len(coins.places) == len(last.places):
                 break
-        self._show_coins(squares, lights, coins.places)
         return coins
 
-    def _show_coins(self, squares: Sequence[int], lights: Mapping[int, Point], coins: Sequence[Point]) -> None:
+    def _show_coins(self, lights: Mapping[int, Point], coins: Sequence[Point], text: str) -> None:
         size = width, height = self._calibration.frame_size
         empty = [(square, *lights[square]) for square in _empty_squares(lights, coins)]
         marks = marks_for(coins, {}, size) + [Mark(x / width, y / height, str(n), missing=True) for n, x, y in empty]
-        self._dialogue.step("board", f"{Phrase.LAY_COINS.value} {_count_in_words(squares, lights, coins)}", 0.6, marks)
+        self._dialogue.step("board", text, 0.6, marks)
 
     def _perform(self, task: BoardTask) -> BoardFinding:
         view = self._camera.perform(task, self._dialogue.stopped)

@@ -28,6 +28,8 @@ class Phrase(Lines):
     CLEAR_BOARD = "Clear the board, and take your hands away."
     LAY_COINS = "Put one coin in the middle of every square."
     TAP_SQUARES = "Tap each square on the picture."
+    COIN_MISSING = "I cannot see a coin on every square."
+    CHECK_SQUARES = "Check the numbers on the picture."
     BOARD_LEARNED = "I know the board now. Take the coins off."
     DONE = "Setup is done. The table is ready."
     FAILED = "Setup did not work. Nothing has changed."

@@ -119,7 +119,7 @@ def test_a_failed_try_to_learn_the_board_again_keeps_the_old_one(learnt):
     setup = BoardSetup(BoardStage(1), learnt)
     setup.forgotten = {9}
     phone = Guided(setup)
-    phone.answer("learn", "done", "stop")
+    phone.answer("learn", "done", "skip")
     assert (phone.layout(), status(setup)) == (learnt.board, "failed")
 
 

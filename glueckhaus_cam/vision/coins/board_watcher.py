@@ -2,11 +2,12 @@
 
 import math
 from collections import deque
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
-from glueckhaus_cam.vision.coins.board_tracker import MARGIN_PX, BoardTracker
+from glueckhaus_cam.vision.coins.board_tracker import MARGIN_PX, BoardTracker, bare_jpeg
 from glueckhaus_cam.vision.coins.finder import Coin, CoinFinder
 from glueckhaus_cam.vision.coins.forgotten_coins import ForgottenCoins
 from glueckhaus_cam.vision.coins.layout import BoardLayout, SquareCoins
@@ -32,6 +33,7 @@ class BoardWatcher:
     def __init__(self, layout: BoardLayout, finder: CoinFinder, heap: int) -> None:
         """On the square `heap` coins pile up, so its count only tells some from none."""
         self.coins: SquareCoins = {}
+        self.layout = layout  # Its bare picture loses each coin that turns out to have lain there.
         self._finder = finder
         self._heap = heap
         self._tracker = BoardTracker(layout)
@@ -70,6 +72,7 @@ class BoardWatcher:
         for number in numbers:
             if (taken := self._forgotten.taken(picture, bare, self._squares[number].box)) is not None:
                 bare[taken], self._tracker.bare[taken] = picture[taken], (picture[taken] / light).clip(0, 255)
+                self.layout = replace(self.layout, bare=bare_jpeg([self._tracker.bare]))
                 self._squares[number].lose(seconds)  # Its earlier looks were judged against the wrong picture.
             in_view = all(0 <= x <= frame.shape[1] and 0 <= y <= frame.shape[0] for x, y in places[number])
             self._squares[number].note(thumbnail, self._count(number, picture, bare) if in_view else None, seconds)

@@ -86,6 +86,8 @@ def test_a_coin_that_lay_on_the_bare_board_is_noticed_when_it_is_first_taken(see
     assert board.settled() == board.bare
     board.stage.coins[10].append(coin)
     assert board.settled() == board.bare | {10: 1}
+    board.watcher = BoardWatcher(board.watcher.layout, board.finder, heap=7)  # As after a pause.
+    assert board.settled() == board.bare | {10: 1}
 
 
 def test_a_shadow_changes_nothing_and_in_darkness_nothing_is_seen(board):

@@ -48,7 +48,7 @@ const showSetup = onChange((setup) => {
   for (const idle of document.querySelectorAll("#start, #choose")) idle.hidden = running;
   byId("start")?.classList.toggle("primary", !setup.ok);
   byId("onward").hidden = !setup.ok;
-  byId("skip").hidden = !skippable;
+  byId("skip").hidden = !skippable || Boolean(question?.choices.some(({ value }) => value === "skip"));
   byId("skip").onclick = () => command("setup/skip", { step: skippable });
   byId("doing").textContent = setup.text === question?.text ? "" : setup.text;
   byId("problems").replaceChildren(...setup.problems.map(({ text }) => element("p", { class: "warning" }, text)));
