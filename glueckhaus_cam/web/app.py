@@ -3,6 +3,7 @@
 import functools
 import mimetypes
 import secrets
+from concurrent.futures import wait
 from pathlib import Path
 
 from flask import Flask, jsonify, redirect, render_template, request
@@ -15,11 +16,13 @@ from glueckhaus_cam.processes import is_service
 from glueckhaus_cam.settings.restarter import Restarter
 from glueckhaus_cam.setup.dice_trial import DiceTrial
 from glueckhaus_cam.setup.runner import SetupRunner
+from glueckhaus_cam.table.commands import ReadNames
 from glueckhaus_cam.table.table import Table
 from glueckhaus_cam.web import guards, uploads
 from glueckhaus_cam.web.auth import StaffAuth
 from glueckhaus_cam.web.backups import backups_blueprint
 from glueckhaus_cam.web.camera import LiveView, camera_blueprint
+from glueckhaus_cam.web.commands import ANSWER_SECONDS
 from glueckhaus_cam.web.devices import devices_blueprint
 from glueckhaus_cam.web.display import StateCache, display_blueprint
 from glueckhaus_cam.web.games.routes import games_blueprint
@@ -53,7 +56,7 @@ def create_app(
     app.register_blueprint(camera_blueprint(runner, live_view))
     app.register_blueprint(devices_blueprint(table, runner.camera))
     app.register_blueprint(lessons_blueprint(runner))
-    app.register_blueprint(review_blueprint(archive), url_prefix=LOG)
+    app.register_blueprint(review_blueprint(archive, functools.partial(_drop_erased_names, table)), url_prefix=LOG)
     app.register_blueprint(games_blueprint(search_process))
     app.register_blueprint(printouts_blueprint(table, data))
     app.register_blueprint(settings_blueprint(data, restarter))
@@ -113,6 +116,11 @@ def _explain(error: HTTPException | GlueckhausError) -> ResponseReturnValue:
     if guards.wants_json():
         return jsonify(error=problem), status
     return render_template("problem.html", problem=problem), status
+
+
+def _drop_erased_names(table: Table) -> None:
+    """The page says that names are deleted only once the table has stopped showing them."""
+    wait([table.submit(ReadNames())], ANSWER_SECONDS)
 
 
 def _wants_clock(archive: Archive) -> bool:

@@ -173,7 +173,8 @@ class Fairs(RuleBasedStateMachine):
         self.archive.erase_event(event)
         self.pictures = {picture for picture in self.pictures if not holds(self.archive.event(event), picture)}
         assert not any(text in self.spreadsheet(event) for text in (*NAMES, "a note"))
-        assert files_with(self.data, *gone) == []
+        self.do(commands.ReadNames())
+        assert (files_with(self.data, *gone), [name for name in gone if name in str(self.bench.state)]) == ([], [])
         assert not any(self.archive.picture(roll.picture) for roll in self.archive.rolls(Selection(event=event)))
 
     @rule(pick=PICK)

@@ -12,6 +12,8 @@ from glueckhaus_cam.speech.own_words import OwnWords, add_own_words, read_own_wo
 from glueckhaus_cam.table import commands
 from tests.logbook.helpers import DAY, JPEG, backed_up, contents, files_with, roll, rolls_in, start_game, throw
 from tests.table.helpers import open_table
+from tests.web.fair import open_fair
+from tests.web.serving import signed_in_client
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 FIRST = commands.StartGame(["Bartholomew", "Hildegard"])
@@ -31,10 +33,31 @@ def test_a_game_that_was_only_set_up_keeps_no_erased_name(tmp_path, again_before
             bench.do(commands.StartGame(["Walther", "Agnes"]))
             bench.enter((3, 4))
         archive.erase_event(1)
-        bench.wait(1)
         bench.enter((4, 5))
         assert files_with(tmp_path, "Bartholomew", "Hildegard") == []
         assert (rolls_in(tmp_path)[-1].player == "Agnes") == others_play
+
+
+@pytest.mark.parametrize("ended", [False, True])
+@pytest.mark.parametrize("new_event", [False, True])
+def test_the_pages_show_no_name_once_it_is_erased_from_a_game_that_is_open_or_just_over(tmp_path, ended, new_event):
+    with open_fair(tmp_path) as fair:
+        staff = signed_in_client(fair.app, tmp_path)
+        fair.do(FIRST)
+        fair.enter((3, 4), (4, 5))
+        if ended:
+            fair.do(commands.EndGame())
+        if new_event:
+            Archive(tmp_path).start_event("Next")
+        assert "Bartholomew" in fair.app.test_client().get("/api/state").text
+        staff.post("/staff/log/events/1/erase")
+        shown = fair.app.test_client().get("/api/state").text + staff.get("/staff/api/state").text
+        fair.bench.devices.speaker.said.clear()
+        fair.do(commands.SayAgain())
+        fair.enter((2, 3))
+        shown += " ".join(fair.bench.said) + str(fair.state)
+        assert ("Bartholomew" in shown, "Hildegard" in shown) == (False, False)
+        assert files_with(tmp_path, "Bartholomew", "Hildegard") == []
 
 
 def test_a_roll_that_was_worded_before_the_erasure_stores_no_words(data, log, archive):
