@@ -157,6 +157,14 @@ def test_pins_are_checked_and_let_go(data, raspberry):
     assert raspberry.handles == []
 
 
+def test_what_a_table_is_said_not_to_have_is_no_fault(data, raspberry):
+    raspberry.busy, raspberry.levels[5] = {12, 14}, 0
+    (data / "settings.toml").write_text('[camera]\nsource = "none"\n[lights]\nkind = "none"\n[pins]\nbuttons = []\n')
+    assert [check(name, data).partition(":")[0] for name in ("camera", "calibration", "pins")] == ["skipped"] * 3
+    (data / "settings.toml").write_text('[lights]\nkind = "none"\n[pins]\nbuttons = [2, 3, 4]\n')
+    assert check("pins", data).startswith("ok")
+
+
 def test_busy_pins_warn_and_a_stuck_button_fails(data, raspberry):
     raspberry.busy = {12}
     assert check("pins", data).startswith("warning: GPIO12 is in use")

@@ -48,11 +48,11 @@ def test_a_camera_is_chosen_by_its_picture_and_what_is_left_out_is_no_fault(tmp_
         webcams.unplug("Tray Cam")
         page.goto(f"{url}/staff/devices")
         expect(page.locator("#problem")).to_contain_text("“Tray Cam”, is not plugged in", timeout=LOOK_MS)
-        for choice in ("No lights", "No camera: I will tap the dice"):
+        for choice in ("No lights", "No buttons", "No camera: I will tap the dice"):
             with page.expect_navigation():
                 page.get_by_role("button", name=choice).click()
         health = page.request.get(f"{url}/staff/api/state").json()["health"]
-        assert not {"camera", "lights"} & health.keys()
+        assert not {"camera", "lights", "buttons"} & health.keys()
         page.close()
 
 

@@ -44,6 +44,8 @@ SOUND_BODIES = {
     "/staff/api/voice": {"mode": "voice", "volume": 50, "teaching": True},
     "/staff/api/clock": {"seconds": 2_000_000_000, "utc_offset_minutes": 0},
     "/staff/api/event": {"name": "Fair", "new": False},
+    "/staff/api/setup/redo": {"part": "lights"},
+    "/staff/api/setup/skip": {"step": "lights"},
     "/staff/api/setup/answer": {"question": 1, "choice": "yes", "corners": None},
 }
 
