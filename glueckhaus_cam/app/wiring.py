@@ -136,7 +136,7 @@ def _assemble(plan: Plan, terminal: Terminal, restarter: Restarter, stack: ExitS
     calibration = plan.squares or calibration
     link = CameraLink(table, source, calibration, plan.data) if source else None
     camera = stack.enter_context(closing(link.camera)) if link else None
-    runner = SetupRunner(camera, plan.data, devices, lambda state: _show_setup(table, state["text"]))
+    runner = SetupRunner(camera, plan.data, devices, on_say=lambda phrases: table.submit(ShowSetup(phrases)))
     stack.callback(runner.close)
     web = replace(settings.web, port=plan.last_port or settings.web.port)
     pages = None if plan.no_web else Pages(table, plan.data, runner, camera, restarter, web, plan.port)
@@ -231,7 +231,3 @@ def _calibration_hint(source: Source | None, calibration: Calibration | None) ->
 
 def _report_lessons(table: Table, problem: str | None) -> None:
     table.submit(ReportHealth("lessons", problem))
-
-
-def _show_setup(table: Table, text: str) -> None:
-    table.submit(ShowSetup(text))

@@ -16,6 +16,7 @@ from glueckhaus_cam.speech.setup_phrases import Phrase
 from glueckhaus_cam.vision.tray.region import MOST_CORNERS, Corners, is_region
 
 SetupState = dict[str, Any]
+OnSay = Callable[[tuple[Phrase, ...]], object]  # So that the display can show what is said.
 
 STEPS = {
     "tray": "Find the tray",
@@ -76,12 +77,18 @@ class Dialogue:
 
     _question_ids = itertools.count(1)  # Across runs, so that a late answer never fits a new question.
 
-    def __init__(self, speaker: Speaker, on_change: Callable[[SetupState], None], steps: Iterable[str] = STEPS) -> None:
+    def __init__(
+        self,
+        speaker: Speaker,
+        on_change: Callable[[SetupState], None],
+        steps: Iterable[str] = STEPS,
+        on_say: OnSay = lambda phrases: None,
+    ) -> None:
         """With no steps, it stands for a setup that has not run."""
         self.stopped = threading.Event()
         self.problems: list[Problem] = []
         self._speaker = speaker
-        self._on_change = on_change
+        self._on_change, self._on_say = on_change, on_say
         self._changed = threading.Condition()
         self._statuses = dict.fromkeys(steps, Status.WAITING)
         self.running = bool(self._statuses)
@@ -173,6 +180,7 @@ class Dialogue:
 
     def say(self, *phrases: Phrase) -> None:
         self._speaker.say(phrases)
+        self._on_say(phrases)
 
     def say_in_full(self, *phrases: Phrase) -> None:
         self.say(*phrases)

@@ -12,7 +12,7 @@ from glueckhaus_cam.errors import BadInputError, DeviceError
 from glueckhaus_cam.setup.board_steps import BoardSteps
 from glueckhaus_cam.setup.camera_steps import CameraSteps
 from glueckhaus_cam.setup.device_steps import check_buttons, check_lights, check_speaker
-from glueckhaus_cam.setup.dialogue import Dialogue, SetupState, Status, StoppedError
+from glueckhaus_cam.setup.dialogue import Dialogue, OnSay, SetupState, Status, StoppedError
 from glueckhaus_cam.setup.parts import FORGET_BOARD, Part, parts_of
 from glueckhaus_cam.setup.play_lessons import PlayLessons
 from glueckhaus_cam.setup.problems import Problem
@@ -39,12 +39,17 @@ class SetupRunner:
     """Runs the steps of setup, and saves the calibration once all have passed. Any thread may call any method."""
 
     def __init__(
-        self, camera: CameraSupervisor | None, data: Path, devices: Devices, on_change: Callable[[SetupState], None]
+        self,
+        camera: CameraSupervisor | None,
+        data: Path,
+        devices: Devices,
+        on_change: Callable[[SetupState], None] = lambda state: None,
+        on_say: OnSay = lambda phrases: None,
     ) -> None:
         self._camera = camera
         self._data = data
         self._devices = devices
-        self._on_change = on_change
+        self._on_change, self._on_say = on_change, on_say
         self._lock = threading.Lock()
         self._dialogue = Dialogue(devices.speaker, on_change, steps=())
         self._thread: threading.Thread | None = None
@@ -94,7 +99,7 @@ class SetupRunner:
             raise BadInputError("This table runs with no camera. Choose a camera first.")
         with self._lock:
             if not self.running:
-                self._dialogue = Dialogue(self._devices.speaker, self._on_change, steps)
+                self._dialogue = Dialogue(self._devices.speaker, self._on_change, steps, self._on_say)
                 arguments = (self._camera, work, endings)
                 self._thread = threading.Thread(target=self._run, args=arguments, name="setup", daemon=True)
                 self._thread.start()

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from glueckhaus_cam.errors import BadInputError
+from glueckhaus_cam.speech.phrase import Phrase
 
 
 class StaleCommandError(BadInputError):
@@ -153,7 +154,7 @@ class ReportHealth(AnyTimeCommand):
 class ShowSetup(AnyTimeCommand):
     """Setup speaks for itself; the table shows its words."""
 
-    text: str
+    phrases: tuple[Phrase, ...]
 
 
 class SayAgain(AnyTimeCommand):

@@ -57,14 +57,13 @@ class Cue:
     glow: Glow | None = None  # None leaves the lights as they are.
     essential: int = 0  # How many phrases, from the first, no later cue may cut off.
     fanfare: Sound | None = None
-    note: str = ""  # Shown in place of phrases, and never spoken.
 
     @classmethod
     def of(cls, kind: CueKind | Action, *words: Phrase, glow: Glow | None = None) -> "Cue":
         return cls(kind, words, glow)
 
     def text(self, wording: Wording) -> str:
-        return self.note or wording.text(*self.phrases)
+        return wording.text(*self.phrases)
 
     def without_result(self) -> "Cue":
         """The pages show the winners and the purses in their own way, and staff have a button for the next game."""

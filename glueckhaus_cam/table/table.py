@@ -213,9 +213,8 @@ class Table:
                 self._runner.start(guided=False)
             case commands.StopSetup() if self._runner:
                 self._runner.cancel()
-            case commands.ShowSetup(text):
-                if self._announcer.cue is None or self._announcer.cue.note != text:
-                    self._announcer.show(Cue(CueKind.SETUP, (), note=text))
+            case commands.ShowSetup(phrases):
+                self._announcer.show(Cue(CueKind.SETUP, phrases))
             case commands.ReportHealth(part, problem):
                 self._note(part, problem)
             case commands.ReadNames():

@@ -13,7 +13,9 @@ from glueckhaus_cam.logbook import Archive
 from glueckhaus_cam.rules.house import TITLES
 from glueckhaus_cam.speech.rule_summary import summary
 from glueckhaus_cam.speech.wav import wav_bytes
+from glueckhaus_cam.speech.wording import Wording
 from glueckhaus_cam.table.table import Table
+from glueckhaus_cam.web.translations import translations, wording_tag
 
 FRESH_SECONDS = 10  # Today's totals also change with no roll: at midnight, or when a phone sets the clock.
 
@@ -28,6 +30,10 @@ class StateCache:
         self._encoded = functools.lru_cache(maxsize=2)(lambda version, period, staff: self._encode(staff))
         self._spoken = functools.lru_cache(maxsize=1)(lambda cue_id, phrases: wav_bytes(table.speech.samples(phrases)))
 
+    @property
+    def wording(self) -> Wording:
+        return self._table.state.wording
+
     def tag(self) -> str:
         """Differs whenever the state does."""
         return self._tag(self._table.state.version)
@@ -40,7 +46,7 @@ class StateCache:
     def sound(self, cue: str) -> bytes | None:
         """The cue of that name as a WAV file, or None if another has followed it."""
         state = self._table.state
-        is_latest = state.cue and state.cue.phrases and cue == self._tag(state.cue_id)
+        is_latest = cue == self._tag(state.cue_id)
         return self._spoken(state.cue_id, state.cue.phrases) if state.cue and is_latest else None
 
     def _encode(self, for_staff: bool) -> bytes:
@@ -49,6 +55,7 @@ class StateCache:
             "tag": self._tag(state.version),
             "speech": state.cue and f"/speech/{self._tag(state.cue_id)}.wav",
             "words": state.words,
+            "wording": wording_tag(state.wording),
             "title": "A school class" if state.game.rules.children else TITLES[state.game.rules.name],
             "camera_down": bool(state.health.get("camera")),
             "summary": summary(state.game.rules, state.wording),
@@ -80,7 +87,9 @@ def display_blueprint(state_cache: StateCache) -> Blueprint:
 
     @pages.get("/")
     def table() -> str:
-        return render_template("display.html")
+        wording = state_cache.wording
+        texts = translations(wording)
+        return render_template("display.html", _=wording.gettext, language=wording.language, translations=texts)
 
     @pages.get("/speech/<cue>.wav")
     def speech(cue: str) -> Response:

@@ -14,6 +14,7 @@ from glueckhaus_cam.rules.board import SQUARES
 from glueckhaus_cam.rules.house import house_rules
 from glueckhaus_cam.rules.school_class import plan_class
 from glueckhaus_cam.settings.saved_rules import save_rules
+from glueckhaus_cam.speech.phrases import Line
 from glueckhaus_cam.table import commands
 from glueckhaus_cam.table.buttons import AGAIN, UNDO
 from glueckhaus_cam.table.snapshot import Snapshot
@@ -55,7 +56,7 @@ def every_command(chance, question):
         (commands.ShowChart(True), 0.3),
         (commands.SetVoice(chance.choice(["voice", "voice", "chime"])), 0.3),
         (commands.ReportHealth("camera", chance.choice([None, None, None, "No camera."])), 1),
-        (commands.ShowSetup("Empty the tray."), 0.3),
+        (commands.ShowSetup((Line.CLEAR_BOARD,)), 0.3),
         (commands.Recalibrate(), 0.3),
         (commands.StopSetup(), 2),
         (commands.SayAgain(), 0.5),

@@ -82,8 +82,8 @@ def test_the_volume_goes_down_step_by_step_but_never_off(bench):
 def test_setup_starts_from_the_menu_and_any_press_cancels_it(bench):
     bench.choose(Line.ITEM_SETUP)
     said = len(bench.said)
-    bench.do(ShowSetup("Empty the tray."))
-    assert (bench.runner.running, bench.state["cue"]["text"], len(bench.said)) == (True, "Empty the tray.", said)
+    bench.do(ShowSetup((Line.CLEAR_BOARD,)))
+    assert (bench.runner.running, bench.state["cue"]["text"], len(bench.said)) == (True, Line.CLEAR_BOARD, said)
     bench.push(UNDO)
     assert (bench.runner.running, bench.logged()) == (False, [(4, 5)])
 

@@ -1,13 +1,13 @@
 // Lights the board's squares and lays its coins.
 
+import { gettext, ngettext } from "./language.js";
 import { byId, svg } from "./page.js";
-import { count } from "./words.js";
 
 const COIN = 56; // Across, in the board's units.
 const PILE_STEP = 9;
 const TALLEST_PILE = { 7: 5 }; // Other squares have room for two; the number tells the rest.
-const RIBBONS = { pay: "Put one", take: "Take", pig: "Take", king: "Take" };
-const SIGHTS = { fewer: "Missing", more: "Too many" };
+const RIBBONS = { pay: gettext("Put one"), take: gettext("Take"), pig: gettext("Take"), king: gettext("Take") };
+const SIGHTS = { fewer: gettext("Missing"), more: gettext("Too many") };
 
 /** `move` is the roll whose coins are to move, if one is on show. `sights` and `done` are what the camera sees. */
 export function drawBoard(board, lit, action, move, hasFour, sights, done) {
@@ -21,7 +21,8 @@ export function drawBoard(board, lit, action, move, hasFour, sights, done) {
     square.classList.toggle("done", done);
     square.classList.toggle("unseen", sights[number] === "unseen");
     square.classList.toggle("differs", sights[number] in SIGHTS);
-    square.querySelector(".ribbon text").textContent = SIGHTS[sights[number]] ?? (done ? "Done" : RIBBONS[action]);
+    const ribbon = SIGHTS[sights[number]] ?? (done ? gettext("Done") : RIBBONS[action]);
+    square.querySelector(".ribbon text").textContent = ribbon;
     const coins = moving && action !== "pay" ? [leaving(action === "take" ? move.coins : 1)] : [];
     const lying = pile(board[number] ?? 0, TALLEST_PILE[number] ?? 2);
     if (moving && action === "pay") lying.findLast((part) => part.tagName === "image")?.classList.add("arriving");
@@ -49,6 +50,8 @@ function tally(coins) {
 }
 
 function describe(board) {
-  const piles = Object.entries(board).map(([square, coins]) => `${count(coins, "coin")} on ${square}`);
-  return `The board: ${piles.join(", ") || "no coins"}`;
+  const piles = Object.entries(board).map(([square, coins]) =>
+    ngettext("{count} coin on {square}", "{count} coins on {square}", coins, { square }),
+  );
+  return piles.length ? gettext("The board: {piles}", { piles: piles.join(", ") }) : gettext("The board: no coins");
 }

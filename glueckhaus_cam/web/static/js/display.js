@@ -4,6 +4,7 @@ import { drawBoard } from "./board.js";
 import { fitText } from "./fit.js";
 import { follow, onChange } from "./follow.js";
 import { showClock } from "./game-clock.js";
+import { followWording, gettext } from "./language.js";
 import { drawChart, drawOdds } from "./odds.js";
 import { byId, element } from "./page.js";
 import { speak } from "./speech.js";
@@ -43,7 +44,7 @@ const showPurses = onChange((players, turn, winners, house, over, child) => {
   const purses = inOrder.map((player) => purse(player.name, player.purse, ...role(player, turn, winners, child)));
   const longest = Math.max(0, ...players.map(({ name }) => name.length));
   byId("purses").style.setProperty("--letters", Math.min(longest, ONE_LINE_CHARACTERS));
-  if (house !== null) purses.push(purse("The house", house, "idle", ""));
+  if (house !== null) purses.push(purse(gettext("The house"), house, "idle", ""));
   byId("purses").replaceChildren(...purses);
   byId("players").hidden = players.length === 0;
 });
@@ -58,9 +59,9 @@ function sentences(text) {
 }
 
 function role(player, turn, winners, child) {
-  if (winners.includes(player.name)) return ["winner", "winner"];
+  if (winners.includes(player.name)) return ["winner", gettext("winner")];
   if (player.status !== "playing") return ["idle", STATUS[player.status]];
-  return player.name === turn ? ["turn", child ? `child ${child} to throw` : "to throw"] : ["", ""];
+  return player.name === turn ? ["turn", child ? gettext("child {child} to throw", { child }) : gettext("to throw")] : ["", ""];
 }
 
 function purse(name, coins, kind, remark) {
@@ -72,7 +73,7 @@ function purse(name, coins, kind, remark) {
       "span",
       { class: "sum" },
       String(coins ?? ""),
-      element("img", { src: "/static/art/coin.svg", alt: "coins" }),
+      element("img", { src: "/static/art/coin.svg", alt: gettext("coins") }),
     ),
   );
 }
@@ -88,8 +89,9 @@ function diceAsRead({ question, roll, rolls, cue }) {
 /** Above a ruling stands the name of whoever must move the coin, not of whoever throws next. */
 function heading(state) {
   const isRuling = state.roll?.player && state.cue?.kind === state.roll.action;
-  if (state.question?.text && !state.paused && state.cue?.kind !== "menu") return "A question";
-  return isRuling && !state.over && !state.paused ? `${state.roll.player} threw` : standing(state);
+  if (state.question?.text && !state.paused && state.cue?.kind !== "menu") return gettext("A question");
+  if (isRuling && !state.over && !state.paused) return gettext("{name} threw", { name: state.roll.player });
+  return standing(state);
 }
 
 /** The last roll, for as long as its squares are the ones that are lit. */
@@ -99,14 +101,14 @@ function moveOnShow({ roll, rolls, lit, action }) {
 }
 
 function notes(state) {
-  const trouble = state.needs_staff && "Please tell the staff: the table needs a look.";
-  return [trouble, state.simulated && "Lights, buttons and speaker are simulated."].filter(Boolean).join(" ");
+  const trouble = state.needs_staff && gettext("Please tell the staff: the table needs a look.");
+  return [trouble, state.simulated && gettext("Lights, buttons and speaker are simulated.")].filter(Boolean).join(" ");
 }
 
 function showSignal({ ready, over, question, paused, camera_down: cameraDown }) {
-  const whyWait = question?.text && !paused ? "Wait for the answer" : "Wait";
+  const whyWait = question?.text && !paused ? gettext("Wait for the answer") : gettext("Wait");
   byId("signal").hidden = over;
-  byId("signal").textContent = ready ? (cameraDown ? "Throw, and call out!" : "Throw!") : whyWait;
+  byId("signal").textContent = ready ? (cameraDown ? gettext("Throw, and call out!") : gettext("Throw!")) : whyWait;
   byId("signal").classList.toggle("ready", ready);
 }
 
@@ -115,11 +117,12 @@ addEventListener("resize", fit);
 document.fonts.addEventListener("loadingdone", fit);
 
 follow("/api/state", (state) => {
+  followWording(state.wording);
   const house = state.rules.four === "house" ? state.house : null;
   const hasFour = state.coin_squares.includes(4);
   showBoard(state.board, state.lit, state.action, moveOnShow(state), hasFour, sights(state), !!state.wood?.done);
   showDice(diceAsRead(state));
-  showWords(heading(state), state.words ?? "Throw both dice.", state.over);
+  showWords(heading(state), state.words ?? gettext("Throw both dice."), state.over);
   showPurses(state.players, state.over ? null : state.turn, state.winners, house, state.over, state.child);
   showRules(state.summary);
   showOdds(state.today);

@@ -1,6 +1,7 @@
 // The time left in a timed game. The table sends it every few seconds, and the page counts down between.
 
 import { onChange } from "./follow.js";
+import { gettext } from "./language.js";
 import { byId } from "./page.js";
 
 const TICK_MS = 250;
@@ -8,7 +9,7 @@ const TICK_MS = 250;
 let ticking;
 
 export function showClock({ clock, last_round: lastRound, throw_off: tied, over }) {
-  drawClock(clock, (tied.length > 0 && "Throw-off") || (lastRound && "Last round"), over);
+  drawClock(clock, (tied.length > 0 && gettext("Throw-off")) || (lastRound && gettext("Last round")), over);
 }
 
 const drawClock = onChange((clock, ending, over) => {
@@ -29,6 +30,6 @@ const drawClock = onChange((clock, ending, over) => {
 });
 
 function timeLeft(seconds) {
-  if (seconds <= 0) return "Time is up";
-  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")} left`;
+  if (seconds <= 0) return gettext("Time is up");
+  return gettext("{time} left", { time: `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}` });
 }

@@ -1,7 +1,8 @@
 // The chance of each total beside how often it fell: today in a small chart, and for a class on the whole screen.
 
+import { ngettext } from "./language.js";
 import { byId, svg } from "./page.js";
-import { count, sum } from "./words.js";
+import { sum } from "./words.js";
 
 const TOTALS = [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12];
 const SMALL = { column: 40, base: 164, tallest: 144 }; // In each chart's own units.
@@ -20,7 +21,14 @@ function draw(chart, totals, size, column) {
     const parts = column(total, { rolls: thrown(total), height: scale * share(total) }, chance);
     return svg("g", { transform: `translate(${(place + 0.5) * size.column} ${size.base})` }, parts);
   });
-  const spoken = TOTALS.map((total) => `${total}: chance ${ways(total)} in 36, thrown ${count(thrown(total), "time")}`);
+  const spoken = TOTALS.map((total) =>
+    ngettext(
+      "{total}: chance {ways} in 36, thrown {count} time",
+      "{total}: chance {ways} in 36, thrown {count} times",
+      thrown(total),
+      { total, ways: ways(total) },
+    ),
+  );
   chart.replaceChildren(...columns);
   chart.setAttribute("aria-label", spoken.join("; "));
   return rolls;
@@ -34,7 +42,7 @@ export function drawOdds(today) {
     svg("text", { class: "total", y: 22 }, String(total)),
     svg("text", { y: 41 }, `${ways(total)}/36`),
   ]);
-  byId("rolls-today").textContent = `${count(rolls, "roll")} today`;
+  byId("rolls-today").textContent = ngettext("{count} roll today", "{count} rolls today", rolls);
 }
 
 /** `totals` is null unless a class is playing. */
@@ -49,7 +57,7 @@ export function drawChart(totals) {
     svg("text", { class: "total", y: 52 }, String(total)),
     svg("text", { y: 88 }, `${ways(total)}/36`),
   ]);
-  byId("class-rolls").textContent = `Our ${count(rolls, "throw")}`;
+  byId("class-rolls").textContent = ngettext("Our {count} throw", "Our {count} throws", rolls);
 }
 
 function bar(kind, x, width, height) {

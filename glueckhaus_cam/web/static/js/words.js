@@ -1,11 +1,17 @@
 // What the display and the staff pages both show, in the same words.
 
+import { gettext, ngettext } from "./language.js";
 import { svg } from "./page.js";
 
 const SHORT_NAME = 12; // Characters. A longer name goes last, where a small phone may cut it short.
 const MOST_NAMED_WINNERS = 3; // The purses mark them all.
 
-export const STATUS = { playing: "", out: "out", "sitting-out": "sits out", "next-game": "next game" };
+export const STATUS = {
+  playing: "",
+  out: gettext("out"),
+  "sitting-out": gettext("sits out"),
+  "next-game": gettext("next game"),
+};
 
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
@@ -17,21 +23,24 @@ export function die(face) {
 }
 
 export function standing(state) {
-  if (state.cue?.kind === "menu") return "The menu is open";
+  if (state.cue?.kind === "menu") return gettext("The menu is open");
   if (state.over) return result(state.winners);
-  if (state.paused) return "Paused";
-  if (state.waiting) return "Waiting for another player";
-  if (state.turn === null) return "Anyone may throw";
-  if (state.child) return `${state.turn} to throw: child ${state.child}`;
-  return state.turn.length > SHORT_NAME ? `To throw: ${state.turn}` : `${state.turn} to throw`;
+  if (state.paused) return gettext("Paused");
+  if (state.waiting) return gettext("Waiting for another player");
+  if (state.turn === null) return gettext("Anyone may throw");
+  const { turn: name, child } = state;
+  if (child) return gettext("{name} to throw: child {child}", { name, child });
+  return name.length > SHORT_NAME ? gettext("To throw: {name}", { name }) : gettext("{name} to throw", { name });
 }
 
 function result(winners) {
-  if (winners.length === 0) return "The game is over";
-  if (winners.length > MOST_NAMED_WINNERS) return `${winners.length} share the win`;
-  return `${winners.length === 1 ? "The winner" : "The winners"}: ${winners.join(", ")}`;
+  if (winners.length === 0) return gettext("The game is over");
+  if (winners.length > MOST_NAMED_WINNERS) return gettext("{count} share the win", { count: winners.length });
+  return ngettext("The winner: {names}", "The winners: {names}", winners.length, { names: winners.join(", ") });
 }
 
 export function debts(loans) {
-  return loans.map((loan) => `${loan.lender} lent ${loan.borrower} ${count(loan.coins, "coin")}.`).join(" ");
+  const inWords = (loan) =>
+    ngettext("{lender} lent {borrower} {count} coin.", "{lender} lent {borrower} {count} coins.", loan.coins, loan);
+  return loans.map(inWords).join(" ");
 }
