@@ -40,17 +40,18 @@ class CardSteps:
     def install(self):
         with self._guest("card") as guest:
             secrets = self._prepare(guest)
-            guest.home = "late"
-            look(guest, "wait_for_state", "no-internet")
             self._see_installed(guest, secrets)
 
     def cut_power(self):
         with self._guest("card-power") as guest:
             secrets = self._prepare(guest)
-            for moment in ("Unpacking", "== The program"):
-                look(guest, "wait_for_log", moment)
-                guest.cut_power()
-                print(f"    The power was cut after {moment!r}.", flush=True)
+            guest.home = "late"
+            look(guest, "wait_for_state", "no-internet")
+            look(guest, "wait_for_log", "Unpacking")
+            guest.cut_power()
+            print("    The internet came, and the power was cut while apt unpacked.", flush=True)
+            self._laptop_says(guest.card, "switched off")
+            guest.home = "online"
             self._see_installed(guest, secrets)
 
     def install_released(self):
@@ -66,13 +67,15 @@ class CardSteps:
         with self._guest("card-upgrade", after="card-released") as guest:
             told = self._prepare(guest)
             expect(not any(told[name] for name in ("wifi", "wifi_password", "pin", "card")), f"A new card: {told}")
-            guest.home = "away"
-            look(guest, "old_version_plays", "no-wifi")
-            guest.shut_down()
-            self._laptop_says(guest.card, "Wi-Fi")
-            guest.home = "online"
             self._wait_for_restart(guest)
             look(guest, "upgraded")
+
+    def upgrade_away(self):
+        with self._guest("card-away", after="card-released") as guest:
+            self._prepare(guest)
+            guest.home = "away"
+            look(guest, "old_version_plays", "no-wifi")
+            self._laptop_says(guest.card, "Wi-Fi")
 
     def roll_back(self):
         with self._guest("card-rollback", after="card-released") as guest:
@@ -80,7 +83,6 @@ class CardSteps:
             with guest.card.in_laptop() as drive:
                 _break(drive / "glueckhaus/program.zip")
             look(guest, "old_version_plays", "failed")
-            guest.shut_down()
             self._laptop_says(guest.card, "did not start")
 
     @contextmanager

@@ -21,7 +21,7 @@ POWER_CUTS = 5
 class Day:
     """The steps. `install` begins with a blank guest, and each of the others can run alone after it.
 
-    The `card` steps have guests of their own. `card_upgrade` and `card_rollback` each start from `card_released`.
+    The `card` steps have guests of their own. Those after `card_released` each start from its disk.
     """
 
     def __init__(self, cache, suite):
@@ -122,6 +122,10 @@ class Day:
     def card_upgrade(self):
         self._guest.shut_down()
         self._cards.upgrade()
+
+    def card_away(self):
+        self._guest.shut_down()
+        self._cards.upgrade_away()
 
     def card_rollback(self):
         self._guest.shut_down()

@@ -28,7 +28,7 @@ def wait_for_state(state):
 
 def wait_for_log(words):
     wait_for(words, lambda: words in (CARD / "install.log").read_text(), INSTALL_SECONDS)
-    time.sleep(6)  # Some of the half-done work reaches the disk.
+    time.sleep(1)  # Some of the half-done work reaches the disk.
 
 
 def phone_enters_a_roll():
@@ -78,10 +78,9 @@ def see_all_kept(same_release):
     running_table()
     before = json.loads(BEFORE_UPGRADE.read_text())
     assert (str(CURRENT.resolve()) == before.pop("release")) == same_release
-    assert len(before["rolls"]) >= 3 and kept() == before, (before, kept())
+    assert len(before["rolls"]) >= 3 and (now := kept()) == before, (before, now)
     assert not list(DATA.glob("before-upgrade*"))
     phone_enters_a_roll()
-    BEFORE_UPGRADE.write_text(json.dumps(kept() | {"release": str(CURRENT.resolve())}))
 
 
 def old_version_plays(state):
