@@ -1,6 +1,6 @@
 """How soon the instruction of a roll is over, measured from the clips. Exits 1 if the aim is missed or a throw is lost.
 
-python -m benchmarks.speech_pace [--throws N]
+python -m benchmarks.speech_pace [--throws N] [--language de]
 
 A real table plays seeded throws on a simulated clock. The times run from the start of the sound, with its leading
 silence, to the end of the instruction's last word. The baseline is the full wording, as a slow player hears it.
@@ -19,13 +19,14 @@ import click
 from benchmarks.fake_devices import FakeButtons, FakeLights
 from glueckhaus_cam.camera.messages import Sighting
 from glueckhaus_cam.devices.devices import Devices
+from glueckhaus_cam.languages import ENGLISH, LANGUAGES
 from glueckhaus_cam.logbook import Archive, Logbook, Selection
-from glueckhaus_cam.settings import Settings
+from glueckhaus_cam.settings import Settings, VoiceSettings
 from glueckhaus_cam.speech import sounds
 from glueckhaus_cam.speech.phrase import Phrase, filled
 from glueckhaus_cam.speech.phrases import TEAMS, Line
 from glueckhaus_cam.speech.sounds import Sound
-from glueckhaus_cam.speech.voice import Voice
+from glueckhaus_cam.speech.voice import SENTENCE_GAP_SECONDS, Voice
 from glueckhaus_cam.speech.wav import RATE
 from glueckhaus_cam.table.commands import StartGame
 from glueckhaus_cam.table.table import Table
@@ -56,7 +57,7 @@ class TimedSpeaker:
     problem: str | None = None
     instruction_seconds: list[float] = field(default_factory=list)
     cut_off: int = 0
-    _voice: Voice = field(default_factory=Voice)
+    voice: Voice = field(default_factory=Voice)
     _ends_at: float = 0.0
     _instruction_ends_at: float = 0.0
 
@@ -67,10 +68,10 @@ class TimedSpeaker:
     def say(self, phrases: Sequence[Phrase], first: Sound | None = None) -> None:
         self.cut_off += self.now < self._instruction_ends_at
         lead = Settings().voice.lead_ms / 1000 + (sounds.seconds(first) if first else 0)
-        self._ends_at = self.now + lead + len(self._voice.samples(phrases)) / RATE
+        self._ends_at = self.now + lead + len(self.voice.samples(phrases)) / RATE
         self._instruction_ends_at = self.now
         for count in (place for place, phrase in enumerate(phrases, start=1) if filled(phrase).line in INSTRUCTIONS):
-            seconds = lead + self._voice.seconds(phrases[:count])
+            seconds = lead + len(self.voice.samples(phrases[:count])) / RATE - SENTENCE_GAP_SECONDS
             self.instruction_seconds.append(seconds)
             self._instruction_ends_at = self.now + seconds
 
@@ -87,13 +88,14 @@ class StillCamera:
     def resume(self) -> None: ...
 
 
-def play(data: Path, start: StartGame, pace: tuple[float, float], throws: int) -> tuple[TimedSpeaker, int]:
+def play(
+    data: Path, start: StartGame, pace: tuple[float, float], throws: int, language: str = ENGLISH
+) -> tuple[TimedSpeaker, int]:
     """Returns the speaker, and how many throws did not become rolls."""
-    chance, speaker = random.Random(0), TimedSpeaker()
+    chance, speaker = random.Random(0), TimedSpeaker(voice=Voice(data, language))
+    settings = Settings(voice=VoiceSettings(language=language))
     with Logbook(data) as logbook:
-        table = Table(
-            data, Settings(), logbook, Devices(FakeLights(), speaker, FakeButtons(), list), lambda: speaker.now
-        )
+        table = Table(data, settings, logbook, Devices(FakeLights(), speaker, FakeButtons(), list), lambda: speaker.now)
         table.attach(StillCamera(), live=True)
         table.open(start)
 
@@ -113,14 +115,15 @@ def play(data: Path, start: StartGame, pace: tuple[float, float], throws: int) -
 
 @click.command(help=__doc__)
 @click.option("--throws", default=500, show_default=True, type=click.IntRange(min=10), help="For each row.")
-def main(throws: int) -> None:
+@click.option("--language", default=ENGLISH, type=click.Choice(LANGUAGES), help="With no clips, espeak-ng is timed.")
+def main(throws: int, language: str) -> None:
     click.echo("game     pace   median  9 in 10  longest  within 2 s  of baseline  cut off  lost")
     missed = False
     for game, start in GAMES.items():
         baseline = 0.0
         for pace, gaps in PACES.items():
             with tempfile.TemporaryDirectory() as data:
-                speaker, lost = play(Path(data), start, gaps, throws)
+                speaker, lost = play(Path(data), start, gaps, throws, language)
             times = speaker.instruction_seconds
             median, share = statistics.median(times), statistics.mean(time <= AIM_SECONDS for time in times)
             baseline = baseline or median

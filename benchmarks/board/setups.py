@@ -14,7 +14,7 @@ from glueckhaus_cam.devices.lights import SQUARE_ORDER
 from glueckhaus_cam.setup.board_steps import BoardSteps
 from glueckhaus_cam.setup.dialogue import Dialogue
 from glueckhaus_cam.simulation.board_stage import SIZE, BoardStage
-from glueckhaus_cam.speech.setup_phrases import Phrase
+from glueckhaus_cam.speech.setup_phrases import SetupLine
 from glueckhaus_cam.vision.coins.layout import BoardLayout
 from glueckhaus_cam.vision.dice.reader import Reader
 from glueckhaus_cam.vision.dice.reading import Frame
@@ -49,7 +49,7 @@ class BoardSetup:
     def _frames(self) -> Iterator[Frame]:
         stage, shown, frame = self.stage, None, None
         while True:
-            laying = (Phrase.LAY_COINS,) in self.speaker.said
+            laying = (SetupLine.LAY_COINS,) in self.speaker.said
             if shown != (shown := (self.lights.led, laying, len(self.forgotten))):
                 stage.lit = [square for square in stage.leds if SQUARE_ORDER.index(square) == self.lights.led]
                 for square in stage.squares:

@@ -12,7 +12,7 @@ from glueckhaus_cam.rules.board import SQUARES
 from glueckhaus_cam.setup import problems
 from glueckhaus_cam.setup.dialogue import Dialogue, Mark, Status, StoppedError
 from glueckhaus_cam.setup.square_names import marks_for, match_lights, tap_squares
-from glueckhaus_cam.speech.setup_phrases import Phrase
+from glueckhaus_cam.speech.setup_phrases import SetupLine
 from glueckhaus_cam.vision.coins.layout import BoardLayout
 from glueckhaus_cam.vision.tray.calibration import Calibration, is_usable
 from glueckhaus_cam.vision.tray.region import Point
@@ -68,7 +68,7 @@ class BoardSteps:
             lights = self._find_lights()
             if self._guided or set(SQUARES) <= set(lights):
                 if layout := self._learn_with(lights):
-                    self._dialogue.say_in_full(Phrase.BOARD_LEARNED)
+                    self._dialogue.say_in_full(SetupLine.BOARD_LEARNED)
                     return layout
             elif len(lights) >= LEAST_LIGHTS:
                 self._dialogue.report([problems.BOARD_CUT_OFF])
@@ -87,7 +87,7 @@ class BoardSteps:
             coins = self._await_coins(squares, lights, coins)
             if len(coins.places) < len(squares):
                 missing = problems.coins_missing(_count_in_words(squares, lights, coins.places))
-                self._dialogue.say_in_full(Phrase.COIN_MISSING)
+                self._dialogue.say_in_full(SetupLine.COIN_MISSING)
                 self._show_coins(lights, coins.places, missing.text)
                 choice = self._dialogue.ask(missing.text, RETRIES, frame_size=size).choice if self._guided else "skip"
                 if choice == "skip":
@@ -105,7 +105,7 @@ class BoardSteps:
                     self._dialogue.report([problems.LIGHTS_ELSEWHERE])
                     return None
                 middles = {}
-                self._dialogue.say(Phrase.TAP_SQUARES)
+                self._dialogue.say(SetupLine.TAP_SQUARES)
             if self._guided:
                 middles = tap_squares(self._dialogue, squares, coins.places, middles, size)
         layout = self._perform(OutlineSquares(middles, coins.coin_px)).layout
@@ -137,18 +137,18 @@ class BoardSteps:
         return places
 
     def _see_bare_board(self) -> BoardFinding:
-        self._dialogue.step("board", Phrase.CLEAR_BOARD.value, done=0.3)
-        self._dialogue.say_in_full(Phrase.CLEAR_BOARD)
+        self._dialogue.step("board", SetupLine.CLEAR_BOARD.value, done=0.3)
+        self._dialogue.say_in_full(SetupLine.CLEAR_BOARD)
         if self._guided:
-            self._dialogue.ask(Phrase.CLEAR_BOARD.value, {"done": "It is clear"})
+            self._dialogue.ask(SetupLine.CLEAR_BOARD.value, {"done": "It is clear"})
         self._perform(SeeBoard(0.0 if self._guided else CLEAR_SECONDS))
-        self._dialogue.say(Phrase.LAY_COINS)
+        self._dialogue.say(SetupLine.LAY_COINS)
         return BoardFinding(coin_px=COIN_DIE_WIDTHS * self._die_px)
 
     def _await_coins(self, squares: Sequence[int], lights: Mapping[int, Point], coins: BoardFinding) -> BoardFinding:
         """Show each coin as it is seen, until there is one for every square or no more come."""
         for _ in range(MOST_CHANGES):
-            text = f"{Phrase.LAY_COINS.value} {_count_in_words(squares, lights, coins.places)}"
+            text = f"{SetupLine.LAY_COINS.value} {_count_in_words(squares, lights, coins.places)}"
             self._show_coins(lights, coins.places, text)
             seconds = NEXT_COIN_SECONDS if coins.places else FIRST_COIN_SECONDS
             last, coins = coins, self._perform(AwaitCoins(len(squares), coins, seconds))

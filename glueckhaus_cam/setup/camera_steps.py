@@ -11,7 +11,7 @@ from glueckhaus_cam.limits import MAX_DIE_PX
 from glueckhaus_cam.setup import problems
 from glueckhaus_cam.setup.dialogue import Dialogue, StoppedError, checked_corners
 from glueckhaus_cam.setup.lesson_steps import LessonSteps
-from glueckhaus_cam.speech.setup_phrases import Phrase
+from glueckhaus_cam.speech.setup_phrases import SetupLine
 from glueckhaus_cam.vision.dice.reading import Reading
 from glueckhaus_cam.vision.tray.calibration import Calibration
 from glueckhaus_cam.vision.tray.region import Corners
@@ -71,8 +71,8 @@ class CameraSteps:
         """Give lessons unless the dice are read well, or the picture is at fault. Returns whether any was taken."""
         all_sure = all(view.reading.sure and len(view.reading.dice) > 1 for view in throws)
         if throws and all_sure and not (misread or self._missed_throw):
-            self._dialogue.step("dice", Phrase.READ_WELL.value, done=0.99)
-            self._dialogue.say_in_full(Phrase.READ_WELL)
+            self._dialogue.step("dice", SetupLine.READ_WELL.value, done=0.99)
+            self._dialogue.say_in_full(SetupLine.READ_WELL)
             return False
         faults = problems.with_dice(throws) if throws else problems.without_dice(self._views)
         if any(fault.fatal and fault is not problems.NO_DICE for fault in faults):
@@ -87,8 +87,8 @@ class CameraSteps:
         return LessonSteps(self._perform, self._dialogue, self._data)
 
     def _find_tray(self, given: Corners | None) -> Corners | None:
-        self._dialogue.step("tray", Phrase.BEGIN.value)
-        self._dialogue.say_in_full(Phrase.BEGIN)
+        self._dialogue.step("tray", SetupLine.BEGIN.value)
+        self._dialogue.say_in_full(SetupLine.BEGIN)
         view = self._perform(FindTray(HANDS_AWAY_SECONDS if self._camera.source.live else 0.0))
         if given:
             tray: Corners | None = _in_pixels(checked_corners(_in_fractions(given, view)), view)
@@ -99,7 +99,7 @@ class CameraSteps:
         return tray
 
     def _confirm_tray(self, view: SetupView) -> Corners | None:
-        self._dialogue.say(Phrase.CHECK_TRAY)
+        self._dialogue.say(SetupLine.CHECK_TRAY)
         while True:
             if view.tray:
                 text, order = "Do the corners lie on the tray's rim?", ("corners", "again", "whole")
@@ -134,7 +134,7 @@ class CameraSteps:
             self._dialogue.step("dice", "Looking for the dice.")
             if (lying := self._perform(AwaitDice(tray, last, LYING_SECONDS))).reading.dice:
                 return lying
-        phrase = Phrase.THROW_AGAIN if count else Phrase.THROW
+        phrase = SetupLine.THROW_AGAIN if count else SetupLine.THROW
         self._dialogue.step("dice", f"{phrase.value} ({count + 1} of {THROWS})", done=count / THROWS)
         tries, seconds = TRIES_FOR_MORE if count else TRIES_FOR_FIRST, THROW_SECONDS
         if self._camera.source.is_file:  # Nobody can be asked again, and the first throw may come at any time.
@@ -145,11 +145,11 @@ class CameraSteps:
             if view.reading.dice:
                 return view
             self._missed_throw |= view.unread
-            phrase = Phrase.THROW
+            phrase = SetupLine.THROW
         return None
 
     def _is_read_right(self, view: SetupView) -> bool:
-        self._dialogue.say(Phrase.CHECK_READING)
+        self._dialogue.say(SetupLine.CHECK_READING)
         faces = " and ".join(map(str, view.reading.faces))
         return self._dialogue.ask(f"Do the dice show {faces}?", {"yes": "Yes", "no": "No"}).choice == "yes"
 

@@ -10,7 +10,7 @@ from glueckhaus_cam.devices.lights import DEFAULT_MAP
 from glueckhaus_cam.rules.board import SQUARES
 from glueckhaus_cam.setup.dialogue import Dialogue, Status
 from glueckhaus_cam.setup.problems import Problem
-from glueckhaus_cam.speech.setup_phrases import Phrase
+from glueckhaus_cam.speech.setup_phrases import SetupLine
 from glueckhaus_cam.speech.sounds import Sound
 
 GLOW_SECONDS = 0.2  # For each square, when nobody is asked.
@@ -44,8 +44,8 @@ def _map_lights(devices: Devices, dialogue: Dialogue) -> dict[int, int]:
         dialogue.step("lights", f"Light {led + 1} of {count} is on.", done=led / count)
         devices.lights.light_led(led)
         if led == 0:
-            dialogue.say(Phrase.WHICH_SQUARE)
-        choice = dialogue.ask(Phrase.WHICH_SQUARE.value, _light_choices(leds, led)).choice
+            dialogue.say(SetupLine.WHICH_SQUARE)
+        choice = dialogue.ask(SetupLine.WHICH_SQUARE.value, _light_choices(leds, led)).choice
         if choice == "skip":
             dialogue.judge(Status.SKIPPED)
             return {}
@@ -73,14 +73,14 @@ def _light_choices(leds: Mapping[int, int], led: int) -> dict[str, str]:
 
 
 def check_buttons(devices: Devices, dialogue: Dialogue) -> None:
-    dialogue.step("buttons", Phrase.PRESS_BUTTONS.value)
+    dialogue.step("buttons", SetupLine.PRESS_BUTTONS.value)
     if devices.buttons.problem:
         dialogue.report([Problem("buttons", devices.buttons.problem)])
         return
     presses: queue.SimpleQueue[Press] = queue.SimpleQueue()
     owner = devices.buttons.listen(presses.put)  # Or each press would undo a roll or pause the game.
     try:
-        dialogue.say(Phrase.PRESS_BUTTONS)
+        dialogue.say(SetupLine.PRESS_BUTTONS)
         silent = _silent_buttons(devices, dialogue, presses)
     finally:
         devices.buttons.listen(owner)
@@ -92,7 +92,7 @@ def check_buttons(devices: Devices, dialogue: Dialogue) -> None:
 def _silent_buttons(devices: Devices, dialogue: Dialogue, presses: queue.SimpleQueue[Press]) -> set[int]:
     silent = set(range(1, devices.buttons.count + 1))
     while silent:
-        text = f"{Phrase.PRESS_BUTTONS.value} Waiting for {_listed(silent)}."
+        text = f"{SetupLine.PRESS_BUTTONS.value} Waiting for {_listed(silent)}."
         dialogue.step("buttons", text, done=1 - len(silent) / devices.buttons.count)
         until = time.monotonic() + BUTTON_SECONDS
         while presses.empty() and time.monotonic() < until:
@@ -112,7 +112,7 @@ def check_speaker(devices: Devices, dialogue: Dialogue) -> None:
     dialogue.step("speaker", "The table is speaking.")
     choice = "again"
     while choice == "again":
-        dialogue.say(Phrase.CAN_YOU_HEAR)
+        dialogue.say(SetupLine.CAN_YOU_HEAR)
         choice = dialogue.ask("Did you hear it?", {"yes": "Yes", "no": "No", "again": "Say it again"}).choice
     if choice == "no":
         dialogue.report([UNHEARD])

@@ -12,11 +12,11 @@ from typing import Any
 from glueckhaus_cam.devices.speaker import Speaker
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.setup.problems import Problem
-from glueckhaus_cam.speech.setup_phrases import Phrase
+from glueckhaus_cam.speech.setup_phrases import SetupLine
 from glueckhaus_cam.vision.tray.region import MOST_CORNERS, Corners, is_region
 
 SetupState = dict[str, Any]
-OnSay = Callable[[tuple[Phrase, ...]], object]  # So that the display can show what is said.
+OnSay = Callable[[tuple[SetupLine, ...]], object]  # So that the display can show what is said.
 
 STEPS = {
     "tray": "Find the tray",
@@ -178,11 +178,11 @@ class Dialogue:
             if self._step and self._statuses[self._step] is not Status.FAILED:
                 self._statuses[self._step] = status
 
-    def say(self, *phrases: Phrase) -> None:
+    def say(self, *phrases: SetupLine) -> None:
         self._speaker.say(phrases)
         self._on_say(phrases)
 
-    def say_in_full(self, *phrases: Phrase) -> None:
+    def say_in_full(self, *phrases: SetupLine) -> None:
         self.say(*phrases)
         self._speaker.wait(SPEECH_SECONDS * len(phrases))
 

@@ -8,7 +8,7 @@ from glueckhaus_cam.camera.messages import AwaitLesson, SetupView
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.setup.dialogue import Dialogue
 from glueckhaus_cam.setup.problems import Problem
-from glueckhaus_cam.speech.setup_phrases import LAY_FACE, Phrase
+from glueckhaus_cam.speech.setup_phrases import LAY_FACE, SetupLine
 from glueckhaus_cam.vision.dice.lesson_file import known_faces
 from glueckhaus_cam.vision.tray.region import Corners
 
@@ -37,8 +37,8 @@ class LessonSteps:
 
     def run(self, tray: Corners | None, die_px: float | None) -> bool:
         """Returns whether anything was learnt. Each lesson is stored at once."""
-        self._dialogue.step("dice", Phrase.TEACH_ME.value)
-        self._dialogue.say_in_full(Phrase.TEACH_ME)
+        self._dialogue.step("dice", SetupLine.TEACH_ME.value)
+        self._dialogue.say_in_full(SetupLine.TEACH_ME)
         self._ends = self._clock() + MOST_SECONDS
         known = self._known()
         taken = {}
@@ -49,15 +49,15 @@ class LessonSteps:
         if short := [str(face) for face in FACES if not taken[face] or known.get(face, 0) < NEEDED]:
             text = f"These faces had too few lessons: {', '.join(short)}. {self._refusal}"
             cure = "The table asks when in doubt, and learns from the answers."
-            self._dialogue.report([Problem("lessons", text + cure, Phrase.LESSONS_SHORT)])
+            self._dialogue.report([Problem("lessons", text + cure, SetupLine.LESSONS_SHORT)])
         else:
-            self._dialogue.say_in_full(Phrase.LESSONS_DONE)
+            self._dialogue.say_in_full(SetupLine.LESSONS_DONE)
         return any(taken.values())
 
     def _teach(self, face: int, done: int, tray: Corners | None, die_px: float | None) -> int:
         """Returns the number of lessons taken."""
         taken = refused = 0
-        words: tuple[Phrase, ...] = (LAY_FACE[face],)
+        words: tuple[SetupLine, ...] = (LAY_FACE[face],)
         afresh, why = True, ""
         while refused < MOST_REFUSED and self._silent < MOST_SILENT and (left := self._ends - self._clock()) > 0:
             behind = left < MOST_SECONDS * (len(FACES) - done - NEEDED / WANTED) / len(FACES)
@@ -69,12 +69,12 @@ class LessonSteps:
             lesson = self._perform(AwaitLesson(tray, face, die_px, min(left, ASK_SECONDS), afresh)).lesson
             self._silent, afresh = 0 if lesson else self._silent + 1, bool(lesson and not lesson.refused)
             if lesson is None:
-                words = (LAY_FACE[face], Phrase.MOVE_DICE)
+                words = (LAY_FACE[face], SetupLine.MOVE_DICE)
             elif lesson.refused:
                 refused, self._refusal = refused + 1, f"{lesson.refused} "
-                words, why = (Phrase.NOT_LEARNT, LAY_FACE[face]), f"{Phrase.NOT_LEARNT} {self._refusal}"
+                words, why = (SetupLine.NOT_LEARNT, LAY_FACE[face]), f"{SetupLine.NOT_LEARNT} {self._refusal}"
             else:
-                taken, refused, words, why = taken + 1, 0, (Phrase.MOVE_DICE,), ""
+                taken, refused, words, why = taken + 1, 0, (SetupLine.MOVE_DICE,), ""
                 self._dialogue.report(Problem("old-lessons", note) for note in lesson.notes)
         return taken
 

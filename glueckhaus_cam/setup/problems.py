@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from glueckhaus_cam.camera.messages import SetupView
-from glueckhaus_cam.speech.setup_phrases import Phrase
+from glueckhaus_cam.speech.setup_phrases import SetupLine
 from glueckhaus_cam.vision.dice.reading import Die, most_blur_px
 from glueckhaus_cam.vision.tray.region import Corners, side_lengths
 
@@ -27,7 +27,7 @@ class Problem:
 
     name: str
     text: str
-    phrase: Phrase | None = None
+    phrase: SetupLine | None = None
     fatal: bool = False
 
 
@@ -35,28 +35,28 @@ CUT_OFF = Problem(
     "cut-off",
     "The tray looks cut off by the edge of the picture, so the whole picture is used. "
     "Move it under the camera, or raise the camera.",
-    Phrase.CUT_OFF,
+    SetupLine.CUT_OFF,
 )
 NO_OUTLINE = Problem(
     "no-outline",
     "No tray outline was found, so the whole picture is used. "
     "Use a tray that stands out from the table, or give its four corners.",
-    Phrase.NO_OUTLINE,
+    SetupLine.NO_OUTLINE,
 )
-SLANTED = Problem("slanted", "The camera is too slanted. Raise it, or move it more above the tray.", Phrase.SLANTED)
-GLARE = Problem("glare", "There is glare on the tray. Shade it, or line it with matt felt.", Phrase.GLARE)
+SLANTED = Problem("slanted", "The camera is too slanted. Raise it, or move it more above the tray.", SetupLine.SLANTED)
+GLARE = Problem("glare", "There is glare on the tray. Shade it, or line it with matt felt.", SetupLine.GLARE)
 NO_DICE = Problem(
-    "no-dice", "No dice were seen at rest. Throw dice with clear pips into the tray.", Phrase.NO_DICE, fatal=True
+    "no-dice", "No dice were seen at rest. Throw dice with clear pips into the tray.", SetupLine.NO_DICE, fatal=True
 )
 BOARD_CUT_OFF = Problem(
-    "board", "Some squares are out of view. Raise the camera, or move the board towards it.", Phrase.BOARD_CUT_OFF
+    "board", "Some squares are out of view. Raise the camera, or move the board towards it.", SetupLine.BOARD_CUT_OFF
 )
 LIGHTS_ELSEWHERE = Problem(
     "board", "The lights do not show which square is which. Run setup on a phone, and tap the squares."
 )
-NO_BOARD = Problem("no-board", "The board was not learnt, so the coins are not watched.", Phrase.NO_BOARD)
+NO_BOARD = Problem("no-board", "The board was not learnt, so the coins are not watched.", SetupLine.NO_BOARD)
 BOARD_KEPT = Problem(
-    "no-board", "The board from before is kept, and is watched whenever it is in view.", Phrase.BOARD_KEPT
+    "no-board", "The board from before is kept, and is watched whenever it is in view.", SetupLine.BOARD_KEPT
 )
 
 
@@ -74,26 +74,26 @@ def small_coins(coin_px: float) -> Problem:
         f"The coins are {coin_px:.0f} pixels wide, and {GOOD_COIN_PX} are needed. {outcome} "
         "Lower the camera, use larger coins, or choose a camera profile for the board."
     )
-    return Problem("small-coins", text, Phrase.SMALL_COINS)
+    return Problem("small-coins", text, SetupLine.SMALL_COINS)
 
 
 def dark(fatal: bool) -> Problem:
-    return Problem("dark", "The picture is too dark. Uncover the lens, or add a lamp.", Phrase.DARK, fatal)
+    return Problem("dark", "The picture is too dark. Uncover the lens, or add a lamp.", SetupLine.DARK, fatal)
 
 
 def blurred(fatal: bool) -> Problem:
     text = "The picture is blurred. Clean the lens, and focus it on the tray or raise the camera."
-    return Problem("blurred", text, Phrase.BLURRED, fatal)
+    return Problem("blurred", text, SetupLine.BLURRED, fatal)
 
 
 def misread(fatal: bool) -> Problem:
     text = "These dice are hard to read. Use dice with clearer pips, a plainer tray or more even light."
-    return Problem("misread", text, Phrase.MISREAD, fatal)
+    return Problem("misread", text, SetupLine.MISREAD, fatal)
 
 
 def small(die_px: float) -> Problem:
     text = f"The dice are too small: {die_px:.0f} pixels, and {GOOD_DIE_PX} are needed. Lower the camera."
-    return Problem("small", text, Phrase.SMALL, fatal=die_px < SMALLEST_DIE_PX)
+    return Problem("small", text, SetupLine.SMALL, fatal=die_px < SMALLEST_DIE_PX)
 
 
 def die_size(throws: Sequence[SetupView]) -> float:

@@ -16,7 +16,7 @@ from glueckhaus_cam.setup.dialogue import Dialogue, OnSay, SetupState, Status, S
 from glueckhaus_cam.setup.parts import FORGET_BOARD, Part, parts_of
 from glueckhaus_cam.setup.play_lessons import PlayLessons
 from glueckhaus_cam.setup.problems import Problem
-from glueckhaus_cam.speech.setup_phrases import Phrase
+from glueckhaus_cam.speech.setup_phrases import SetupLine
 from glueckhaus_cam.vision.tray.calibration import Calibration, save_calibration
 from glueckhaus_cam.vision.tray.region import Corners
 
@@ -27,12 +27,12 @@ Work = Callable[[CameraSupervisor], Calibration | None]
 
 
 class Endings(NamedTuple):
-    failed: Phrase
-    stopped: Phrase
+    failed: SetupLine
+    stopped: SetupLine
 
 
-SETUP_ENDINGS = Endings(Phrase.FAILED, Phrase.STOPPED)
-LESSON_ENDINGS = Endings(Phrase.LESSONS_OVER, Phrase.LESSONS_OVER)  # What was learnt until then is kept.
+SETUP_ENDINGS = Endings(SetupLine.FAILED, SetupLine.STOPPED)
+LESSON_ENDINGS = Endings(SetupLine.LESSONS_OVER, SetupLine.LESSONS_OVER)  # What was learnt until then is kept.
 
 
 class SetupRunner:
@@ -133,11 +133,11 @@ class SetupRunner:
         except StoppedError:
             ending = endings.stopped
         except DeviceError as error:
-            dialogue.report([Problem("camera", str(error), Phrase.NO_CAMERA, fatal=True)])
+            dialogue.report([Problem("camera", str(error), SetupLine.NO_CAMERA, fatal=True)])
         except BadInputError as error:
             dialogue.report([Problem("input", str(error), fatal=True)])
         finally:  # Whatever happened, the table must learn that setup is over.
-            ending = Phrase.DONE if calibration else ending
+            ending = SetupLine.DONE if calibration else ending
             dialogue.say(*(each.phrase for each in dialogue.problems if each.fatal and each.phrase), ending)
             dialogue.finish(ending.value, calibration is not None, calibration.die_px if calibration else None)
 

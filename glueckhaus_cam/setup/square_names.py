@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Mapping, Sequence
 
 from glueckhaus_cam.setup.dialogue import Dialogue, Mark
-from glueckhaus_cam.speech.setup_phrases import Phrase
+from glueckhaus_cam.speech.setup_phrases import SetupLine
 from glueckhaus_cam.vision.tray.region import Point
 
 MOST_STRAY = 0.6  # Of the step between squares: how far a coin may lie from where its LED suggests.
@@ -57,7 +57,7 @@ def tap_squares(
                 "Does each coin show its square’s number? If not, tap a wrong one.",
                 {"yes": "Yes, all are right"},
             )
-            dialogue.say(Phrase.CHECK_SQUARES)
+            dialogue.say(SetupLine.CHECK_SQUARES)
         choices |= ({"back": "Back"} if len(history) > 1 else {}) | {"again": "Look for the coins again"}
         dialogue.step("board", text, done=0.8, marks=marks_for(coins, middles, size))
         match dialogue.ask(text, choices, taps=taps, frame_size=size).choice:

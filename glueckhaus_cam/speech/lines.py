@@ -1,11 +1,11 @@
 """Every line that the table can say, under the name by which catalogues and a group's own words know it."""
 
-from glueckhaus_cam.speech import setup_phrases
 from glueckhaus_cam.speech.board_phrases import BoardLine
 from glueckhaus_cam.speech.phrase import Lines
 from glueckhaus_cam.speech.phrases import Line
+from glueckhaus_cam.speech.setup_phrases import SetupLine
 
-GROUPS: dict[type[Lines], str] = {Line: "play", BoardLine: "board", setup_phrases.Phrase: "setup"}
+GROUPS: dict[type[Lines], str] = {Line: "play", BoardLine: "board", SetupLine: "setup"}
 
 
 def key_of(line: Lines) -> str:

@@ -3,7 +3,7 @@
 from glueckhaus_cam.speech.phrase import Lines
 
 
-class Phrase(Lines):
+class SetupLine(Lines):
     BEGIN = "Setting up. Put both dice in the tray, and take your hands away."
     CHECK_TRAY = "Check the corners of the tray."
     THROW = "Throw both dice."
@@ -52,10 +52,10 @@ class Phrase(Lines):
 
 
 LAY_FACE = {
-    1: Phrase.LAY_ONE,
-    2: Phrase.LAY_TWO,
-    3: Phrase.LAY_THREE,
-    4: Phrase.LAY_FOUR,
-    5: Phrase.LAY_FIVE,
-    6: Phrase.LAY_SIX,
+    1: SetupLine.LAY_ONE,
+    2: SetupLine.LAY_TWO,
+    3: SetupLine.LAY_THREE,
+    4: SetupLine.LAY_FOUR,
+    5: SetupLine.LAY_FIVE,
+    6: SetupLine.LAY_SIX,
 }

@@ -8,7 +8,7 @@ from benchmarks.board.setups import BoardSetup, is_right
 from glueckhaus_cam.setup import board_steps
 from glueckhaus_cam.setup.square_names import match_lights
 from glueckhaus_cam.simulation.board_stage import SIZE, BoardStage
-from glueckhaus_cam.speech.setup_phrases import Phrase
+from glueckhaus_cam.speech.setup_phrases import SetupLine
 from glueckhaus_cam.vision.coins.square_finder import learn_board
 from glueckhaus_cam.vision.tray.calibration import Calibration
 from tests.camera.helpers import wait_until
@@ -83,7 +83,7 @@ def test_a_covered_board_is_kept_and_nobody_is_told_that_it_is_seen(learnt):
     stage = BoardStage(1)
     stage.frame = lambda: np.full((*SIZE[::-1], 3), 120, np.uint8)
     setup = BoardSetup(stage, learnt)
-    assert (setup.run(), setup.speaker.said, status(setup)) == (learnt.board, [(Phrase.BOARD_KEPT,)], "failed")
+    assert (setup.run(), setup.speaker.said, status(setup)) == (learnt.board, [(SetupLine.BOARD_KEPT,)], "failed")
 
 
 def test_a_stray_tap_sends_no_other_tap_astray_and_nothing_is_taken_unconfirmed():
@@ -132,7 +132,8 @@ def test_a_coin_that_lay_on_the_bare_board_leaves_its_square_named_as_missing():
 
 
 @pytest.mark.parametrize(
-    ("in_view", "said", "outcome"), [(0, [], "skipped"), (7, [(Phrase.BOARD_CUT_OFF,), (Phrase.NO_BOARD,)], "failed")]
+    ("in_view", "said", "outcome"),
+    [(0, [], "skipped"), (7, [(SetupLine.BOARD_CUT_OFF,), (SetupLine.NO_BOARD,)], "failed")],
 )
 def test_a_board_out_of_view_is_passed_over_and_one_that_is_cut_off_is_named(in_view, said, outcome):
     stage = BoardStage(1)

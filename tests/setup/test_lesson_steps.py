@@ -14,7 +14,7 @@ from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.setup.dialogue import Dialogue
 from glueckhaus_cam.setup.lesson_steps import LessonSteps
 from glueckhaus_cam.simulation.trays import CORNERS
-from glueckhaus_cam.speech.setup_phrases import LAY_FACE, Phrase
+from glueckhaus_cam.speech.setup_phrases import LAY_FACE, SetupLine
 from glueckhaus_cam.vision.dice.lesson_file import known_faces
 from glueckhaus_cam.vision.dice.reader import Reader
 from glueckhaus_cam.vision.dice.reading import Reading
@@ -100,7 +100,7 @@ def test_dice_that_cannot_be_read_at_all_are_taught_by_voice_and_setup_then_succ
         stage.lay(0, 2), stage.lay(1, 4)
         while True:
             yield from stage.hold(0.2)
-            if len(said) > heard and (said[-1] in faces or said[-1] == (Phrase.MOVE_DICE,)):
+            if len(said) > heard and (said[-1] in faces or said[-1] == (SetupLine.MOVE_DICE,)):
                 heard, face = len(said), faces.get(said[-1], face)
                 yield from stage.reach()
                 stage.lay(0, face), stage.lay(1, face)
@@ -122,11 +122,11 @@ def test_dice_that_are_read_well_need_no_lessons_but_staff_can_still_give_them(t
     volunteer.runner.start(guided=False)
     assert volunteer.end()["ok"]
     said = volunteer.devices.speaker.said
-    assert (Phrase.READ_WELL,) in said and (Phrase.TEACH_ME,) not in said
+    assert (SetupLine.READ_WELL,) in said and (SetupLine.TEACH_ME,) not in said
     volunteer.states.clear()
     volunteer.runner.teach()
-    assert volunteer.end()["text"] == Phrase.LESSONS_OVER
-    assert (Phrase.LAY_ONE,) in said and known_faces(tmp_path) == []
+    assert volunteer.end()["text"] == SetupLine.LESSONS_OVER
+    assert (SetupLine.LAY_ONE,) in said and known_faces(tmp_path) == []
 
 
 def test_one_sure_throw_does_not_hide_another_that_could_not_be_read(tmp_path, monkeypatch):
@@ -145,4 +145,4 @@ def test_a_video_or_setup_with_yes_gets_no_lessons(tmp_path, monkeypatch, is_liv
     volunteer = live(throws(), tmp_path) if is_live else Volunteer(FilmCamera(throws()), tmp_path)
     volunteer.runner.start(guided=False, lessons=not is_live)
     assert volunteer.problems()["no-dice"]
-    assert (Phrase.TEACH_ME,) not in volunteer.devices.speaker.said
+    assert (SetupLine.TEACH_ME,) not in volunteer.devices.speaker.said

@@ -10,7 +10,7 @@ import pytest
 
 from calibration import draw
 from glueckhaus_cam.simulation.trays import CORNERS
-from glueckhaus_cam.speech.setup_phrases import Phrase
+from glueckhaus_cam.speech.setup_phrases import SetupLine
 from glueckhaus_cam.vision.tray.calibration import load_calibration
 from glueckhaus_cam.vision.tray.outline import find_tray
 from tests.camera.helpers import furthest
@@ -52,7 +52,7 @@ def test_a_dim_view_is_called_dark(tmp_path, bad_views):
 
 def test_a_black_view_fails_and_says_why_aloud(tmp_path):
     volunteer = unguided([np.zeros((240, 320, 3), np.uint8)] * 10, tmp_path)
-    assert volunteer.devices.speaker.said[-1] == (Phrase.DARK, Phrase.NO_DICE, Phrase.FAILED)
+    assert volunteer.devices.speaker.said[-1] == (SetupLine.DARK, SetupLine.NO_DICE, SetupLine.FAILED)
     assert (volunteer.end()["ok"], load_calibration(tmp_path)) == (False, (None, None))
 
 

@@ -13,7 +13,7 @@ from glueckhaus_cam.errors import BadInputError, DeviceError
 from glueckhaus_cam.setup import device_steps, dialogue
 from glueckhaus_cam.setup.dialogue import checked_corners
 from glueckhaus_cam.setup.runner import NOT_SET_UP, SetupRunner
-from glueckhaus_cam.speech.setup_phrases import Phrase
+from glueckhaus_cam.speech.setup_phrases import SetupLine
 from glueckhaus_cam.vision.tray.calibration import Calibration, load_calibration, read_calibration, save_calibration
 from glueckhaus_cam.vision.tray.region import is_region
 from tests.setup.helpers import FilmCamera, Volunteer, throws
@@ -66,7 +66,7 @@ def test_a_guided_setup_from_start_to_end(start, tmp_path):
 
     progress = [state["progress"] for state in json.loads(json.dumps(volunteer.states))]
     assert progress == sorted(progress) and progress[-1] == 1
-    assert {phrase for said in volunteer.devices.speaker.said for phrase in said} <= set(Phrase)
+    assert {phrase for said in volunteer.devices.speaker.said for phrase in said} <= set(SetupLine)
 
 
 def test_a_held_button_asks_nothing_and_keeps_the_map_of_the_lights(start, tmp_path):
@@ -74,7 +74,7 @@ def test_a_held_button_asks_nothing_and_keeps_the_map_of_the_lights(start, tmp_p
     assert volunteer.end()["ok"]
     assert not any(state["question"] for state in volunteer.states)
     assert load_calibration(tmp_path)[0].lights == OLD.lights
-    assert volunteer.devices.speaker.said[-1] == (Phrase.DONE,)
+    assert volunteer.devices.speaker.said[-1] == (SetupLine.DONE,)
 
 
 def test_dice_that_lie_before_a_live_camera_are_read_without_asking_for_a_throw(tmp_path):
@@ -84,7 +84,7 @@ def test_dice_that_lie_before_a_live_camera_are_read_without_asking_for_a_throw(
     volunteer.runner.start(guided=True)
     volunteer.answer("corners")
     assert volunteer.question()["text"] == "Do the dice show 3 and 6?"
-    assert (Phrase.THROW,) not in volunteer.devices.speaker.said
+    assert (SetupLine.THROW,) not in volunteer.devices.speaker.said
     volunteer.runner.close()
 
 
@@ -177,14 +177,14 @@ def test_a_cancelled_setup_gives_everything_back_as_it_was(start, tmp_path):
     volunteer.answer("corners", "yes", "7")
     volunteer.question()
     volunteer.runner.cancel()
-    assert volunteer.end()["text"] == Phrase.STOPPED
+    assert volunteer.end()["text"] == SetupLine.STOPPED
     assert (load_calibration(tmp_path)[0], volunteer.camera.lent, volunteer.devices.lights.led) == (OLD, False, None)
 
 
 def test_an_abandoned_setup_gives_the_camera_back(start, monkeypatch):
     monkeypatch.setattr(dialogue, "ANSWER_SECONDS", 0.0)
     volunteer = start()
-    assert (volunteer.end()["text"], volunteer.camera.lent) == (Phrase.STOPPED, False)
+    assert (volunteer.end()["text"], volunteer.camera.lent) == (SetupLine.STOPPED, False)
 
 
 def test_a_double_tap_answers_once_and_a_bad_answer_leaves_the_question_open(start):

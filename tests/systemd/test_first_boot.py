@@ -21,7 +21,7 @@ from glueckhaus_cam.devices.buttons import Gesture
 from glueckhaus_cam.devices.lights import Status
 from glueckhaus_cam.logbook import Archive, Selection
 from glueckhaus_cam.speech.phrases import Line
-from glueckhaus_cam.speech.setup_phrases import Phrase
+from glueckhaus_cam.speech.setup_phrases import SetupLine
 from glueckhaus_cam.table.buttons import AGAIN, PAUSE, UNDO
 from glueckhaus_cam.table.commands import Stop
 from glueckhaus_cam.table.menu import MENU
@@ -129,7 +129,7 @@ def test_with_only_the_buttons_a_volunteer_sets_up_plays_undoes_and_shuts_down(t
         devices.buttons.push(AGAIN, Gesture.HOLD)
         for button in [AGAIN] * len(MENU) + [PAUSE]:  # Setup is the menu's last item.
             devices.buttons.push(button)
-        wait_for(lambda: has_said(devices, Phrase.DONE) or has_said(devices, Phrase.FAILED))
+        wait_for(lambda: has_said(devices, SetupLine.DONE) or has_said(devices, SetupLine.FAILED))
         assert load_calibration(tmp_path)[0] is not None, devices.speaker.said
         before = len(rolls())
         wait_for(lambda: len(rolls()) > before)

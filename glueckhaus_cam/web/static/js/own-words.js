@@ -14,6 +14,7 @@ let state, origins;
 
 const phrases = (count) => `${count} ${count === 1 ? "phrase" : "phrases"}`;
 const withOrigin = (parts, origin) => parts.filter((part) => origins.get(part) === origin);
+const isUnrecorded = (part) => origins.get(part) !== "recorded";
 const button = (label, onclick) => element("button", { type: "button", class: "small", onclick }, label);
 const badge = (text, kind = "") => element("span", { class: `badge ${kind}` }, text);
 
@@ -49,6 +50,7 @@ function draw(latest) {
     `Recorded: ${main.length} of the ${state.main.length} phrases of every roll, ` +
     `and ${own.length - main.length} of the other ${all.length - state.main.length}.`;
   byId("record-all").disabled = own.length === all.length;
+  byId("record-all").textContent = main.length < state.main.length ? "Record, one after another" : "Record the others";
   const fate = state.has_espeak ? "spoken by espeak-ng, a robot voice" : "silent, since espeak-ng is not installed";
   byId("robot").textContent = robot.length
     ? `${robot.length} of ${phrases(all.length)} will be ${fate}.`
@@ -156,7 +158,10 @@ onSubmit(byId("spelling"), async ({ player: name, said }) => {
   hear(`${said.value}.`);
   byId("spelling").reset();
 });
-byId("record-all").onclick = () => record([...origins.keys()].filter((part) => origins.get(part) !== "recorded"), draw);
+byId("record-all").onclick = () => {
+  const [main, all] = [state.main, [...origins.keys()]].map((parts) => parts.filter(isUnrecorded));
+  record(main.length ? main : all, draw);
+};
 byId("record-damaged").onclick = () => record(state.damaged, draw);
 byId("forget-damaged").onclick = () => change("forget-damaged").catch(tell);
 byId("find").oninput = ({ target }) => {
