@@ -41,10 +41,12 @@ def copy_released(kit, commit):
 
 def pip_for(suite, processor, verb, checkout, *arguments):
     """Fetch what the installer asks pip for. Only wheels will do, since a Pi has no compiler."""
-    wanted = subprocess.check_output([sys.executable, checkout / "systemd/requirements.py", "pip"], text=True).split()
+    wanted = subprocess.check_output([sys.executable, checkout / "systemd/requirements.py", "pip"], text=True)
     platforms = [f"--platform={name}_{processor}" for name in ("manylinux2014", "manylinux_2_28", "manylinux_2_34")]
     options = ["--quiet", "--only-binary=:all:", "--python-version", PYTHON_OF[suite], *platforms]
-    subprocess.run([sys.executable, "-m", "pip", verb, *options, *arguments, *wanted, *FROM_APT[suite]], check=True)
+    subprocess.run(
+        [sys.executable, "-m", "pip", verb, *options, *arguments, *wanted.splitlines(), *FROM_APT[suite]], check=True
+    )
 
 
 def fetch_wheels(kit, suite, checkout):
