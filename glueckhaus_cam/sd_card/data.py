@@ -16,6 +16,7 @@ from glueckhaus_cam.vision.dice.lesson_file import LESSONS_NAME, load_examples, 
 
 PIN_FILE = "staff-pin.txt"
 LAPTOP_ONLY = ("web", "camera.source", "camera.profile", "voice.card")  # Its own network, camera and speaker.
+TRUE_OF_ANY_LAPTOP = (("lights.kind", "none"), ("pins.buttons", ()))  # These would switch the Pi's own off.
 
 
 def files_for_a_new_table(data: Path, pin: str) -> dict[str, bytes]:
@@ -52,12 +53,16 @@ def _settings_for_a_pi(data: Path) -> str:
         section: {
             key: value
             for key, value in values.items()
-            if value != usual[section].get(key) and f"{section}.{key}" not in LAPTOP_ONLY
+            if value != usual[section].get(key) and _suits_a_pi(f"{section}.{key}", value)
         }
         for section, values in chosen.items()
         if section not in LAPTOP_ONLY
     }
     return with_changes(default_text(), changes)
+
+
+def _suits_a_pi(key: str, value: object) -> bool:
+    return key not in LAPTOP_ONLY and (key, value) not in TRUE_OF_ANY_LAPTOP
 
 
 if __name__ == "__main__":

@@ -197,6 +197,12 @@ def test_the_pi_gets_the_laptop_s_rules_and_lessons_but_not_its_devices(drive, l
     assert set(files_in(pi)) == {"settings.toml", "lessons.npz", "staff-pin.txt"}
 
 
+def test_a_laptop_s_lack_of_lights_and_buttons_does_not_switch_off_the_pi_s(drive, laptop):
+    (laptop / "settings.toml").write_text('[lights]\nkind = "none"\n[pins]\nbuttons = []\n')
+    prepare_card(drive, laptop, PIN)
+    assert load_settings(drive / "glueckhaus/data") == Settings()
+
+
 def test_words_recordings_and_saved_rules_are_added_to_the_pi_s_own(tmp_path, laptop):
     (pi := tmp_path / "pi").mkdir()
     for data, language in ((laptop, "de"), (pi, "en")):
