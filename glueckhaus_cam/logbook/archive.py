@@ -24,6 +24,7 @@ from glueckhaus_cam.logbook import database as db
 from glueckhaus_cam.logbook.checked_rolls import CheckedRolls
 from glueckhaus_cam.logbook.database import LAST_ID, Database
 from glueckhaus_cam.logbook.edits import Edit
+from glueckhaus_cam.logbook.entries import GameJson
 from glueckhaus_cam.logbook.event_details import EventDetails
 from glueckhaus_cam.logbook.events import Event
 from glueckhaus_cam.logbook.games import GameResult
@@ -86,6 +87,10 @@ class Archive:
     def latest_games(self, event: int | None, day: str | None, limit: int) -> list[GameResult]:
         with self.file.reading() as database:
             return games.latest(database, event, day, limit)
+
+    def running_game(self) -> GameJson:
+        with self.file.reading() as database:
+            return games.running(database)
 
     def checked_rolls(self) -> CheckedRolls:
         with self.file.reading() as database:

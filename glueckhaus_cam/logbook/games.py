@@ -90,6 +90,12 @@ def has_played(database: Database, event: int, player: int) -> bool:
         return any(player in roster(json.loads(state or "{}")) for (state,) in rows)
 
 
+def running(database: Database) -> Mapping[str, Any]:
+    """The game as the table last stored it. Empty if there is none."""
+    state = scalar(database, "SELECT state FROM entries WHERE state IS NOT NULL ORDER BY id DESC LIMIT 1")
+    return _game(json.loads(state or "{}"))
+
+
 def roster(state: GameJson) -> list[int]:
     game = _game(state)
     return [*(seat[0] for seat in game.get("seats", ())), *game.get("next_players", ())]

@@ -4,7 +4,8 @@ import threading
 from collections.abc import Collection
 from pathlib import Path
 
-from glueckhaus_cam.errors import BadInputError
+from glueckhaus_cam.errors import BadInputError, GlueckhausError
+from glueckhaus_cam.logbook import Archive
 from glueckhaus_cam.printing.access import Access, Wifi
 from glueckhaus_cam.printing.boards import PRINTED_GAMES, boards_pdf
 from glueckhaus_cam.printing.card import card_pdf
@@ -14,6 +15,7 @@ from glueckhaus_cam.printing.paper import PAPERS
 from glueckhaus_cam.printing.sign import sign_pdf
 from glueckhaus_cam.printing.text import check_letters
 from glueckhaus_cam.rules.house import HouseRules, house_rules
+from glueckhaus_cam.rules.records import game_from_json
 from glueckhaus_cam.settings import Settings, load_settings
 from glueckhaus_cam.speech.wording import load_wording
 
@@ -30,7 +32,9 @@ class Printouts:
             raise BadInputError(f"There is no paper size {paper[:20]!r}. Choose one of: {', '.join(PAPERS)}.")
         self._paper, self._settings = paper, settings or load_settings(data)
         self._wording = load_wording(data, self._settings.voice.language)
-        self.rules = rules or house_rules(self._settings.rules.set, self._settings.rules.changes)
+        self.rules = (
+            rules or _rules_in_play(data) or house_rules(self._settings.rules.set, self._settings.rules.changes)
+        )
 
     def card(self, access: Access) -> bytes:
         _check_wifi(access.wifi)
@@ -57,3 +61,11 @@ class Printouts:
 
 def _check_wifi(wifi: Wifi | None) -> None:
     check_letters(wifi.name if wifi else "", "the Wi-Fi name")
+
+
+def _rules_in_play(data: Path) -> HouseRules | None:
+    """None if no game has been played, or if the log cannot be read: a card must be printed even then."""
+    try:
+        return game_from_json(Archive(data).running_game()).rules
+    except (ValueError, GlueckhausError):
+        return None

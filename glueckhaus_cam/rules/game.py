@@ -281,13 +281,13 @@ def stake_for(rules: HouseRules, players: int) -> int:
         return 0
     if not 2 <= players <= MAX_PLAYERS:
         raise BadInputError(
-            f"The {rules.name} rules need 2 to {MAX_PLAYERS} players, not {players}. "
+            f"These rules need 2 to {MAX_PLAYERS} players, not {players}. "
             "List that many names, or none for walk-up play."
         )
     stake = rules.pot // players if rules.pot else rules.coins
     if stake <= rules.ante:
         raise BadInputError(
-            f"Each player would start with {stake} and ante {rules.ante}, leaving nothing to play with. "
+            f"Each player would start with {stake} and put {rules.ante} on 7, leaving nothing to play with. "
             f"Give each at least {rules.ante + 1} {'coins' if rules.ante else 'coin'}."
         )
     return stake

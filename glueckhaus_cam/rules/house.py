@@ -64,6 +64,17 @@ TITLES = {  # What a volunteer chooses between.
     "handout": "First empty purse ends it",
     WALK_UP: "Walk-up play",
 }
+LABELS = TITLES | {  # And the choices of each house rule.
+    "nothing": "Nothing",
+    "again": "Throw again",
+    "house": "Pay the house",
+    "square": "It has a square",
+    "zero": "At zero coins",
+    "unable-to-pay": "When unable to pay",
+    "out": "They are out",
+    "sits-out": "They sit out",
+    "game-ends": "The game ends",
+}
 TEN_MINUTE_GAME = {"end_after_minutes": 10, "equal_turns": True}
 SHORT_GAME_THROWS = 3
 

@@ -97,7 +97,8 @@ class Announcer:
             self._reminded_at[cue.phrases] = self._clock()
             self.announce(cue)
         else:
-            self.cue = self._worth_repeating = cue
+            self.cue = cue
+            self._worth_repeating = self._worth_repeating if cue.kind is CueKind.INFO else cue
             self.sound_softly()
 
     def repeat(self, otherwise: Cue) -> None:

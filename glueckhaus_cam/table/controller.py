@@ -299,7 +299,8 @@ class Controller:
         self._announcer.withdraw_instruction()
         self.board.expect_board()
         self._tell_roll(events.CorrectionEvent, corrected, cue)
-        self.ignore_dice()
+        if game.over or not self._announcer.question:  # A question is about the next throw, and stays.
+            self.ignore_dice()
 
     def _change(self, change: Change) -> None:
         was, game = self.game, change.game

@@ -8,7 +8,7 @@ from flask import Blueprint, abort, render_template
 from glueckhaus_cam import limits
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.rules.estimate import estimate
-from glueckhaus_cam.rules.house import OPTIONS, PRESETS, TEN_MINUTE_GAME, TITLES, HouseRules, house_rules
+from glueckhaus_cam.rules.house import LABELS, OPTIONS, PRESETS, TEN_MINUTE_GAME, HouseRules, house_rules
 from glueckhaus_cam.rules.school_class import ClassPlan, plan_class
 from glueckhaus_cam.settings import RuleSettings
 from glueckhaus_cam.settings.saved_rules import NameTakenError, delete_rules, load_saved_rules, save_rules
@@ -41,7 +41,7 @@ def new_game_blueprint(table: Table) -> Blueprint:
             rules=_rules_on_offer(state.next_rules, settings),
             teams=state.wording.teams,
             options=OPTIONS,
-            titles=TITLES,
+            labels=LABELS,
             limits=limits,
         )
 

@@ -8,6 +8,7 @@ from flask import Blueprint, Response, current_app, jsonify, render_template
 
 from glueckhaus_cam import limits
 from glueckhaus_cam.errors import BadInputError
+from glueckhaus_cam.rules.house import LABELS
 from glueckhaus_cam.rules.options import Option, known_key
 from glueckhaus_cam.settings import Settings, last_good_settings
 from glueckhaus_cam.settings.restarter import Restarter
@@ -44,7 +45,7 @@ def settings_blueprint(data: Path, restarter: Restarter) -> Blueprint:
         fields = {field.name: field for field in _fields(settings)}
         first = [fields.pop(name) for name in FIRST if name in fields]
         others = [field for name, field in fields.items() if name not in (*ADDRESS_KEYS, CHOSEN_BY_PICTURE)]
-        return render_template("settings.html", first=first, others=others)
+        return render_template("settings.html", rule_labels=LABELS, first=first, others=others)
 
     @pages.post("/api/settings")
     def change() -> dict[str, str]:

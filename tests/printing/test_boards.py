@@ -12,10 +12,13 @@ from glueckhaus_cam.printing.boards import boards_pdf
 from glueckhaus_cam.printing.house_board import square_boxes
 from glueckhaus_cam.printing.line_board import step_length
 from glueckhaus_cam.printing.paper import MM, PAPERS
+from glueckhaus_cam.printing.printouts import Printouts
 from glueckhaus_cam.printing.sheet import HEADING_HEIGHT, new_pdf
 from glueckhaus_cam.rules.house import PRESETS, house_rules
 from glueckhaus_cam.speech.rule_summary import summary
 from glueckhaus_cam.speech.wording import Wording
+from glueckhaus_cam.table.commands import StartGame
+from tests.table.helpers import open_table
 
 CLASSROOM = PRESETS["classroom"]
 HALF_DOLLAR_MM = 30.6
@@ -122,3 +125,8 @@ def test_the_lesson_plan_is_one_page_with_the_ways_to_make_each_total(tmp_path, 
     run_print(tmp_path, "--lesson-plan", "--paper", paper)
     [page] = PdfReader(tmp_path / "glueckhaus-lesson-plan.pdf").pages
     assert "Total 2 3 4 5 6 7 8 9 10 11 12 Ways in 36 1 2 3 4 5 6 5 4 3 2 1" in words(page)
+
+
+def test_the_printed_rules_are_those_of_the_game_that_is_running(tmp_path):
+    with open_table(tmp_path, StartGame(["A", "B"], "open-table", {"coins": 25, "four": "house"})) as bench:
+        assert Printouts(tmp_path).rules == bench.table.state.game.rules

@@ -90,3 +90,12 @@ def test_setup_has_the_speaker_to_itself(bench):
     bench.do(commands.Introduce())
     bench.wait(5)
     assert (bench.said, bench.state["ready"]) == (said, False)
+
+
+def test_a_question_outlasts_the_correction_of_the_roll_before_it(bench):
+    bench.throw(4, 5)
+    bench.doubt(Reason.UNCERTAIN, 2, 3)
+    bench.do(commands.Correct((4, 4)))
+    bench.wait(READING_SECONDS)
+    bench.push(AGAIN)
+    assert bench.logged() == [(4, 4), (2, 3)]

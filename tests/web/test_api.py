@@ -202,3 +202,9 @@ def test_the_pages_show_the_result_in_their_own_way(fair, visitor):
     fair.do(EndGame())
     state = visitor.get("/api/state").json
     assert ("Lions" in state["cue"]["text"], state["winners"], state["words"]) == (True, ["Owls"], "")
+
+
+@pytest.mark.parametrize("page", ["/staff/settings", "/staff/new-game"])
+def test_rule_sets_are_offered_in_plain_words(staff, page):
+    words = re.sub("<[^>]*>", " ", staff.get(page).text)
+    assert "First empty purse ends it" in words and not re.search(r"\b(handout|antes?)\b", words, re.IGNORECASE)

@@ -25,9 +25,12 @@ follow("/staff/api/state", (state) => {
 });
 
 /** Resolves to whether the table took it. */
-export function start(name, fields) {
+export async function start(name, fields) {
   warn("");
-  return command(name, fields, { seen, refused });
+  const done = await command(name, fields, { seen, refused: (error) => refused(error, name.startsWith("start-")) });
+  if (done) seen += 1; // That change was this form's own.
+  byId("changed").hidden ||= done;
+  return done;
 }
 
 export function warn(text) {
@@ -37,12 +40,13 @@ export function warn(text) {
 }
 
 /** It must then be sent again, knowingly. */
-function refused(error) {
+function refused(error, replaces) {
   const state = latestState();
   if (error.status !== 409 || !state || state.revision === seen) return warn(error.message);
   seen = state.revision;
   byId("changed").hidden = true;
   warn(`Nothing was changed: a game has gone on since you opened this form (${running(state)}).`);
+  if (!replaces) return;
   byId("start").textContent = "Replace that game";
   byId("start").className = "danger";
   ignoreTaps();
