@@ -4,7 +4,7 @@
     micromamba create --prefix windows-python --platform win-64 --channel conda-forge python=3.12
     python -m tests.starters.wine windows-python
 
-Any folder with a Windows Python serves. Its pip needs the internet.
+That Python comes with Microsoft's C library. Its pip needs the internet.
 """
 
 import json
@@ -17,15 +17,19 @@ import urllib.error
 import urllib.request
 from pathlib import Path
 
-from tests.starters.helpers import NOTE_LINK, WINDOWS, double_click, environment, opened, unpack
+import cv2
 
-PATIENCE_SECONDS = 1200
+from tests.starters.helpers import NOTE_LINK, WINDOWS, double_click, environment, opened, unpack
+from tests.vision.dice.pictures import picture
+
+PATIENCE_SECONDS = 900
 
 
 def main(windows_python):
     with tempfile.TemporaryDirectory() as folder:
         home = Path(folder)
-        env = environment(home, WINEPREFIX=str(home / "wine"), WINEDEBUG="-all", WINEDLLOVERRIDES="mscoree,mshtml=")
+        libraries = "mscoree,mshtml,winedbg.exe=;ucrtbase=n,b"  # numpy needs Microsoft's own ucrtbase.dll.
+        env = environment(home, WINEPREFIX=str(home / "wine"), WINEDEBUG="-all", WINEDLLOVERRIDES=libraries)
         try:
             subprocess.run(["wine", "winecfg", "-v", "win10"], env=env, check=True, capture_output=True)
             try_starter(home, env, windows_python)
@@ -69,7 +73,16 @@ def try_pages(link):
         with browser.open(site + path, json.dumps(body).encode() if isinstance(body, dict) else body) as answer:
             return json.load(answer)
 
+    def job(start, path, body):
+        ask(start, body)
+        wait_for(lambda: not ask(path)["running"])
+        assert ask(path)["problem"] is None, ask(path)
+        return ask(path)["result"]
+
     check("The link signs in to the first page", b"Try your dice" in browser.open(link).read())
+    job("/staff/api/trial/files", "/staff/api/trial/job", cv2.imencode(".png", picture(3, 4))[1].tobytes())
+    check("A photo is read", sorted(die["face"] for die in ask("/staff/api/trial")["pictures"][0]["dice"]) == [3, 4])
+    check("Cameras are looked for", job("/staff/api/cameras/look", "/staff/api/cameras/job", {}) == [])
     check("A roll is ruled", ask("/api/rolls", {"faces": [4, 5]})["lit"] == [9])
     run = ask("/staff/api/settings", {"voice": {"volume": 30}})["run"]
     wait_for(lambda: ask("/staff/api/restart")["run"] != run)
@@ -78,9 +91,8 @@ def try_pages(link):
         ask("/staff/api/phones", {"on": on})
         check(f"Phones may join: {on}", wait_for(lambda on=on: ask("/staff/api/phones")["on"] == on))
     check("A backup downloads", browser.open(f"{site}/staff/log/backup.zip").read().startswith(b"PK"))
-    ask("/staff/api/demo/start", {})
-    wait_for(lambda: not ask("/staff/api/demo/job")["running"])
-    demo = ask("/staff/api/demo/job")["result"]["address"]
+    check("The card downloads", browser.open(f"{site}/staff/print/card.pdf").read().startswith(b"%PDF"))
+    demo = job("/staff/api/demo/start", "/staff/api/demo/job", {})["address"]
     check("The demo reads a throw", wait_for(lambda: json.load(browser.open(f"{demo}api/state"))["roll"]))
     ask("/staff/api/demo/stop", {})
 
