@@ -7,7 +7,9 @@ from collections import deque
 from collections.abc import Callable
 
 from benchmarks.fair_day.table import PATIENCE_SECONDS, FairTable
+from glueckhaus_cam.app.wiring import TURN_SECONDS
 from glueckhaus_cam.simulation.stage import Film, Stage
+from glueckhaus_cam.table.announcer import Topic
 from glueckhaus_cam.table.events import Json
 
 ANSWERS = ("roll", "unsure", "ignored", "refused")  # Each report from the camera ends in one of these.
@@ -64,12 +66,15 @@ class FilmPlayer:
         return None
 
     def line(self, *events: str) -> Json:
-        try:
-            while (line := self._fair_table.lines.get(timeout=PATIENCE_SECONDS))["event"] not in events:
-                pass
-        except queue.Empty:
-            raise TimeoutError(f"Waited in vain for one of {events}.") from None
-        return line
+        """A throw waits until the last instruction has been said, so the table's clock must run on meanwhile."""
+        fair_table, deadline = self._fair_table, time.monotonic() + PATIENCE_SECONDS
+        while time.monotonic() < deadline:
+            try:
+                if (line := fair_table.lines.get(timeout=TURN_SECONDS))["event"] in events:
+                    return line
+            except queue.Empty:
+                fair_table.seconds += TURN_SECONDS * (fair_table.table.state.topic is Topic.INSTRUCTION)
+        raise TimeoutError(f"Waited in vain for one of {events}.")
 
     def _time_the_cue(self, rest: float) -> None:
         """The film's time up to the deciding frame, and the real time from that frame to the sound card."""
