@@ -21,7 +21,7 @@ class Line(Lines):
     PUT = "Put a coin on {square}."
     TAKE_ALL = "Take all the coins on {square}."
     TAKE_OR_LEAVE = "Take the coin on {square}, or leave one if it is empty."
-    WEDDING = "Seven, the wedding!", "Seven, wedding bells!", "Seven, a wedding feast!", "Seven, the bride!"
+    WEDDING = "Seven, the wedding!", "Seven, wedding bells!", "Seven, wedding day!", "Seven, a wedding!"
     WEDDING_STORY = "Every guest brings a gift."
     WEDDING_GIFT = "It is a gift for the wedding."
     PIG = "Two, the Lucky Pig!", "Two, the Pig brings luck!", "Two, here comes the Pig!"

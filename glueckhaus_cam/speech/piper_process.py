@@ -21,7 +21,7 @@ from glueckhaus_cam.speech.voice import SENTENCE_GAP_SECONDS
 from glueckhaus_cam.speech.wav import Samples, mu_law_bytes, resample, silence, trim
 
 VOICES = "rhasspy/piper-voices"
-STYLE = SynthesisConfig(length_scale=1.1, noise_scale=0.6, noise_w_scale=0.6)  # A little slow, for a noisy fair.
+SLOWNESS = 1.1  # A little slow, for a noisy fair.
 # After a sentence, and after a first word that is called out: "Two, the Lucky Pig!" must not become "to the".
 PIECE = re.compile(r"^\w+,(?= )|\S.*?(?:[.!?](?= )|$)")
 
@@ -42,9 +42,10 @@ def download(voice: str, progress: type[tqdm] | None = None) -> tuple[str, str]:
     return hf_hub_download(VOICES, model, tqdm_class=progress), settings
 
 
-def take(piper: PiperVoice, text: str) -> Samples:
+def take(piper: PiperVoice, text: str, slowness: float = SLOWNESS) -> Samples:
+    style = SynthesisConfig(length_scale=slowness, noise_scale=0.6, noise_w_scale=0.6)
     # Double square brackets would be read as phonemes.
-    chunks = piper.synthesize(re.sub(r"[\[\]]", " ", text), STYLE)
+    chunks = piper.synthesize(re.sub(r"[\[\]]", " ", text), style)
     return trim(np.concatenate([silence(0), *(resample(each.audio_float_array, each.sample_rate) for each in chunks)]))
 
 

@@ -19,7 +19,6 @@ from glueckhaus_cam.speech.wording import SENTENCE_ENDS, Wording, load_wording
 
 SENTENCE_GAP_SECONDS = 0.32  # With less, one sentence runs into the next.
 CLAUSE_GAP_SECONDS = 0.05
-SECONDS_A_CHARACTER = 0.09  # A slow speaker's pace, for words that have no clip.
 REMEMBERED_PARTS = 128  # A full table of names, and the parts that make up most of play.
 
 
@@ -65,7 +64,7 @@ class Voice:
         return np.concatenate([silence(0), *sounds])
 
     def seconds(self, phrases: Sequence[Phrase]) -> float:
-        """To the end of the last word. It never waits for espeak-ng, whose pace is only estimated."""
+        """To the end of the last word."""
         parts = self.wording.parts(phrases)
         return sum(map(self._seconds, parts)) + sum(map(_gap_after, parts[:-1]))
 
@@ -85,7 +84,7 @@ class Voice:
 
     def _seconds(self, part: str) -> float:
         _, clip = self.clip(part)
-        return SECONDS_A_CHARACTER * len(part) if clip is None else len(clip) / RATE
+        return espeak.seconds(part, self._language) if clip is None else len(clip) / RATE
 
     def _part(self, part: str) -> Samples:
         _, clip = self.clip(part)

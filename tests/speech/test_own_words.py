@@ -102,11 +102,12 @@ def test_english_clips_never_stand_in_for_german_ones(data):
 
 
 @pytest.mark.skipif(not shutil.which("espeak-ng"), reason="needs espeak-ng")
-def test_espeak_speaks_german_and_is_done_within_the_time_allowed_for_it():
-    voice = Voice(language="de")
+def test_espeak_speaks_german_and_the_pace_follows_it_once_it_has_spoken():
     assert len(espeak.synthesize("Zwölf", "de")) != len(espeak.synthesize("Zwölf", "en"))
-    for line in (Line.PUT(square=7), Line.TOTAL(total=8), Line.KING, Line.PASS_BRIEFLY):
-        assert len(espeak.synthesize(voice.wording.text(line), "de")) / RATE <= voice.seconds([line])
+    voice, phrase = Voice(language="de"), Line.PUT(square=7)
+    allowed = voice.seconds([phrase])
+    spoken = len(espeak.synthesize(voice.wording.text(phrase), "de")) / RATE
+    assert allowed >= spoken == voice.seconds([phrase])
 
 
 def test_without_espeak_staff_are_told_of_words_that_would_be_silent(tmp_path, monkeypatch):

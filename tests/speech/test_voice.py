@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from glueckhaus_cam.speech import clips, espeak, sounds
+from glueckhaus_cam.speech.phrases import Line
 from glueckhaus_cam.speech.script import script
 from glueckhaus_cam.speech.voice import Voice
 from glueckhaus_cam.speech.wav import RATE, mu_law_bytes, read_mu_law, read_wav, resample, trim
@@ -35,6 +36,12 @@ def test_every_clip_is_loud_and_as_long_as_its_words():
         assert clip is not None, RECORD
         assert np.abs(clip).max() > 0.3, phrase
         assert 0.03 < len(clip) / RATE / len(phrase) < 0.25, phrase
+
+
+@pytest.mark.parametrize("line", [Line.WEDDING, Line.PIG, Line.KING])
+def test_no_further_call_delays_the_instruction(line):
+    first, *others = (Voice().seconds([line(call=call)]) for call in range(len(line.english)))
+    assert max(others) <= first + 0.1
 
 
 def test_a_clip_is_found_whatever_the_letter_case_but_not_whatever_the_punctuation():

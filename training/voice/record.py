@@ -19,13 +19,15 @@ from piper import PiperConfig, PiperVoice
 from transformers import Wav2Vec2ForCTC, Wav2Vec2Processor
 
 from glueckhaus_cam.speech.clips import SHIPPED, clip_name, read_clip
-from glueckhaus_cam.speech.piper_process import download, render, take
+from glueckhaus_cam.speech.lines import LINES
+from glueckhaus_cam.speech.piper_process import SLOWNESS, download, render, take
 from glueckhaus_cam.speech.script import script
 from glueckhaus_cam.speech.wav import RATE, Samples, mu_law_bytes
 from glueckhaus_cam.speech.wording import Wording
 
 FOLDER = SHIPPED / "en"
 PHRASES = script(Wording())
+FIRST_CALLS = {call: line.english[0] for line in LINES.values() if line.is_call for call in line.english[1:]}
 
 VOICE = "en_US-ljspeech-medium"
 LISTENER = "facebook/wav2vec2-base-960h"
@@ -60,24 +62,34 @@ def doubt(speech: Samples, text: str) -> float:
         return float(model(heard.input_values, labels=torch.tensor([letters])).loss)
 
 
-def clearest_take(text: str) -> Samples:
+def clearest_take(text: str, slowness: float) -> Samples:
     takes: list[tuple[float, Samples]] = []
     while sum(len(speech) for _, speech in takes) < TAKES_SECONDS * RATE:
-        speech = take(piper(), text)
+        speech = take(piper(), text, slowness)
         takes.append((doubt(speech, text), speech))
         if takes[-1][0] < CLEAR:
             break
     return min(takes, key=lambda scored: scored[0])[1]
 
 
+def record(phrase: str) -> Samples:
+    """A further call is hurried until it takes about as long as the first, so that it delays no instruction."""
+    first = read_clip(FOLDER / clip_name(FIRST_CALLS[phrase])) if phrase in FIRST_CALLS else None
+    for slowness in (SLOWNESS,) if first is None else (0.9, 0.8, 0.7, 0.6):
+        clip = render(phrase, functools.partial(clearest_take, slowness=slowness))
+        if first is None or len(clip) <= len(first) + RATE / 10:
+            break
+    return clip
+
+
 def better_clip(phrase: str, polish: bool) -> Samples | None:
     """A clip to replace the phrase's present one, or None to keep that."""
     old = read_clip(FOLDER / clip_name(phrase))
     if old is None:
-        return render(phrase, clearest_take)
+        return record(phrase)
     if not polish or (old_doubt := doubt(old, phrase)) < CLEAR:
         return None
-    new = render(phrase, clearest_take)
+    new = record(phrase)
     return new if doubt(new, phrase) < old_doubt else None
 
 
