@@ -70,12 +70,24 @@ class BoardWatcher:
             cv2.copyTo(cv2.transform(self._tracker.bare, np.diag(light)), self._tracker.mask, picture.copy())
         )
         for number in numbers:
-            if (taken := self._forgotten.taken(picture, bare, self._squares[number].box)) is not None:
-                bare[taken], self._tracker.bare[taken] = picture[taken], (picture[taken] / light).clip(0, 255)
-                self.layout = replace(self.layout, bare=bare_jpeg([self._tracker.bare]))
-                self._squares[number].lose(seconds)  # Its earlier looks were judged against the wrong picture.
             in_view = all(0 <= x <= frame.shape[1] and 0 <= y <= frame.shape[0] for x, y in places[number])
-            self._squares[number].note(thumbnail, self._count(number, picture, bare) if in_view else None, seconds)
+            is_clear = in_view and self._mend_bare(number, picture, bare, light)
+            self._squares[number].note(thumbnail, self._count(number, picture, bare) if is_clear else None, seconds)
+
+    def _mend_bare(self, number: int, picture: Frame, bare: Frame, light: Array) -> bool:
+        """Take coins that have gone out of the bare picture. False if it is unclear what has become of one."""
+        square = self._squares[number]
+        missing = self._forgotten.missing(picture, bare, square.box)
+        now, then = picture[square.box], bare[square.box]
+        missing = [coin for coin in missing if self._lies_on(number, coin) is not False]
+        if not missing:
+            return True
+        mask = self._forgotten.uncovered(missing, now, then)
+        if mask.any():
+            then[mask], self._tracker.bare[square.box][mask] = now[mask], (now[mask] / light).clip(0, 255)
+            self.layout = replace(self.layout, bare=bare_jpeg([self._tracker.bare]))
+            square.forget_looks()
+        return all(mask[int(coin.y), int(coin.x)] for coin in missing)
 
     def _light_on(self, picture: Frame) -> Array:
         """How much brighter each colour is than in the bare picture."""
@@ -143,6 +155,9 @@ class _Square:
         self._known.append((thumbnail[self._watched], count))
         self._read_at = seconds
         self._take(count, seconds)
+
+    def forget_looks(self) -> None:
+        self._known.clear()
 
     def lose(self, seconds: float) -> None:
         self._known.clear()

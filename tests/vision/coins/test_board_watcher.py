@@ -90,6 +90,15 @@ def test_a_coin_that_lay_on_the_bare_board_is_noticed_when_it_is_first_taken(see
     assert board.settled() == board.bare | {10: 1}
 
 
+def test_a_heap_that_lay_on_the_bare_board_is_noticed_when_the_king_takes_it():
+    board = Watched(3, forgotten=[7, 7, 7])
+    heap = list(board.stage.coins[7])
+    board.see(board.stage.reach(7, -3))
+    assert board.settled() == board.bare
+    board.stage.coins[7] = heap
+    assert board.settled()[7] >= 1
+
+
 def test_a_shadow_changes_nothing_and_in_darkness_nothing_is_seen(board):
     shade = np.interp(np.arange(1280), (940, 960), (1, 0.55))[:, None]
     assert board.settled(lambda frame: (frame * shade).astype(np.uint8)) == board.bare | {9: 1}
