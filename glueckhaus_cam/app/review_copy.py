@@ -22,7 +22,11 @@ def folder_for_backup(backup: Path, data: Path | None, tell: Tell) -> Path:
     """The folder that holds this backup, with the marks of the same table's backups that lie beside it."""
     folder = _unpack_into(backup, data) if data else _unpack_beside(backup, backup.with_suffix(""))
     _mend(folder, tell)
-    _take_marks(folder, [*backup.parent.glob(f"*{ENDING}*"), *folder.glob("before-restore-*")], tell)
+    beside = folder.resolve().parent.glob("*")
+    from_other_backups = [other for other in beside if _origin(other) not in (None, _origin(folder))]
+    _take_marks(
+        folder, [*from_other_backups, *backup.parent.glob(f"*{ENDING}*"), *folder.glob("before-restore-*")], tell
+    )
     return folder
 
 
@@ -55,6 +59,13 @@ def _unpack_into(backup: Path, folder: Path) -> Path:
     elif not _holds(folder, backup) and not _take_same_table(backup, folder):
         raise BadInputError(f"{folder} holds another log, which was left as it is. Give an empty folder with --data.")
     return folder
+
+
+def _origin(folder: Path) -> str | None:
+    try:
+        return restore.origin(folder)
+    except OSError:  # Another user's folder.
+        return None
 
 
 def _holds(folder: Path, backup: Path) -> bool:

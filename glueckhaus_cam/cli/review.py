@@ -50,7 +50,8 @@ def command(backup: Path | None, data: Path, port: int | None, no_browser: bool,
             if as_json:
                 print_json({"event": "pages", "address": address, "port": server.port, "data": str(data)})
             else:
-                click.echo(f"The log is at {address}\nYour marks are kept in {data}. Press Ctrl+C to stop.")
+                later = " A later backup takes them over if you save it beside this one." if backup else ""
+                click.echo(f"The log is at {address}\nYour marks are kept in {data}.{later} Press Ctrl+C to stop.")
             if not no_browser:
                 webbrowser.open(address)
             while True:

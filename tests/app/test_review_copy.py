@@ -53,6 +53,12 @@ def test_saturdays_marks_are_in_sundays_backup(tmp_path, table, log, folder):
         assert marks(opened(tmp_path / f"{day}.zip", data))[0] == ("right", (), "")
 
 
+def test_marks_pass_between_folders_that_lie_side_by_side(tmp_path, table, log):
+    opened(backed_up(table, tmp_path / "saturday.zip"), tmp_path / "first").review(1, "right")
+    throw(log)
+    assert opened(backed_up(table, tmp_path / "sunday.zip"), tmp_path / "second").roll(1).verdict == "right"
+
+
 def test_another_tables_marks_stay_where_they_are(tmp_path, table, log):
     with Logbook(tmp_path / "other") as other:
         throw(other)
