@@ -40,7 +40,7 @@ class PinSettings:
     status: int = option(14, "The status LED", low=FIRST_PIN, high=LAST_PIN)
     buttons: tuple[int, ...] = option(
         (4, 5, 6),
-        "The buttons Undo, Again and Pause, each wired to ground",
+        "Undo, the middle button and Pause, each wired to ground",
         low=FIRST_PIN,
         high=LAST_PIN,
         or_empty=True,
