@@ -28,7 +28,7 @@ STEPS = {
     "board": "Learn the board",
 }
 OPTIONAL_STEPS = ("lights", "buttons", "speaker", "board")  # A table plays without them, so each can be skipped.
-ANSWER_SECONDS = 300.0  # With no answer by then, setup stops, so that the table can use the camera again.
+ANSWER_SECONDS = 300.0  # With no answer by then, setup ends, so that the table can use the camera again.
 SPEECH_SECONDS = 8.0  # The longest wait for one phrase to end before the next.
 LEAST_TRAY_SPAN = 0.1  # Of the picture's width and height.
 
@@ -94,6 +94,7 @@ class Dialogue:
         self.running = bool(self._statuses)
         self._step: str | None = None  # The one under way.
         self._skipping = False
+        self._abandoned = False  # A question went unanswered.
         self._progress = 0.0
         self._text = ""
         self._marks: tuple[Mark, ...] = ()
@@ -147,7 +148,7 @@ class Dialogue:
 
     @contextmanager
     def optional(self) -> Iterator[None]:
-        """Around a step that may be skipped. Setup then goes on with the next."""
+        """Around a step that may be skipped. Setup then goes on with the next, and so keeps what it has learnt."""
         try:
             yield
             with self._changed:
@@ -155,7 +156,7 @@ class Dialogue:
                 self._end_step()
         except StoppedError:
             with self._changed:
-                if not self._skipping:
+                if not (self._skipping or (self._abandoned and not self.stopped.is_set())):
                     raise
                 self._skipping = False
                 self.stopped.clear()
@@ -166,6 +167,8 @@ class Dialogue:
         """Show which step is under way, and what share of it is done."""
         with self._changed:
             self.rest(0.0)
+            if self._abandoned:
+                raise StoppedError
             if name != self._step:
                 self._end_step()
             self._step, self._text, self._marks = name, text, tuple(marks)
@@ -219,6 +222,7 @@ class Dialogue:
             self._changed.wait_for(lambda: self._reply or self.stopped.is_set(), ANSWER_SECONDS)
             reply, self._question = self._reply, None
         if reply is None:
+            self._abandoned |= not self.stopped.is_set()
             raise StoppedError
         return reply
 

@@ -187,6 +187,19 @@ def test_an_abandoned_setup_gives_the_camera_back(start, monkeypatch):
     assert (volunteer.end()["text"], volunteer.camera.lent) == (SetupLine.STOPPED, False)
 
 
+def test_a_setup_that_is_abandoned_after_the_dice_keeps_the_new_tray(start, monkeypatch, tmp_path):
+    volunteer = start((3, 4))
+    volunteer.answer("corners")
+    volunteer.question()
+    monkeypatch.setattr(dialogue, "ANSWER_SECONDS", 0.0)
+    volunteer.answer("yes")
+    assert [statuses(volunteer)[step] for step in ("dice", "lights", "buttons", "speaker")] == [
+        "done",
+        *["skipped"] * 3,
+    ]
+    assert (load_calibration(tmp_path)[0].camera, load_calibration(tmp_path)[0].lights) == ("film", OLD.lights)
+
+
 def test_a_double_tap_answers_once_and_a_bad_answer_leaves_the_question_open(start):
     volunteer = start((3, 4))
     first = volunteer.question()
