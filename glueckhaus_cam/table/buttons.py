@@ -1,7 +1,5 @@
 """What the three buttons mean. With them a volunteer runs a day with no phone."""
 
-from dataclasses import dataclass
-
 from glueckhaus_cam.devices.buttons import Gesture, Press
 from glueckhaus_cam.speech.phrases import Line
 from glueckhaus_cam.table import commands
@@ -10,23 +8,8 @@ from glueckhaus_cam.table.cues import Cue, CueKind
 from glueckhaus_cam.table.menu import Menu
 from glueckhaus_cam.table.state import TableState
 
-
-@dataclass(frozen=True)
-class Button:
-    """Its meanings in words, for the volunteer's card."""
-
-    label: str
-    press: str
-    hold: str
-    long_hold: str
-
-
 UNDO, AGAIN, PAUSE = 1, 2, 3
-BUTTONS = (
-    Button("Undo", "Undo what happened last, or answer no", "Open the menu", ""),
-    Button("Again", "Say it again, or answer yes", "Open the menu", ""),
-    Button("Pause", "Pause, or go on", "", "Shut down"),
-)
+BUTTONS = ("Undo", "Again", "Pause")  # As they are labelled.
 
 
 def meaning_of(press: Press, state: TableState, announcer: Announcer, menu: Menu) -> commands.Command | None:

@@ -151,7 +151,7 @@ class Wiring:
             self.sketch.line((x, y - 8), (x, y - 16), width=5)
             for end in (x - 14, x + 14):
                 self.sketch.disc((end, y), 3, WHITE)
-            self._end(row, f"{button.label} button")
+            self._end(row, f"{button} button")
         self.wire(first + len(BUTTONS), GROUND_PINS[1], RAIL_X)
         self.rail(first, first + len(BUTTONS), INK)
 

@@ -55,7 +55,7 @@ def test_the_wiring_picture_follows_the_owner_s_settings(tmp_path):
 def test_each_build_is_drawn_whole_and_uses_no_pin_twice(picture):
     rows = [row.split(" | ") for row in rows_of(picture(Settings())) if row.startswith(("GPIO", "5 V", "Ground"))]
     squares = ["DIN"] if picture is wiring.strip_picture else [f"Square {square}" for square in SQUARES]
-    assert {*squares, "Status light", *(f"{button.label} button" for button in BUTTONS)} <= {row[-1] for row in rows}
+    assert {*squares, "Status light", *(f"{button} button" for button in BUTTONS)} <= {row[-1] for row in rows}
     assert len({row[1] for row in rows}) == len(rows)
 
 

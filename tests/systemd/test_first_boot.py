@@ -69,7 +69,7 @@ def test_with_only_the_card_and_a_phone_a_table_with_no_camera_plays_its_first_r
     (data / "settings.toml").write_text('[web]\nhost = "127.0.0.1"\n')
     environment = os.environ | {"STATE_DIRECTORY": str(data), "PYTHONUNBUFFERED": "1"}
     card = subprocess.run([*PROGRAM, "card", "-"], env=environment, capture_output=True, check=True).stdout
-    pin = re.search(r"PIN\s+(\d{6})", PdfReader(io.BytesIO(card)).pages[0].extract_text())[1]
+    pin = re.search(r"PIN\s+(\d{6})", PdfReader(io.BytesIO(card)).pages[1].extract_text())[1]
 
     environment |= {"NOTIFY_SOCKET": listener.getsockname(), "WATCHDOG_USEC": "2000000"}
     with service(environment, journal) as process:
@@ -127,7 +127,7 @@ def test_with_only_the_buttons_a_volunteer_sets_up_plays_undoes_and_shuts_down(t
 
     def morning(devices):
         devices.buttons.push(AGAIN, Gesture.HOLD)
-        for button in [AGAIN] * len(MENU) + [PAUSE]:  # Setup is the menu's last item.
+        for button in [AGAIN] * (len(MENU) - 1) + [PAUSE]:  # Setup comes last, and no saved rules are on offer.
             devices.buttons.push(button)
         wait_for(lambda: has_said(devices, SetupLine.DONE) or has_said(devices, SetupLine.FAILED))
         assert load_calibration(tmp_path)[0] is not None, devices.speaker.said
