@@ -10,7 +10,7 @@ import numpy as np
 import torch
 
 from glueckhaus_cam.vision.dice.networks import CROP_PX
-from training import models, samples, weights
+from training import models, samples, side_views, weights
 from training.fit import Task, fit
 from training.mining import hardest, with_false_alarms
 from training.shards import (
@@ -21,6 +21,7 @@ from training.shards import (
     MORE_CLUTTER,
     OVERHEAD,
     PLAIN,
+    SIDE_VIEWS,
     WORN,
     load_shard,
     render_shard,
@@ -45,6 +46,7 @@ CLASSIFIER = Task(
     models.classifier_drift,
 )
 WITH_RIDGES = replace(CLASSIFIER, sample=partial(samples.classifier_sample, ridges=0.05))
+SIDE_CLASSIFIER = replace(CLASSIFIER, name="side_classifier", sample=side_views.sample)
 DRILLED = PLAIN + DRILLS * 2
 CLUTTERED = PLAIN[:5] + DRILLS[:3] + CLUTTER
 EVERYTHING = PLAIN + DRILLS + CLUTTER + OVERHEAD
@@ -101,6 +103,7 @@ ROUNDS = {
         teacher="classifier-4",
     ),
     "classifier-7": Round(WITH_RIDGES, EVERY_KIND, 12000, 0.003, after="classifier-6", mined_by="finder-4", repeats=2),
+    "side-classifier-0": Round(SIDE_CLASSIFIER, SIDE_VIEWS, 2500, 0.005, after="classifier-7"),
 }
 
 

@@ -24,10 +24,10 @@ def with_false_alarms(scenes: list[LabelledScene], models: Path) -> list[Labelle
 
 def hardest(scenes: list[LabelledScene], models: Path) -> list[LabelledScene]:
     """The scenes with decoys that the classifier takes for dice, each with only those decoys."""
-    classifier, mined = Classifier(models), []
+    classifier, mined = Classifier(models / "classifier.onnx", [FIRST_ANGLE]), []
     for scene in scenes:
         spots = [spot for x, y, size in scene.decoys[-6:] if _is_no_die(scene, spot := Spot(x, y, size, 0))]
-        dice = classifier.classify(scene.picture, spots, [FIRST_ANGLE])
+        dice = classifier.classify(scene.picture, spots)
         if decoys := [[die.x, die.y, die.size] for die in dice if die.presence > FOOLED]:
             mined.append(replace(scene, decoys=np.array(decoys)))
     return mined

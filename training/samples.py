@@ -2,6 +2,7 @@
 
 import cmath
 import math
+from collections.abc import Callable
 
 import cv2
 import numpy as np
@@ -154,9 +155,16 @@ def _no_die(rng: Generator, scene: LabelledScene) -> Array | None:
     return None if on_a_die.any() else np.array([x, y, size, NOT_A_DIE])
 
 
-def classifier_sample(rng: Generator, scenes: list[LabelledScene], ridges: float = 0) -> tuple[Array, Array]:
-    """A crop, and its class, x, y, log size and normal. `ridges` is their share among the samples."""
-    pick, spot = _a_die if rng.random() < 0.78 else _no_die, None
+def classifier_sample(
+    rng: Generator,
+    scenes: list[LabelledScene],
+    ridges: float = 0,
+    dice: float = 0.78,
+    turn: Callable[[Generator], Array] = _turn_and_stretch,
+    most_shift: float = 0.15,
+) -> tuple[Array, Array]:
+    """A crop, and its class, x, y, log size and normal. `ridges` and `dice` are their shares among the samples."""
+    pick, spot = _a_die if rng.random() < dice else _no_die, None
     if ridges and rng.random() < ridges:
         pick = _a_ridge
     while spot is None:
@@ -164,16 +172,16 @@ def classifier_sample(rng: Generator, scenes: list[LabelledScene], ridges: float
         spot = pick(rng, scene)
     x, y, size, label = spot[:4]
     zoom = math.exp(rng.triangular(-0.28, 0, 0.28))
-    shift = rng.triangular(-0.15, 0, 0.15, 2)
+    shift = rng.triangular(-most_shift, 0, most_shift, 2)
     side = int(CROP_PX * (rng.uniform(0.6, 1) if rng.random() < 0.25 else rng.uniform(1, 1.4)))  # What the camera gave.
     die_px = CROP_DIE_PX * side / CROP_PX
-    matrix = _turn_and_stretch(rng) * die_px * zoom / size
+    matrix = turn(rng) * die_px * zoom / size
     centre = np.array([x, y]) - cv2.invert(matrix)[1] @ shift * die_px
     picture = spoil(rng, _cut(scene.picture, centre, matrix, side, 0), die_px)
     normal = np.zeros(2) if label == NOT_A_DIE else matrix @ spot[4:6] / die_px / zoom
     legible = label == NOT_A_DIE or _legible(picture, (side - 1) / 2 + shift * die_px, spot, matrix)
     if not legible and (label != COCKED or rng.random() < 0.6):
-        return classifier_sample(rng, scenes, ridges)
+        return classifier_sample(rng, scenes, ridges, dice, turn, most_shift)
     if rng.random() < 0.06:  # A close-up, whose frame ends all around the die.
         box = ((side / 2,) * 2, rng.uniform(1.6, 2.3, 2) * die_px * zoom, rng.uniform(0, 90))
         picture *= cv2.fillConvexPoly(np.zeros_like(picture), cv2.boxPoints(box).astype(np.int32), (1, 1, 1))

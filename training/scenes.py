@@ -76,6 +76,7 @@ def photograph(
     dice: list[Solid],
     dominoes: list[Solid],
     decoys: list[list[float]],
+    truth: Callable[[Solid, Viewpoint, Array], list[float]] | None = None,
 ) -> LabelledScene:
     for solid in dice + dominoes:
         for shadow in solids.shadows(solid, view, light):
@@ -88,13 +89,13 @@ def photograph(
         _reach_in(rng, view.project(dice[0].centre[None])[0], picture, owner)
     for tile in dominoes:
         decoys += [[x, y, DIE_PX * tile.size] for x, y in view.project(tile.on_side(4, [-0.5, 0.5]))]
-    truth = [_truth(die, view, owner == index) for index, die in enumerate(dice)]
-    return LabelledScene(_expose(rng, picture), np.array(truth).reshape(-1, 30), np.array(decoys).reshape(-1, 3))
+    rows = [(truth or _truth)(die, view, owner == index) for index, die in enumerate(dice)]
+    return LabelledScene(_expose(rng, picture), np.array(rows).reshape(-1, 30), np.array(decoys).reshape(-1, 3))
 
 
-def any_view(rng: Generator, degrees: float | None = None) -> Viewpoint:
+def any_view(rng: Generator, degrees: float | None = None, azimuth: float | None = None) -> Viewpoint:
     slant = np.radians(min(abs(rng.normal(0, 19)), 48) if degrees is None else degrees)
-    azimuth = rng.uniform(0, 6.28)
+    azimuth = rng.uniform(0, 6.28) if azimuth is None else azimuth
     squeeze = np.cos(slant) if rng.random() < 0.75 else 1  # The corner of a wide picture is not foreshortened.
     along = direction(np.pi / 2, azimuth)[:2]
     matrix = np.eye(2) - (1 - squeeze) * np.outer(along, along)
@@ -221,18 +222,25 @@ def _truth(die: Solid, view: Viewpoint, visible: Array) -> list[float]:
     normal = die.turn @ NORMALS[side]
     aslant = np.degrees(np.arccos(min(1, normal @ unit(view.eye - die.centre))))
     facing = int(np.argmax(NORMALS @ die.turn.T @ (view.eye - die.centre)))
-
-    def hidden(spots: list[complex]) -> int:
-        pixels = view.project(die.on_side(side, spots)).round().astype(int)
-        return sum(not (0 <= x < SIDE and 0 <= y < SIDE and visible[y, x]) for x, y in pixels)
-
-    flat, covered = normal[2] > 0.99, hidden(PIP_SITES)
+    flat, covered = normal[2] > 0.99, hidden(die, view, visible, PIP_SITES)
     if covered or (aslant > READABLE_DEGREES + 3 if flat else aslant > COCKED_DEGREES):
         label = COCKED if facing == side or covered else UNCLEAR
     else:
-        label = die.face - 1 if flat and aslant < READABLE_DEGREES and hidden(FACE_RIM) < 4 else UNCLEAR
+        clear = flat and aslant < READABLE_DEGREES and hidden(die, view, visible, FACE_RIM) < 4
+        label = die.face - 1 if clear else UNCLEAR
     if die.style.faces[facing].mark is not None and covered < 2:
         label = NOT_PIPS
+    return truth_row(die, view, facing, label, covered)
+
+
+def hidden(die: Solid, view: Viewpoint, visible: Array, spots: list[complex]) -> int:
+    """How many of these spots on the die's top cannot be seen."""
+    pixels = view.project(die.on_side(die.top_side, spots)).round().astype(int)
+    return sum(not (0 <= x < SIDE and 0 <= y < SIDE and visible[y, x]) for x, y in pixels)
+
+
+def truth_row(die: Solid, view: Viewpoint, facing: int, label: int, covered: int) -> list[float]:
+    """A row of `LabelledScene.dice`, about the side `facing`."""
     middle = die.on_side(facing, [0])
     x, y = view.project(middle)[0]
     size = DIE_PX * die.size * view.eye[2] / (view.eye[2] - die.centre[2] - die.size / 2)

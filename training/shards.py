@@ -4,13 +4,14 @@ from pathlib import Path
 
 import numpy as np
 
-from training import blind_spots
+from training import blind_spots, side_views
 from training.scenes import LabelledScene, cluttered_scene, overhead_scene, scene
 
 SCENES_PER_SHARD = 1000
 PLAIN, DRILLS, CLUTTER, OVERHEAD = [*range(10)], [*range(10, 15)], [*range(15, 22)], [*range(22, 30)]  # Shards.
 MORE_CLUTTER = [*range(30, 36)]
 BLIND_SPOTS, GLOSSY, WORN = [36, 37], 38, [39, 40]
+SIDE_VIEWS = [41, 42]
 
 
 def _scene(shard: int, seed: int) -> LabelledScene:
@@ -20,6 +21,8 @@ def _scene(shard: int, seed: int) -> LabelledScene:
         return blind_spots.glossy_scene(seed)
     if shard in WORN:
         return blind_spots.worn_scene(seed)
+    if shard in SIDE_VIEWS:
+        return side_views.scene(seed)
     if shard in OVERHEAD:
         return overhead_scene(seed)
     return cluttered_scene(seed) if shard in CLUTTER + MORE_CLUTTER else scene(seed, shard in DRILLS)
