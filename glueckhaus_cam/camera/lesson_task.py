@@ -37,7 +37,7 @@ class LessonTask:
             self._before, self._stillness = None, Stillness(task.die_px)
         for frame, before, long_rest in self._rests(task, shots):
             seen = sorted(self._reader.candidates(frame, task.die_px), key=lambda die: -die.presence)
-            found = len(seen) >= DICE and seen[DICE - 1].presence >= learning.LEAST_PRESENCE
+            found = len(seen) >= DICE and seen[DICE - 1].presence >= learning.LEAST_TAUGHT_PRESENCE
             if not long_rest and (not found or any(die.doubt is Reason.COCKED for die in seen[:DICE])):
                 continue  # A hand may still hold them.
             self._looks_due.clear()

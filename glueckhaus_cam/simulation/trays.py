@@ -64,6 +64,13 @@ class Tray:
         view = _view(die_px, rng.uniform(24, 40))
         return cls(_picture(rng, floor, table), view, Light.random(rng), style or styles.any_die(rng))
 
+    def seen_from(self, degrees: float) -> "Tray":
+        """Its dice as a camera sees them from so far aside. The picture of the bare tray stays as it is."""
+        slant = np.radians(degrees)
+        squeeze = np.diag([1, np.cos(slant)]) / np.sqrt(np.cos(slant))
+        eye = direction(slant, np.pi / 2) * self.view.eye[2]
+        return replace(self, view=Viewpoint(SHAPE, eye, squeeze * self.view.die_px))
+
     def free_place(self, rng: Generator, taken: Sequence[complex], distance: float = 1.7) -> complex:
         """A random place at least `distance` die widths from each one taken."""
         margin = RIM_PX + self.view.die_px

@@ -17,6 +17,7 @@ from glueckhaus_cam.vision.dice.networks import (
     MEASURES,
     NOT_A_DIE,
     NOT_PIPS,
+    PICTURE_TOP,
     Array,
     Network,
     Spot,
@@ -36,6 +37,7 @@ class Angle(NamedTuple):
 
 FIRST_ANGLE = Angle(0, 1, False)
 ANGLES = tuple(Angle(20 + 60 * n, (1, 0.92, 1.08)[n % 3], n % 2 == 0) for n in range(6))
+UPRIGHT_ANGLES = tuple(Angle((-14, 0, 14)[n % 3], (1, 0.92, 1.08)[n // 2], n % 2 == 0) for n in range(6))
 
 PLAINLY_NO_DIE = 0.003  # Below this presence, the first look settles it.
 SURELY_A_DIE = 0.9  # Presence. Coins, glare and the squares of a board seldom score as much.
@@ -51,8 +53,8 @@ BATCH = 12  # Bounds the network's memory.
 class Classifier:
     """Tells the face at each spot, or that it is cocked or no die. Looks that disagree make it doubt."""
 
-    def __init__(self, models: Path) -> None:
-        self.network = Network(models / "classifier.onnx")
+    def __init__(self, model: Path, angles: Sequence[Angle] = ANGLES) -> None:
+        self.network, self._angles = Network(model), tuple(angles)
 
     def centre(self, frame: Frame, spots: Sequence[Spot]) -> list[Spot]:
         """One look at each spot. Drops what is plainly no die, and centres and scores the rest."""
@@ -61,17 +63,20 @@ class Classifier:
         for spot, chance, (right, below, log_zoom) in zip(spots, chances[:, 0], slips[:, 0, :3].tolist(), strict=True):
             presence = 1 - float(chance[NOT_A_DIE])
             if presence > PLAINLY_NO_DIE or spot.score > 0.5:
-                step = spot.size * presence  # The network's offset means nothing where there is no die.
+                # The network's offset means nothing where there is no die.
+                step = complex(right, below) * spot.up / PICTURE_TOP * spot.size * presence
                 size = spot.size * math.exp(log_zoom * presence)
-                centred.append(Spot(spot.x + right * step, spot.y + below * step, size, (spot.score + presence) / 2))
+                centred.append(Spot(spot.x + step.real, spot.y + step.imag, size, (spot.score + presence) / 2, spot.up))
         return centred
 
-    def classify(self, frame: Frame, spots: Sequence[Spot], angles: Sequence[Angle] = ANGLES) -> list[Die]:
+    def classify(self, frame: Frame, spots: Sequence[Spot], looks: slice = slice(None)) -> list[Die]:
+        """`looks` picks among the six angles."""
+        angles = self._angles[looks]
         return _verdicts(spots, angles, *self._look(frame, spots, angles))
 
     def classify_quickly(self, frame: Frame, spots: Sequence[Spot]) -> list[Die]:
         """Half the angles settle a plain die. Any other gets them all."""
-        first, rest = ANGLES[3:], ANGLES[:3]
+        first, rest = self._angles[3:], self._angles[:3]
         looks = self._look(frame, spots, first)
         dice = _verdicts(spots, first, *looks)
         for number, spot in enumerate(spots):
@@ -108,9 +113,11 @@ def _crops(frame: Frame, spot: Spot, angles: Sequence[Angle]) -> list[Frame]:
     near = resized(around, min(1, 2 * CROP_DIE_PX / spot.size))
     scale = np.array(near.shape[1::-1]) / around.shape[1::-1]
     centre = (np.array([spot.x - left, spot.y - top]) + 0.5) * scale - 0.5
+    back = spot.up / PICTURE_TOP
+    upright = np.array([[back.real, back.imag], [-back.imag, back.real]])
     crops = []
     for angle in angles:
-        turn = _turn(angle) * 2 * CROP_DIE_PX * angle.zoom / spot.size / scale
+        turn = _turn(angle) @ upright * 2 * CROP_DIE_PX * angle.zoom / spot.size / scale
         double = cv2.warpAffine(near, np.column_stack([turn, CROP_PX - 0.5 - turn @ centre]), (CROP_PX * 2,) * 2)
         crops.append(cv2.resize(double, (CROP_PX, CROP_PX), interpolation=cv2.INTER_AREA))
     return crops
@@ -140,5 +147,6 @@ def _verdict(spot: Spot, chances: Array, normal: complex) -> Die:
         or shares[:, best].min() < SURE_FROM_EACH_ANGLE
     ):
         doubt = Reason.UNCERTAIN
+    normal *= spot.up / PICTURE_TOP
     die = Die(best + 1, spot.x, spot.y, spot.size, confidence, doubt, presence, complex(normal), cocked)
     return replace(die, not_pips=not_pips, face_odds=tuple(np.log(shares + 1e-6).mean(0).tolist()))

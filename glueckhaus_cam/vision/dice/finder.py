@@ -24,10 +24,10 @@ LEAST_SCORE = 0.1  # Low, because a missed die makes a wrong reading, and a fals
 FAINTEST_LOG_ODDS = -8
 FAINT_SPOTS = 4
 SAME_DIE = 0.55  # Die widths. The tops of two dice are never this close.
-FAINT = 16  # Grey levels between a spot and its floor. A fainter spot must differ by more than
+FAINT_CONTRAST = 16  # Grey levels between a spot and its floor. A fainter spot must differ by more than
 GRAINS = 4  # this many times the floor's own usual unevenness.
 MOST_SPOTS = 120  # Bounds the work on a picture full of dots.
-MOST_PIXELS = 1_500_000  # Bounds the finder's memory; a field of about 80 × 60 dice.
+MOST_FINDER_PIXELS = 1_500_000  # Bounds the finder's memory; a field of about 80 × 60 dice.
 
 
 class Finder:
@@ -71,11 +71,11 @@ def _stands_out(frame: Frame, spot: Spot) -> bool:
     floor = np.concatenate([near[:6], near[-6:], near[:, :6].swapaxes(0, 1), near[:, -6:].swapaxes(0, 1)])[::2, ::2]
     colour = middle_value(floor.reshape(-1, 3))
     contrast = float(np.sqrt(np.square(near[18:30, 18:30] - colour).mean()))
-    return contrast > min(FAINT, GRAINS * float(middle_value(np.abs(floor - colour).ravel())))
+    return contrast > min(FAINT_CONTRAST, GRAINS * float(middle_value(np.abs(floor - colour).ravel())))
 
 
 def smallest_die_px(frame: Frame) -> float:
-    return FINDER_DIE_PX * math.sqrt(frame.shape[0] * frame.shape[1] / MOST_PIXELS)
+    return FINDER_DIE_PX * math.sqrt(frame.shape[0] * frame.shape[1] / MOST_FINDER_PIXELS)
 
 
 def apart(spots: Iterable[Spot]) -> list[Spot]:

@@ -23,7 +23,7 @@ from glueckhaus_cam.vision.dice.reader import Reader
 from glueckhaus_cam.vision.dice.reading import Die, Frame
 
 MOST_EXAMPLES = 12  # Of each face, and of clutter. The oldest give way.
-LEAST_PRESENCE = 0.1  # A person says that dice are there, so far less is needed than in a reading,
+LEAST_TAUGHT_PRESENCE = 0.1  # A person says that dice are there, so far less is needed than in a reading,
 PRESENCE_GAP = 0.1  # but they must stand out this much from whatever else is seen.
 LEAST_CLUTTER_PRESENCE = 0.25  # What is fainter never holds up a reading.
 MOST_CLUTTER = 3  # From one lesson.
@@ -72,7 +72,7 @@ def learn(
     lessons = reader.lessons()
     seen = sorted(reader.candidates(frame, die_px) if seen is None else seen, key=lambda die: -die.presence)
     dice, others = seen[: len(faces)], seen[len(faces) :]
-    if len(dice) < len(faces) or dice[-1].presence < LEAST_PRESENCE:
+    if len(dice) < len(faces) or dice[-1].presence < LEAST_TAUGHT_PRESENCE:
         return LessonResult(refused=NOT_FOUND, restarted=restarted)
     if others and (not others[0].doubt or others[0].presence > dice[-1].presence - PRESENCE_GAP):
         return LessonResult(refused=TOO_MANY if others[0].presence > 0.5 else NOT_FOUND, restarted=restarted)

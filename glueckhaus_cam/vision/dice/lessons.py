@@ -16,7 +16,9 @@ from glueckhaus_cam.vision.dice.lesson_file import CLUTTER, Example
 from glueckhaus_cam.vision.dice.networks import Array, Spot
 from glueckhaus_cam.vision.dice.reading import Die, Frame, Reason
 
-LIKE = 0.55  # The likeness to a taught face that is needed of what the classifier takes for a flat die with pips,
+LEAST_LIKENESS = (
+    0.55  # The likeness to a taught face that is needed of what the classifier takes for a flat die with pips,
+)
 VERY_LIKE = 0.85  # and of anything else.
 FAIRLY_LIKE = 0.65  # What is this like a taught face, and has its colour, is at least asked about.
 LONE_LESSON = 0.15  # Likeness that is taken off where a second lesson does not bear out the best one.
@@ -103,7 +105,7 @@ class Lessons:
         alike = float(vouched[top]) if scores[top] else max(_vouched(each) for each in scores)
         disbelief = min(1, 2 * max(die.not_pips, die.cocked, 1 - die.presence, float(top + 1 != die.face) / 4))
         resembles = alike > max(FAIRLY_LIKE, _vouched(clutter)) and self._has_tint(crop)
-        known = alike > LIKE + (VERY_LIKE - LIKE) * disbelief and (disbelief < 0.5 or resembles)
+        known = alike > LEAST_LIKENESS + (VERY_LIKE - LEAST_LIKENESS) * disbelief and (disbelief < 0.5 or resembles)
         is_clutter = die.doubt is not None and _vouched(clutter) > max(VERY_LIKE, best)
         return Verdict(top + 1, odds, margin, alike, bool(scores[top]), known and not is_clutter, resembles, is_clutter)
 

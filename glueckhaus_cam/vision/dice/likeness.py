@@ -18,7 +18,7 @@ WEIGHTS = np.sqrt(RADII) * np.minimum(1, (1.08 - RADII / 0.48) * 4)  # By area, 
 # A die's middle and size are known only roughly, so it is compared in several places and sizes.
 SHIFTS = [complex(x, y) * 0.045 * CLOSE_DIE_PX for x in range(-2, 3) for y in range(-2, 3) if x * x + y * y < 8]
 PLACINGS = np.array([RINGS * zoom + shift for zoom in (0.9, 1, 1.1) for shift in SHIFTS])
-DARK = 12  # Grey levels. Added before colours are divided, since darker ones are mostly noise.
+DARK_OFFSET = 12  # Grey levels. Added before colours are divided, since darker ones are mostly noise.
 
 
 def close_crop(frame: Frame, place: complex, size: float) -> Frame:
@@ -44,7 +44,7 @@ def likenesses(crop: Frame, patterns: Array) -> Array:
 def tint(crop: Frame) -> Array:
     """The face's colour against the floor's, as a logarithm, which a change of light leaves as it is."""
     face, floor = (middle_value(_sampled(crop, rings).reshape(-1, 3)) for rings in (RINGS[3:7], RINGS[5:] * 2.4))
-    ratio: Array = np.log((face.astype(float) + DARK) / (floor.astype(float) + DARK))
+    ratio: Array = np.log((face.astype(float) + DARK_OFFSET) / (floor.astype(float) + DARK_OFFSET))
     return ratio
 
 

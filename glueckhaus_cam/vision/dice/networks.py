@@ -1,4 +1,4 @@
-"""The two shipped networks, and how pictures are prepared for them. Training prepares its pictures here too."""
+"""The shipped networks, and how pictures are prepared for them. Training prepares its pictures here too."""
 
 import math
 from dataclasses import dataclass
@@ -26,8 +26,10 @@ COCKED, NOT_A_DIE, NOT_PIPS = 6, 7, 8  # The classifier's classes after the six 
 CLASSES = 9
 MEASURES = 5  # Its outputs after the classes: x, y, log size, and the face's normal as the picture shows it.
 
+PICTURE_TOP = -1j  # As a direction.
+
 LARGE_PIXELS = 20_000_000  # Larger pictures are halved at once: resizing may first double their memory.
-NOISE_FLOOR = 5.0  # Grey levels. Contrast is evened out, but not so far that sensor noise looks like pips.
+LEAST_SPREAD = 5.0  # Grey levels. Contrast is evened out, but not so far that sensor noise looks like pips.
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Spot:
     y: float
     size: float
     score: float
+    up: complex = PICTURE_TOP  # The direction, of length 1, that is turned to the top of its crops.
 
 
 def middle_value(values: Array) -> Array:
@@ -83,14 +86,14 @@ def finder_input(picture: Frame) -> Array:
     window = (FINDER_DIE_PX * 2 + 1,) * 2
     detail = np.stack([colour - cv2.boxFilter(colour, cv2.CV_32F, window) for colour in cv2.split(picture)])
     energy = cv2.blur(np.einsum("cij,cij->ij", detail, detail), window) / 3
-    detail *= 1 / (np.sqrt(np.maximum(energy, 0)) + NOISE_FLOOR)
+    detail *= 1 / (np.sqrt(np.maximum(energy, 0)) + LEAST_SPREAD)
     return detail
 
 
 def classifier_input(crop: Frame) -> Array:
     """Give every crop's middle the same brightness and contrast."""
     mean, spread = cv2.meanStdDev(crop[CROP_PX // 4 : -CROP_PX // 4, CROP_PX // 4 : -CROP_PX // 4])
-    gain = 1 / (math.hypot(*spread.ravel()) / math.sqrt(3) + NOISE_FLOOR)
+    gain = 1 / (math.hypot(*spread.ravel()) / math.sqrt(3) + LEAST_SPREAD)
     evened = cv2.transform(crop.astype(np.float32), np.hstack([np.eye(3), -mean]) * gain)
     return evened.clip(-5, 5).transpose(2, 0, 1)
 

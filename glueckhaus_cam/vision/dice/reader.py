@@ -7,8 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from glueckhaus_cam.errors import BadInputError
-from glueckhaus_cam.vision.dice.classifier import ANGLES, Classifier
+from glueckhaus_cam.vision.dice.classifier import SURELY_A_DIE, UPRIGHT_ANGLES, Classifier
 from glueckhaus_cam.vision.dice.finder import Finder, apart, smallest_die_px
+from glueckhaus_cam.vision.dice.lean import ASLANT, Up, elsewhere, find_up
 from glueckhaus_cam.vision.dice.lesson_file import Example, file_stamp, load_examples
 from glueckhaus_cam.vision.dice.lessons import VERY_LIKE, Lessons, Studied
 from glueckhaus_cam.vision.dice.likeness import CLOSE_DIE_PX, MIDDLE, pattern, tint
@@ -20,7 +21,6 @@ LEAST_PRESENCE = 0.4  # Anything likelier than this to be a die is reported, and
 LEAST_PRESENCE_IF_ODD = 0.7  # For what is of another size than the dice, or turns up only by trying every size.
 LIKE_SIZE = 1.4  # Dice of one set, or of two sets, seldom differ by more than this factor.
 PLAINLY_A_DIE = 0.99  # One such spot bears out the size that was given.
-LIKELY_A_DIE = 0.9  # Only such spots tell the size of the dice. The squares of a board seldom score as much.
 SIZE_STEP = 1.45  # Between the sizes tried; the finder spans two such steps.
 SIZE_SLACK = 1.25  # Dice that differ more from the size looked for are looked for again at their own.
 SMALLEST_DIE_PX = 20  # The smallest size tried; it finds dice down to about 13 pixels, where pips merge.
@@ -28,8 +28,8 @@ WIDEST_FIELD = 45  # Die widths across a picture, at the smallest size tried.
 BESIDE = 0.7  # Die widths. What is nearer to a die than this is one of its pips or sides.
 OVERLOOKED = 2  # Faint spots that are compared with the lessons.
 ODD_SIZE = 2.0  # What differs from the dice by more than this factor is never sure.
-SLANTED = 0.55  # The sine of about 33°. Seen more aslant, a top and a side can pass for one face,
-SQUARER = 0.35  # which then seems to face the camera this much more squarely than the other dice do.
+PLAIN_FROM_THE_SIDE = 0.9  # Confidence. A die that is seen aslant, and has less, is read again.
+SECOND_OPINION = slice(1, 3)  # Angles that a plain die's first reading did not use.
 
 
 class Reader:
@@ -39,26 +39,31 @@ class Reader:
     """
 
     def __init__(self, models: Path = MODELS, data: Path | None = None) -> None:
-        self.finder, self.classifier = Finder(models), Classifier(models)
+        self.finder, self.classifier = Finder(models), Classifier(models / "classifier.onnx")
+        self.side_classifier = Classifier(models / "side_classifier.onnx", UPRIGHT_ANGLES)
         self.data = data
         self.lesson_problem: str | None = None  # Why the folder's lessons cannot be used. It reads without them.
         self._lessons = Lessons()
         self._lessons_stamp: tuple[int, ...] = ()
         self.lessons()
 
-    def read(self, frame: Frame, die_px: float | None = None) -> Reading:
-        """Read any number of dice. `die_px` is a hint: if no such dice are there, other sizes are tried."""
+    def read(self, frame: Frame, die_px: float | None = None, earlier: Sequence[Die] = ()) -> Reading:
+        """Read any number of dice. `die_px` is a hint: if no such dice are there, other sizes are tried.
+
+        `earlier` are dice that the same camera saw before. They help to tell which way is up.
+        """
         spots, size = self._search(frame, die_px)
-        reading = self._reading(frame, self.classifier.classify(frame, spots), size)
+        reading = self._reading(frame, self.classifier.classify(frame, spots), size, earlier)
         return Reading((), Reason.UNCERTAIN) if not reading.dice and out_of_focus(frame) else reading
 
-    def read_at(self, frame: Frame, die_px: float) -> Reading:
+    def read_at(self, frame: Frame, die_px: float, earlier: Sequence[Die] = ()) -> Reading:
         """Read dice of this size only. The work is bounded, as the watcher needs."""
-        return self._reading(frame, self.classifier.classify_quickly(frame, self._spots(frame, die_px)), die_px)
+        dice = self.classifier.classify_quickly(frame, self._spots(frame, die_px))
+        return self._reading(frame, dice, die_px, earlier)
 
     def faces_again(self, frame: Frame, dice: Sequence[Die]) -> list[int]:
         """A quick second opinion on dice that were read in an earlier frame."""
-        again = self.classifier.classify(frame, [Spot(die.x, die.y, die.size, 1) for die in dice], ANGLES[1:3])
+        again = [self._again(frame, die) for die in dice]
         lessons = self.lessons()
         return [
             (new if new.face == old.face else (lessons.reviewed(frame, [new]) or [new])[0]).face
@@ -90,8 +95,14 @@ class Reader:
 
     def study(self, example: Example) -> Studied:
         crop = example.close
-        [die] = self.classifier.classify(crop, [Spot(MIDDLE.real, MIDDLE.imag, CLOSE_DIE_PX, 1)], ANGLES[:2])
+        [die] = self.classifier.classify(crop, [Spot(MIDDLE.real, MIDDLE.imag, CLOSE_DIE_PX, 1)], slice(2))
         return Studied(example, die, pattern(crop), tint(crop))
+
+    def _again(self, frame: Frame, die: Die) -> Die:
+        spot = Spot(die.x, die.y, die.size, 1)
+        if abs(die.normal) > ASLANT:
+            return self.side_classifier.classify(frame, [_top_of(die, die.normal)], SECOND_OPINION)[0]
+        return self.classifier.classify(frame, [spot], SECOND_OPINION)[0]
 
     def _search(self, frame: Frame, die_px: float | None) -> tuple[list[Spot], float | None]:
         """The spots, and the size of the dice."""
@@ -100,13 +111,22 @@ class Reader:
         spots = self._spots(frame, hint) if hint else []
         if not any(spot.score > PLAINLY_A_DIE or lessons.recognise(frame, spot, VERY_LIKE) for spot in spots):
             spots += [spot for size in _sizes(frame) for spot in self._spots(frame, size)]
-            hint = die_px
+            spots, hint = self._without_trays(frame, spots), die_px
         size = _usual_size(spots)
         if size and not (hint and _alike(size, hint, SIZE_SLACK)):
             spots += self._spots(frame, size)
         if size:
-            spots = [spot for spot in spots if spot.score > LIKELY_A_DIE or _alike(spot.size, size, ODD_SIZE)]
+            spots = [spot for spot in spots if spot.score > SURELY_A_DIE or _alike(spot.size, size, ODD_SIZE)]
         return apart(spots), size or hint
+
+    def _without_trays(self, frame: Frame, spots: Sequence[Spot]) -> list[Spot]:
+        """From afar, a tray looks like a die, and its dice like pips. A real pip passes for a one at most."""
+        likely = [spot for spot in spots if spot.score > SURELY_A_DIE]
+        within = apart(s for s in spots if s.score > LEAST_PRESENCE and any(_holds(other, s) for other in likely))
+        read = zip(within, self.classifier.classify_quickly(frame, within), strict=True)
+        dice = [spot for spot, die in read if die.doubt is Reason.NOT_PIPS or (die.face > 1 and not die.doubt)]
+        others = [spot for spot in spots if not any(_holds(spot, die) for die in dice)]
+        return others + [replace(die, score=max(die.score, PLAINLY_A_DIE)) for die in dice]
 
     def _spots(self, frame: Frame, die_px: float) -> list[Spot]:
         peaks, lessons = self.finder.peaks(frame, die_px), self.lessons()
@@ -114,12 +134,49 @@ class Reader:
         spots += [spot for spot in _overlooked(peaks, spots) if lessons.recognise(frame, spot)]
         return apart(spot for spot in spots if spot.size < min(frame.shape[:2]))  # Or the tray is taken for a die.
 
-    def _reading(self, frame: Frame, dice: Sequence[Die], size: float | None) -> Reading:
+    def _reading(self, frame: Frame, dice: Sequence[Die], size: float | None, earlier: Sequence[Die]) -> Reading:
+        earlier = elsewhere(earlier, dice)
+        if len(dice) + len(earlier) > 1 and (up := find_up([*earlier, *dice])):
+            dice = self._by_their_tops(frame, dice, up)
         dice = [die for die in self.lessons().reviewed(frame, dice) if die.presence > LEAST_PRESENCE]
         found = [die for die in dice if die.presence > _bar(die, size)]
         found = found or [die for die in dice if _near_in_size(die, size)]  # Rather ask than call the tray empty.
         found = [die for die in found if not any(_mistaken_for(die, other, size) for other in found)]
-        return Reading.of(_in_doubt(die) if _is_odd(die, size) or _points_astray(die, found) else die for die in found)
+        up = find_up([*earlier, *found])
+        found = [replace(die, doubt=Reason.COCKED) if _cocked(die, up) else die for die in found]
+        return Reading.of(_in_doubt(die) if _is_odd(die, size) else die for die in found)
+
+    def _by_their_tops(self, frame: Frame, dice: Sequence[Die], up: Up) -> list[Die]:
+        """Dice that are seen from the side are read again, by a network that is shown which way is up."""
+        aslant = [die for die in dice if _needs_side_look(die, dice, up)]
+        guessed = [_top_of(die, up.at(die.place)) for die in aslant]
+        centred = zip(self.side_classifier.centre(frame, guessed), aslant, strict=True)
+        tops = apart(replace(top, score=die.presence) for top, die in centred)  # A top and its side become one.
+        read = zip(self.side_classifier.classify_quickly(frame, tops), tops, strict=True)
+        # That network knows little of clutter, so it never makes a thing more of a die.
+        again = [replace(die, presence=min(die.presence, top.score)) for die, top in read]
+        return [die for die in dice if die not in aslant] + again
+
+
+def _needs_side_look(die: Die, dice: Sequence[Die], up: Up) -> bool:
+    alone = all(abs(die.place - other.place) > die.size for other in dice if other is not die)  # Or that is its side.
+    plain = alone and die.confidence > PLAIN_FROM_THE_SIDE and not (die.doubt or up.leans(die))
+    settled = plain or die.doubt is Reason.NOT_PIPS
+    return abs(up.at(die.place)) > ASLANT and die.presence > LEAST_PRESENCE and not settled
+
+
+def _top_of(die: Die, up: complex) -> Spot:
+    """The face that was seen lies half a die from its middle, along its normal. So does the top, along `up`."""
+    top = die.place + (up - die.normal) * die.size / 2
+    return Spot(top.real, top.imag, die.size, 1, up / abs(up))
+
+
+def _cocked(die: Die, up: Up | None) -> bool:
+    return up is not None and up.leans(die) and die.presence > SURELY_A_DIE and die.doubt is not Reason.NOT_PIPS
+
+
+def _holds(spot: Spot, other: Spot) -> bool:
+    return spot.size > ODD_SIZE * other.size and math.hypot(spot.x - other.x, spot.y - other.y) < spot.size / 2
 
 
 def _overlooked(peaks: Sequence[Spot], spots: Sequence[Spot]) -> list[Spot]:
@@ -142,7 +199,7 @@ def _bar(die: Die, size: float | None) -> float:
 
 def _is_odd(die: Die, size: float | None) -> bool:
     """Whether it is of another size than the dice, as a board's square or a tray is, and so cannot be sure."""
-    return size is None or not _alike(die.size, size, ODD_SIZE if die.presence > LIKELY_A_DIE else LIKE_SIZE)
+    return size is None or not _alike(die.size, size, ODD_SIZE if die.presence > SURELY_A_DIE else LIKE_SIZE)
 
 
 def _near_in_size(die: Die, size: float | None) -> bool:
@@ -160,12 +217,6 @@ def _mistaken_for(die: Die, other: Die, size: float | None) -> bool:
     return _is_odd(die, size) or (die.presence < other.presence and die.doubt is Reason.UNCERTAIN)
 
 
-def _points_astray(die: Die, dice: Sequence[Die]) -> bool:
-    others = [other.normal for other in dice if other is not die]
-    usual = sum(others) / max(1, len(others))
-    return abs(usual) > SLANTED and abs(die.normal) < abs(usual) - SQUARER
-
-
 def _sizes(frame: Frame) -> list[float]:
     smallest = max(SMALLEST_DIE_PX, max(frame.shape[:2]) / WIDEST_FIELD, smallest_die_px(frame))
     steps = math.log(max(1, min(frame.shape[:2]) / smallest), SIZE_STEP)
@@ -174,7 +225,7 @@ def _sizes(frame: Frame) -> list[float]:
 
 def _usual_size(spots: list[Spot]) -> float | None:
     """The size with the most evidence for it: one plain die outweighs many pips that look a little like ones."""
-    likely = [spot for spot in apart(spots) if spot.score > LIKELY_A_DIE]
+    likely = [spot for spot in apart(spots) if spot.score > SURELY_A_DIE]
     groups = [[other for other in likely if _alike(spot.size, other.size, LIKE_SIZE)] for spot in likely]
     best = max(groups, key=lambda group: sum(1 / (1.003 - spot.score) for spot in group), default=[])
     return statistics.median_high(spot.size for spot in best) if best else None

@@ -10,7 +10,7 @@ from glueckhaus_cam.simulation.stage import Stage
 from glueckhaus_cam.simulation.trays import SHAPE, Piece, Tray
 from glueckhaus_cam.vision.dice.classifier import SURE_CONFIDENCE
 from glueckhaus_cam.vision.dice.reading import Reason
-from tests.vision.dice.pictures import picture
+from tests.vision.dice.pictures import numeral_stage, picture
 from training import game_boards, numerals
 
 FIRST_SEED = 4 * 10**9  # Far from the seeds of training.
@@ -67,3 +67,16 @@ def test_a_sure_die_never_has_a_low_confidence(reader):
     frames = [cv2.GaussianBlur(picture(1, 2, 3, 4, 5, 6), (0, 0), sigma) for sigma in (3, 4, 4.5, 5, 5.5)]
     dice = [die for frame in frames for die in reader.read_at(frame, 38).dice]
     assert min(die.confidence for die in dice) < SURE_CONFIDENCE <= min(die.confidence for die in dice if not die.doubt)
+
+
+@pytest.mark.parametrize("sides", [4, 6])
+def test_a_tray_is_not_taken_for_a_die_with_the_die_as_its_pip(reader, sides):
+    stage = numeral_stage()
+    floor = np.full_like(stage.tray.picture, 60)
+    corners = MIDDLE + 200 * np.exp(2j * np.pi * (np.arange(sides) + 0.5) / sides)
+    cv2.fillConvexPoly(floor, np.column_stack([corners.real, corners.imag]).astype(np.int32), (70, 70, 200))
+    stage.tray = replace(stage.tray, picture=floor, style=replace(stage.tray.style, colour=np.float32([0.3, 0.2, 0.1])))
+    stage.lay(0, 4, MIDDLE)
+    reading = reader.read(picture(stage=stage))
+    assert not reading.sure
+    assert all(die.size < 2 * stage.die_px for die in reading.dice)
