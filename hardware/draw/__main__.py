@@ -8,7 +8,7 @@ from glueckhaus_cam.camera.backends.profile import profiles
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.settings import Settings, load_settings
 from hardware.draw import board, stand, tables, wiring
-from hardware.draw.optics import FieldOfView, Tray, cameras, wide_view
+from hardware.draw.optics import FieldOfView, SideView, Tray, cameras, wide_view
 
 FOLDER = Path(__file__).parents[1]
 CAMERA = "module-3"
@@ -24,6 +24,7 @@ def drawn_texts(settings: Settings, tray: Tray, camera: str, square_mm: float) -
         "wiring-daylight.svg": wiring.daylight_picture(settings),
         "wiring-strip.svg": wiring.strip_picture(settings),
         "stand.svg": stand.stand_picture(FieldOfView(profiles()[camera], tray)),
+        "stand-at-the-side.svg": stand.side_stand_picture(SideView(FieldOfView(profiles()[camera], tray))),
         "stand-with-board.svg": stand.stand_picture(wide_view(camera, tray, square_mm)),
         "frame.svg": board.frame_picture(square_mm),
     }

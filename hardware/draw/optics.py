@@ -15,6 +15,8 @@ POST_GAP_MM = 20  # Between the post and the edge of the view.
 HAND_ROOM_MM = 300  # Under a lower camera, throwing hands knock it.
 BOARD_GAP_MM = 20  # Between the tray and the board.
 BORDER_MM = 30  # Of the board, around its squares.
+SIDE_DEGREES = 30  # From above, for a camera in a post or a lantern.
+NEAR_WALL_MM = 15  # The wall nearest to such a camera. A higher one would hide the dice that lie against it.
 WITH_BOARD = "-board"  # Ends the name of a finer profile, for a camera that sees the board too.
 
 
@@ -77,6 +79,36 @@ class FieldOfView:
 
     def _px_per_mm(self, above_floor: float) -> float:
         return self.profile.size[0] / ((self.height - above_floor) * _spread(self.profile.view_degrees[0]))
+
+
+@dataclass(frozen=True)
+class SideView:
+    """A camera that looks at the middle of the tray from beside its long side."""
+
+    above: FieldOfView  # The same camera and tray, from straight above.
+
+    @property
+    def distance(self) -> float:
+        """To the tray's middle. The near rim is then as far along the line of sight as it is from above."""
+        return self.above.height + self._half_depth
+
+    @property
+    def height(self) -> int:
+        return 10 * round(self.distance * math.cos(math.radians(SIDE_DEGREES)) / 10)
+
+    @property
+    def beside(self) -> int:
+        """Along the table, from the tray's middle to the point under the lens."""
+        return 10 * round(self.distance * math.sin(math.radians(SIDE_DEGREES)) / 10)
+
+    @property
+    def die_px(self) -> float:
+        """At the far wall, where dice look smallest."""
+        return self.above.die_px * (self.above.height - DIE_MM) / (self.distance + self._half_depth - DIE_MM)
+
+    @property
+    def _half_depth(self) -> float:
+        return self.above.size[1] / 2 * math.sin(math.radians(SIDE_DEGREES))
 
 
 def cameras() -> list[str]:

@@ -2,7 +2,16 @@
 
 from glueckhaus_cam.rules.board import LAYOUT
 from hardware.draw.board import square_corners
-from hardware.draw.optics import BORDER_MM, DIE_MM, WALL_MM, WALL_THICKNESS_MM, FieldOfView
+from hardware.draw.optics import (
+    BORDER_MM,
+    DIE_MM,
+    NEAR_WALL_MM,
+    SIDE_DEGREES,
+    WALL_MM,
+    WALL_THICKNESS_MM,
+    FieldOfView,
+    SideView,
+)
 from hardware.draw.sketch import BLUE, FAINT, INK, PALE, WHITE, WOOD, Sketch
 
 TIMBER_MM = 20
@@ -22,6 +31,27 @@ def stand_picture(view: FieldOfView) -> str:
     _plan(sketch, view, plan_middle, MARGIN + view.post_distance + TIMBER_MM)
     sketch.text((side_middle, floor + 70), "From the side", "middle", bold=True)
     sketch.text((plan_middle, floor + 70), "From above", "middle", bold=True)
+    return sketch.svg()
+
+
+def side_stand_picture(view: SideView) -> str:
+    half, lens = view.above.tray_size[1] / 2, (MARGIN + TIMBER_MM + CAMERA_MM / 2, MARGIN)
+    middle, floor = lens[0] + view.beside, lens[1] + view.height
+    near, far = middle - half - WALL_THICKNESS_MM, middle + half + WALL_THICKNESS_MM
+    sketch = Sketch(f"{view.above.profile.title}: in a post at the side", round(far + 200), floor + 90)
+    sketch.shape(lens, (far + 20, floor), (near - 20, floor), fill=PALE, edge="none")
+    sketch.line(lens, (middle, floor), width=1, dashed=True)
+    sketch.box((MARGIN, floor), far + 20 - MARGIN, BASE_MM, WOOD)
+    sketch.box((MARGIN, MARGIN - TIMBER_MM), TIMBER_MM, view.height + TIMBER_MM, WOOD)
+    sketch.disc(lens, CAMERA_MM / 2, INK)
+    sketch.box((near, floor - NEAR_WALL_MM), WALL_THICKNESS_MM, NEAR_WALL_MM, WOOD)
+    sketch.box((middle + half, floor - WALL_MM), WALL_THICKNESS_MM, WALL_MM, WOOD)
+    for die in (middle - 40, middle + 15):
+        sketch.box((die, floor - DIE_MM), DIE_MM, DIE_MM, WHITE)
+    sketch.measure((far + 35, lens[1]), (far + 35, floor), f"{view.height} mm to the lens")
+    sketch.measure((lens[0], floor + 40), (middle, floor + 40), f"{view.beside} mm")
+    sketch.text((lens[0] + 30, lens[1] + 5), f"Aim at the tray's middle: {SIDE_DEGREES}° from straight down")
+    sketch.text((MARGIN, floor + 70), f"The near wall is {NEAR_WALL_MM} mm high, the others {WALL_MM} mm", colour=BLUE)
     return sketch.svg()
 
 

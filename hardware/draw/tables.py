@@ -7,7 +7,7 @@ from glueckhaus_cam.camera.backends.profile import profiles
 from glueckhaus_cam.devices.devices import led_pins
 from glueckhaus_cam.settings import Settings
 from hardware.draw import sums
-from hardware.draw.optics import COIN_MM, DIE_MM, FieldOfView, Tray, cameras, wide_profile_name, wide_view
+from hardware.draw.optics import COIN_MM, DIE_MM, FieldOfView, SideView, Tray, cameras, wide_profile_name, wide_view
 
 PLACE = re.compile(r"(<!-- drawn: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 BANKS_MILLIAMP_HOURS = (10_000, 20_000, 26_800)
@@ -19,6 +19,7 @@ def fill(page: str, settings: Settings, tray: Tray, square_mm: float) -> str:
         "currents": _currents(settings),
         "strip": _strip(settings),
         "heights": _heights(tray),
+        "side_heights": _side_heights(tray),
         "board_heights": _board_heights(tray, square_mm),
         "hours": _hours(),
     }
@@ -53,6 +54,13 @@ def _heights(tray: Tray) -> str:
     views = (FieldOfView(profiles()[camera], tray) for camera in cameras())
     heads = ("Camera", "Lens height", "Post to lens", f"{DIE_MM} mm die")
     return _table(heads, ((view.profile.title, *_stand_cells(view)) for view in views))
+
+
+def _side_heights(tray: Tray) -> str:
+    views = (SideView(FieldOfView(profiles()[camera], tray)) for camera in cameras())
+    heads = ("Camera", "Lens height", "From the tray's middle", f"{DIE_MM} mm die")
+    rows = ((v.above.profile.title, f"{v.height} mm", f"{v.beside} mm", f"{v.die_px:.0f} px") for v in views)
+    return _table(heads, rows)
 
 
 def _board_heights(tray: Tray, square_mm: float) -> str:
