@@ -71,7 +71,7 @@ def serve(pipes: Pipes) -> None:
         except GlueckhausError as error:
             _report_fault(pipes, str(error))
         except Exception as error:
-            _report_fault(pipes, f"The camera's process failed ({error!r}). Run: glueckhaus-cam doctor")
+            _report_fault(pipes, f"The camera's process failed ({error!r}). If this goes on, report the problem.")
 
 
 def _report_fault(pipes: Pipes, message: str) -> None:

@@ -27,7 +27,7 @@ class TaskFrames:
     def latest(self) -> Frame:
         shot = self._feed.shot or self._feed.next()
         if shot is None:
-            raise DeviceError("The camera gave no picture. Run: glueckhaus-cam doctor")
+            raise DeviceError("The camera gave no picture. Check its cable, and try again.")
         return shot.frame
 
     def shots(self, seconds: float) -> Iterator[Shot]:

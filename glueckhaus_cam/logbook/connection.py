@@ -21,7 +21,7 @@ NO_ROOM_FOR_PICTURES = (
     "The disk is nearly full, so new rolls are stored without pictures. "
     "To make room, download a backup, then delete an old event's pictures under Log, Events."
 )
-PICTURE_FAILED = "A picture could not be stored. Rolls are still stored. Check the card with: glueckhaus-cam doctor"
+PICTURE_FAILED = "A picture could not be stored. Rolls are still stored. If it goes on, change the card."
 PUT_BACK = "The log was moved or deleted during play, so the table wrote it again, whole. To copy it, make a backup."
 
 Result = TypeVar("Result")

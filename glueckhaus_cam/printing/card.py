@@ -17,7 +17,7 @@ from glueckhaus_cam.rules.house import HouseRules
 from glueckhaus_cam.speech.phrases import Line
 from glueckhaus_cam.speech.wording import Wording
 
-FRONT, BACK = 14, 11.5  # Sizes of type, in points.
+FRONT, BACK = 16, 11.5  # Sizes of type, in points.
 QR_SIDE = 28 * MM
 BEAT_WIDTH, BEATS_SHOWN = 5, 10  # In the picture of a light's rhythm.
 

@@ -28,11 +28,11 @@ SCHEMES = (
 def sign_pdf(rules: HouseRules, group: GroupSettings, wording: Wording, paper: str) -> bytes:
     _ = wording.gettext
     canvas, page = new_pdf(_("Come and throw!"), paper)
-    history = _("Five hundred years ago, people played the Game of Seven like this. Today we call it Glückshaus.")
+    history = _("Glückshaus is a modern reconstruction of the late-medieval Game of Seven.")
     invitation = [
         heading(_("Come and throw!"), 62, alignment=TA_CENTER),
         heading(_("Glückshaus, the House of Fortune"), 26, alignment=TA_CENTER, textColor=INK, spaceAfter=12),
-        pictured_rules(rules, wording, page.width, size=21, picture_side=31 * MM),
+        pictured_rules(rules, wording, page.width, size=20, picture_side=31 * MM),
         paragraph(history, 16, ITALIC, alignment=TA_CENTER, spaceBefore=6),
     ]
     foot = GROUP_HEIGHT + CAMERA_HEIGHT + GAP

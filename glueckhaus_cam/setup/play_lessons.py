@@ -25,7 +25,7 @@ LOOK_SECONDS = 3.0  # Between looks at the log.
 TURN_SECONDS = 0.1
 LESSON_SECONDS = 120.0  # Far longer than a busy Pi should need.
 MOST_WAITING = 36  # Older ones are passed over: the reader keeps twelve examples of a face.
-FAILED = LessonOutcome("Learning broke off. If this goes on, run: glueckhaus-cam doctor")
+FAILED = LessonOutcome("Learning broke off. If this goes on, choose Report a problem on the first page.")
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from glueckhaus_cam.table.menu import Menu
 from glueckhaus_cam.table.state import TableState
 
 UNDO, AGAIN, PAUSE = 1, 2, 3
-BUTTONS = ("Undo", "Again", "Pause")  # As they are labelled.
+BUTTONS = ("Undo", "Middle", "Pause")  # As the wiring pictures name them.
 
 
 def meaning_of(press: Press, state: TableState, announcer: Announcer, menu: Menu) -> commands.Command | None:

@@ -42,7 +42,7 @@ def test_printed_rules_are_those_of_the_game_that_is_played(fair, staff):
     assert "starts with 6 coins" in words(staff.get("/games/boards.pdf"))
 
 
-@pytest.mark.parametrize("choices", [{"paper": "letter", "rules": "handout"}])
+@pytest.mark.parametrize("choices", [{}, {"paper": "letter", "rules": "handout"}])
 def test_the_boards_are_those_that_print_makes(fair, tmp_path, choices):
     flags = [f"--{name}={value}" for name, value in choices.items()]
     CliRunner().invoke(print_command, [str(tmp_path / "boards.pdf"), "--data", str(tmp_path), *flags])
