@@ -15,7 +15,7 @@ import click
 import cv2
 
 from benchmarks.fair_day.day import CAMERA_FAULTS, Day
-from benchmarks.fair_day.gauges import Gauges
+from benchmarks.fair_day.gauges import Gauges, keep_no_freed_buffers
 from benchmarks.fair_day.table import FairTable
 from benchmarks.fair_day.volunteer import WRONG
 from glueckhaus_cam.logbook import Archive, Selection
@@ -30,6 +30,7 @@ FEWEST_THROWS = 30  # One for each kind of turn, and some plain ones.
 @click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
 def main(throws: int, fps: int, seed: int) -> None:
     cv2.setNumThreads(1)  # The renderer's threads would count as the table's.
+    keep_no_freed_buffers()
     began, gauges = time.monotonic(), Gauges()
     with tempfile.TemporaryDirectory() as folder:
         with ExitStack() as stack:

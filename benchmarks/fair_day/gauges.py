@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 PROC = Path("/proc")
+M_MMAP_THRESHOLD, GLIBC_DEFAULT_BYTES = -3, 128 * 1024
 # How much each may grow from early in the day to its end. The memory is 1 kB a throw between the two.
 MOST_GROWTH = {"memory, MB": 2, "threads": 0, "open files": 0}
 
@@ -37,6 +38,11 @@ class Gauges:
     def grown(self) -> list[str]:
         ends = self.early_and_late().items()
         return [f"{name}: {gauge}" for (name, gauge), (early, late) in ends if late - early > MOST_GROWTH[gauge]]
+
+
+def keep_no_freed_buffers() -> None:
+    """Once the renderer has freed a frame, glibc lets every thread keep megabytes of freed sounds. This stops that."""
+    ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, GLIBC_DEFAULT_BYTES)
 
 
 def _release_freed_memory() -> None:
