@@ -10,9 +10,11 @@ import shutil
 import subprocess
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import cv2
+from playwright.sync_api import Error as PlaywrightError
 from playwright.sync_api import expect, sync_playwright
 
 from glueckhaus_cam.simulation.stage import Stage
@@ -25,7 +27,7 @@ SETUP_THROWS = [(2, 3), (4, 6), (1, 5)]
 ROLL = (4, 5)
 WEBCAM = "Tray Cam"
 FPS = 8
-PATIENCE_SECONDS = 600
+PATIENCE_SECONDS = 300
 
 
 class Owner:
@@ -85,11 +87,16 @@ class Owner:
             self._throw(faces)
             self.page.get_by_text("Do the dice show {} and {}?".format(*faces)).wait_for()
             self._tap("button", "Yes")
-        onward, skip = self.page.locator("#onward:visible"), self.page.locator("#skip:visible")
-        while onward.or_(skip).first.get_attribute("id") == "skip":  # Simulated lights and buttons, and the board.
-            step = self.page.locator("#steps").inner_html()
-            self._tap("button", "Skip this step")
-            self._wait(lambda step=step: self.page.locator("#steps").inner_html() != step)
+        # Four steps are left: speaker, board and, only because they are simulated here, lights and buttons.
+        self._wait(self._skip_a_step)
+        self._taps += 4
+
+    def _skip_a_step(self):
+        """Returns whether setup is over. A tap that comes as the page changes is lost, and so is made again."""
+        if self.page.locator("#skip").is_visible():
+            with suppress(PlaywrightError):  # It has just gone.
+                self.page.locator("#skip").click(force=True)
+        return self.page.locator("#onward").is_visible()
 
     def _play(self):
         self._tap("link", "Go and play")
@@ -115,7 +122,7 @@ class Owner:
     def _wait(self, condition):
         deadline = time.monotonic() + PATIENCE_SECONDS
         while not condition():
-            assert time.monotonic() < deadline
+            assert time.monotonic() < deadline, self.page.locator("main").inner_text()
             time.sleep(0.2)
 
 
