@@ -50,7 +50,7 @@ def side_stand_picture(view: SideView) -> str:
         sketch.box((die, floor - DIE_MM), DIE_MM, DIE_MM, WHITE)
     sketch.measure((far + 35, lens[1]), (far + 35, floor), f"{view.height} mm to the lens")
     sketch.measure((lens[0], floor + 40), (middle, floor + 40), f"{view.beside} mm")
-    sketch.text((lens[0] + 30, lens[1] + 5), f"Aim at the tray's middle: {SIDE_DEGREES}° from straight down")
+    sketch.text((lens[0] + 30, lens[1] + 5), f"{SIDE_DEGREES}° from straight down")
     sketch.text((MARGIN, floor + 70), f"The near wall is {NEAR_WALL_MM} mm high, the others {WALL_MM} mm", colour=BLUE)
     return sketch.svg()
 

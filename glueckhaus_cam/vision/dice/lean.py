@@ -19,7 +19,9 @@ from glueckhaus_cam.vision.dice.reading import Die
 MOST_LEAN = 0.36  # About 20°.
 AGREEING = 0.28  # A die that differs more does not count towards the fit, lest it bend the fit its own way.
 ASLANT = 0.45  # From here on a side shows plainly, and may be taken for the top.
+SIDE_ON = 0.55  # More than at the lower edge of a wide view from above.
 SLOPES = np.linspace(0, 1 / 10, 11)  # The normal's change for each die width. No camera hangs lower than ten of them.
+USUAL_SLOPE = 1 / 25
 UPRIGHT_DEGREES = 60  # Between up and the top of the picture, for a camera that is held as people hold one.
 SETTLED_DICE, SETTLED_SHARE = 6, 0.75  # So many must agree before up is believed to point any other way.
 REMEMBERED_DICE = 24
@@ -56,6 +58,11 @@ def find_up(dice: Sequence[Die]) -> Up | None:
     return _agreed([die for die in telling if abs(die.normal) < ASLANT or _upright(die.normal)])
 
 
+def may_show_a_side(die: Die, up: Up | None) -> bool:
+    """Whether its face points steeply down the picture, and too few dice show that the camera hangs upside down."""
+    return (die.normal / -PICTURE_TOP).real > SIDE_ON and (up is None or up.witnesses < SETTLED_DICE)
+
+
 def elsewhere(earlier: Sequence[Die], dice: Sequence[Die]) -> list[Die]:
     """The earlier dice, without those that still lie there: a cocked die must not vouch for itself."""
     return [old for old in earlier if all(abs(old.place - die.place) > SAME_PLACE_AGAIN * die.size for die in dice)]
@@ -79,7 +86,8 @@ def _agreed(dice: Sequence[Die]) -> Up | None:
     places, normals = np.array([die.place for die in dice]) / size, np.array([die.normal for die in dice])
     levelled = normals - SLOPES[:, None] * places
     gaps = np.abs(levelled[:, :, None] - levelled[:, None, :])  # Slopes × supposed flat × others.
-    support = np.clip(1 - (gaps / MOST_LEAN) ** 2, 0, 1).sum(2) - np.abs(normals) / 100
+    support = np.clip(1 - (gaps / MOST_LEAN) ** 2, 0, 1).sum(2)
+    support -= (np.abs(normals) + np.abs(SLOPES - USUAL_SLOPE)[:, None]) / 100  # It only breaks ties.
     step, flat = np.unravel_index(support.argmax(), support.shape)
     agreeing = gaps[step, flat] < AGREEING
     middle, normal = places[agreeing].mean(), normals[agreeing].mean()

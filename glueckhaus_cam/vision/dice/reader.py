@@ -7,14 +7,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from glueckhaus_cam.errors import BadInputError
-from glueckhaus_cam.vision.dice.classifier import SURELY_A_DIE, UPRIGHT_ANGLES, Classifier
+from glueckhaus_cam.vision.dice.classifier import SURELY_A_DIE, Classifier
 from glueckhaus_cam.vision.dice.finder import Finder, apart, smallest_die_px
-from glueckhaus_cam.vision.dice.lean import ASLANT, Up, elsewhere, find_up
+from glueckhaus_cam.vision.dice.lean import ASLANT, Up, elsewhere, find_up, may_show_a_side
 from glueckhaus_cam.vision.dice.lesson_file import Example, file_stamp, load_examples
 from glueckhaus_cam.vision.dice.lessons import VERY_LIKE, Lessons, Studied
 from glueckhaus_cam.vision.dice.likeness import CLOSE_DIE_PX, MIDDLE, pattern, tint
 from glueckhaus_cam.vision.dice.networks import MODELS, Spot
 from glueckhaus_cam.vision.dice.reading import Die, Frame, Reading, Reason
+from glueckhaus_cam.vision.dice.side_reader import SideReader
 from glueckhaus_cam.vision.tray.quality import out_of_focus
 
 LEAST_PRESENCE = 0.4  # Anything likelier than this to be a die is reported, and makes the reading unsure if in doubt.
@@ -28,7 +29,6 @@ WIDEST_FIELD = 45  # Die widths across a picture, at the smallest size tried.
 BESIDE = 0.7  # Die widths. What is nearer to a die than this is one of its pips or sides.
 OVERLOOKED = 2  # Faint spots that are compared with the lessons.
 ODD_SIZE = 2.0  # What differs from the dice by more than this factor is never sure.
-PLAIN_FROM_THE_SIDE = 0.9  # Confidence. A die that is seen aslant, and has less, is read again.
 SECOND_OPINION = slice(1, 3)  # Angles that a plain die's first reading did not use.
 
 
@@ -40,7 +40,7 @@ class Reader:
 
     def __init__(self, models: Path = MODELS, data: Path | None = None) -> None:
         self.finder, self.classifier = Finder(models), Classifier(models / "classifier.onnx")
-        self.side_classifier = Classifier(models / "side_classifier.onnx", UPRIGHT_ANGLES)
+        self._side_reader = SideReader(models)
         self.data = data
         self.lesson_problem: str | None = None  # Why the folder's lessons cannot be used. It reads without them.
         self._lessons = Lessons()
@@ -75,7 +75,8 @@ class Reader:
         spots, size = self._search(frame, die_px)
         if size:
             spots += _overlooked(self.finder.peaks(frame, size), spots)
-        dice = [die for die in self.classifier.classify(frame, spots) if not size or _near_in_size(die, size)]
+        dice = self._side_reader.by_their_tops(frame, self.classifier.classify(frame, spots), ())
+        dice = [die for die in dice if not size or _near_in_size(die, size)]
         return [die for die in dice if not any(_part_of(die, other) for other in dice)]
 
     def lessons(self) -> Lessons:
@@ -99,10 +100,9 @@ class Reader:
         return Studied(example, die, pattern(crop), tint(crop))
 
     def _again(self, frame: Frame, die: Die) -> Die:
-        spot = Spot(die.x, die.y, die.size, 1)
         if abs(die.normal) > ASLANT:
-            return self.side_classifier.classify(frame, [_top_of(die, die.normal)], SECOND_OPINION)[0]
-        return self.classifier.classify(frame, [spot], SECOND_OPINION)[0]
+            return self._side_reader.again(frame, die, SECOND_OPINION)
+        return self.classifier.classify(frame, [Spot(die.x, die.y, die.size, 1)], SECOND_OPINION)[0]
 
     def _search(self, frame: Frame, die_px: float | None) -> tuple[list[Spot], float | None]:
         """The spots, and the size of the dice."""
@@ -121,8 +121,7 @@ class Reader:
 
     def _without_trays(self, frame: Frame, spots: Sequence[Spot]) -> list[Spot]:
         """From afar, a tray looks like a die, and its dice like pips. A real pip passes for a one at most."""
-        likely = [spot for spot in spots if spot.score > SURELY_A_DIE]
-        within = apart(s for s in spots if s.score > LEAST_PRESENCE and any(_holds(other, s) for other in likely))
+        within = apart(spot for spot in spots if _may_lie_in_a_tray(spot, spots))
         read = zip(within, self.classifier.classify_quickly(frame, within), strict=True)
         dice = [spot for spot, die in read if die.doubt is Reason.NOT_PIPS or (die.face > 1 and not die.doubt)]
         others = [spot for spot in spots if not any(_holds(spot, die) for die in dice)]
@@ -136,43 +135,24 @@ class Reader:
 
     def _reading(self, frame: Frame, dice: Sequence[Die], size: float | None, earlier: Sequence[Die]) -> Reading:
         earlier = elsewhere(earlier, dice)
-        if len(dice) + len(earlier) > 1 and (up := find_up([*earlier, *dice])):
-            dice = self._by_their_tops(frame, dice, up)
+        dice = self._side_reader.by_their_tops(frame, dice, earlier)
         dice = [die for die in self.lessons().reviewed(frame, dice) if die.presence > LEAST_PRESENCE]
         found = [die for die in dice if die.presence > _bar(die, size)]
         found = found or [die for die in dice if _near_in_size(die, size)]  # Rather ask than call the tray empty.
         found = [die for die in found if not any(_mistaken_for(die, other, size) for other in found)]
         up = find_up([*earlier, *found])
         found = [replace(die, doubt=Reason.COCKED) if _cocked(die, up) else die for die in found]
-        return Reading.of(_in_doubt(die) if _is_odd(die, size) else die for die in found)
-
-    def _by_their_tops(self, frame: Frame, dice: Sequence[Die], up: Up) -> list[Die]:
-        """Dice that are seen from the side are read again, by a network that is shown which way is up."""
-        aslant = [die for die in dice if _needs_side_look(die, dice, up)]
-        guessed = [_top_of(die, up.at(die.place)) for die in aslant]
-        centred = zip(self.side_classifier.centre(frame, guessed), aslant, strict=True)
-        tops = apart(replace(top, score=die.presence) for top, die in centred)  # A top and its side become one.
-        read = zip(self.side_classifier.classify_quickly(frame, tops), tops, strict=True)
-        # That network knows little of clutter, so it never makes a thing more of a die.
-        again = [replace(die, presence=min(die.presence, top.score)) for die, top in read]
-        return [die for die in dice if die not in aslant] + again
-
-
-def _needs_side_look(die: Die, dice: Sequence[Die], up: Up) -> bool:
-    alone = all(abs(die.place - other.place) > die.size for other in dice if other is not die)  # Or that is its side.
-    plain = alone and die.confidence > PLAIN_FROM_THE_SIDE and not (die.doubt or up.leans(die))
-    settled = plain or die.doubt is Reason.NOT_PIPS
-    return abs(up.at(die.place)) > ASLANT and die.presence > LEAST_PRESENCE and not settled
-
-
-def _top_of(die: Die, up: complex) -> Spot:
-    """The face that was seen lies half a die from its middle, along its normal. So does the top, along `up`."""
-    top = die.place + (up - die.normal) * die.size / 2
-    return Spot(top.real, top.imag, die.size, 1, up / abs(up))
+        return Reading.of(_in_doubt(die) if _is_odd(die, size) or may_show_a_side(die, up) else die for die in found)
 
 
 def _cocked(die: Die, up: Up | None) -> bool:
     return up is not None and up.leans(die) and die.presence > SURELY_A_DIE and die.doubt is not Reason.NOT_PIPS
+
+
+def _may_lie_in_a_tray(spot: Spot, spots: Sequence[Spot]) -> bool:
+    """A glint in a pip can look a little like a numeral, so within a plain die it takes a sure one."""
+    around = max((other.score for other in spots if _holds(other, spot)), default=0)
+    return around > SURELY_A_DIE and spot.score > (SURELY_A_DIE if around > PLAINLY_A_DIE else LEAST_PRESENCE)
 
 
 def _holds(spot: Spot, other: Spot) -> bool:

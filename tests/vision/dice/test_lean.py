@@ -92,3 +92,19 @@ def test_a_side_is_not_taken_for_the_top(reader, degrees, upside_down):
         assert list(reading.faces) == faces or not reading.sure
         earlier, sure = remembered(earlier, reading.dice), [*sure, reading.sure]
     assert degrees == 60 or all(sure[-3:])
+
+
+def test_a_lone_cocked_die_is_not_taken_for_a_flat_one_under_a_slanted_camera(reader):
+    stage = Stage()
+    stage.drop_coin()
+    for turn in range(12):
+        stage.dice[0] = stage.tray.die(stage.rng, turn % 6 + 1, 320 + 240j, turn, (44, turn * np.pi / 6))
+        assert not reader.read_at(picture(stage=stage), stage.die_px).sure
+
+
+def test_lessons_from_the_side_are_taken_from_the_tops(reader):
+    stage = aslant(40)
+    stage.lay(0, 6, FAR[1])
+    stage.lay(1, 2, 330 + 330j)
+    seen = sorted(reader.candidates(picture(stage=stage), stage.die_px), key=lambda each: -each.presence)
+    assert {(each.face, each.doubt) for each in seen[:2]} == {(2, None), (6, None)}
