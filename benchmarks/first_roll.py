@@ -10,11 +10,9 @@ import shutil
 import subprocess
 import tempfile
 import time
-from contextlib import suppress
 from pathlib import Path
 
 import cv2
-from playwright.sync_api import Error as PlaywrightError
 from playwright.sync_api import expect, sync_playwright
 
 from glueckhaus_cam.simulation.stage import Stage
@@ -87,16 +85,13 @@ class Owner:
             self._throw(faces)
             self.page.get_by_text("Do the dice show {} and {}?".format(*faces)).wait_for()
             self._tap("button", "Yes")
-        # Four steps are left: speaker, board and, only because they are simulated here, lights and buttons.
-        self._wait(self._skip_a_step)
-        self._taps += 4
-
-    def _skip_a_step(self):
-        """Returns whether setup is over. A tap that comes as the page changes is lost, and so is made again."""
-        if self.page.locator("#skip").is_visible():
-            with suppress(PlaywrightError):  # It has just gone.
-                self.page.locator("#skip").click(force=True)
-        return self.page.locator("#onward").is_visible()
+        self._tap("button", "Keep the lights")  # A laptop is asked about lights and buttons only with --simulate.
+        self.page.locator("#steps .active", has_text="buttons").wait_for()
+        self._tap("button", "Skip this step")
+        self.page.get_by_text("Did you hear it?").wait_for()
+        self._tap("button", "Yes")
+        self.page.get_by_text("Shall the camera watch the coins?").wait_for()
+        self._tap("button", "No")
 
     def _play(self):
         self._tap("link", "Go and play")
