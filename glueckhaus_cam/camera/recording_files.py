@@ -18,7 +18,7 @@ FRAMES_NAME = "frames"
 
 def is_recording(path: Path) -> bool:
     """A problem report, or its folder: some browsers unpack what they download."""
-    return os.path.isfile(path / STEPS_NAME) or zipfile.is_zipfile(path)  # noqa: PTH113 - Path raises on a long name.
+    return path.suffix.lower() == ".zip" or os.path.isfile(path / STEPS_NAME)  # noqa: PTH113 - Path raises on a long name.
 
 
 @contextmanager

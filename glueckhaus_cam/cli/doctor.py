@@ -12,16 +12,17 @@ COLOURS = {Verdict.OK: "green", Verdict.WARNING: "yellow", Verdict.FAILED: "red"
 
 @click.command("doctor")
 @click.option("--simulate", is_flag=True, help="Use mock pins and no sound card.")
+@click.option("--skip", type=click.Choice([c.name for c in CHECKS]), multiple=True, help="Leave out this check.")
 @data_option
 @json_option
 @click.pass_context
-def command(context: click.Context, simulate: bool, data: Path, as_json: bool) -> None:
+def command(context: click.Context, simulate: bool, skip: tuple[str, ...], data: Path, as_json: bool) -> None:
     """Check each part of the table, and name the cure.
 
     Plays one chime, and changes no file. Exits with 1 if a check fails.
     """
     failed = []
-    for check in CHECKS:
+    for check in (check for check in CHECKS if check.name not in skip):
         finding = run(check, data, simulate=simulate)
         (_print_line if as_json else _show)(check.name, finding)
         if finding.verdict is Verdict.FAILED:

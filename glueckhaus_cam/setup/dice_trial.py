@@ -68,9 +68,11 @@ class DiceTrial:
                     raise BadInputError(report)
                 if isinstance(report, float):
                     on_progress(None, f"Reading {name}: {report:.0f} seconds so far…")
-                elif len(self._pictures) >= MAX_TRIAL_PICTURES:
+                    continue
+                on_progress(None, f"Reading {name}…")  # After Stop or Start again, this picture is not kept.
+                if len(self._pictures) >= MAX_TRIAL_PICTURES:
                     return [f"The rest of {name} was left out. {FULL}"]
-                elif not self._keep(report):
+                if not self._keep(report):
                     notes = [f"{name} is here already, and counts once."]
         return notes
 

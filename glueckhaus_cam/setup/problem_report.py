@@ -61,7 +61,7 @@ def make_report(
             missing = None if (parts / STEPS_NAME).exists() else NO_FRAMES
         texts = {
             "about.txt": "\n".join(_about(health, missing)),
-            "doctor.txt": _doctor(data, simulated, progress),
+            "doctor.txt": _doctor(data, health, simulated, progress),
             "journal.txt": "\n".join(_journal(data)),
         }
         for name, text in texts.items():  # A home folder is often named after its owner.
@@ -96,8 +96,11 @@ def _about(health: Mapping[str, str | None], missing: str | None) -> Iterator[st
     yield from (f"{part}: {problem or 'working'}" for part, problem in health.items())
 
 
-def _doctor(data: Path, simulated: bool, progress: OnProgress) -> str:
-    arguments = ["doctor", "--json", "--data", str(data), *["--simulate"] * simulated]
+def _doctor(data: Path, health: Mapping[str, str | None], simulated: bool, progress: OnProgress) -> str:
+    """What the table is using is left alone: to open a webcam a second time can undo its focus."""
+    arguments = ["doctor", "--json", "--data", str(data), "--skip=pins", *["--simulate"] * simulated]
+    if not health.get("camera"):
+        arguments.append("--skip=camera")
     with start_module("glueckhaus_cam", *arguments, stderr=subprocess.DEVNULL) as process:
         try:
             for _ in range(round(DOCTOR_SECONDS / PROGRESS_SECONDS)):
@@ -108,8 +111,7 @@ def _doctor(data: Path, simulated: bool, progress: OnProgress) -> str:
         finally:
             process.kill()
         findings = [json.loads(line) for line in process.communicate()[0].splitlines()]
-    lines = (f"{each['status']:<8} {each['check']:<12} {each['message']}" for each in findings)
-    return "\n".join(["The table was running, and held the camera and the pins.", *lines])
+    return "\n".join(f"{each['status']:<8} {each['check']:<12} {each['message']}" for each in findings)
 
 
 def _journal(data: Path) -> Iterator[str]:

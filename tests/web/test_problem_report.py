@@ -43,6 +43,7 @@ def test_without_a_camera_a_report_has_findings_and_rolls_but_no_name_or_pin(tmp
     assert problem_report.NO_CAMERA in texts["about.txt"]
     assert "(3, 4) stands" in texts["journal.txt"]
     assert "Reads a rendered throw" in texts["doctor.txt"]
+    assert " pins " not in texts["doctor.txt"]
     for secret in ("Walburga", "Kunibert", staff_pin(tmp_path), str(tmp_path)):
         assert secret not in "".join(texts.values())
     assert not list(tmp_path.glob("problem-report*"))
