@@ -28,12 +28,12 @@ STATES = {
 CAUSES = {
     "No space left on device": "The card is full. Use one of 16 GB or more, or erase old events from the log.",
     "BadZipFile|zlib.error": f"The program on the card is damaged. {AGAIN} Eject the card before you pull it out.",
-    "Input/output error|Read-only file system": "The card seems worn out. Begin again with another.",
     "is 32-bit|is not Raspberry Pi OS": f"The card has the wrong system. {WRITE_AGAIN}.",
     "country is set": f"The Pi was not told its country. {WRITE_AGAIN}, and give it your Wi-Fi and location.",
     "no Wi-Fi device": "This Pi has no Wi-Fi that works. Use a Pi 3, 4, 5 or Zero 2 W.",
     "the old one runs again": f"The new version did not start, so the old one runs on with its data. {ASK}",
     "did not start": f"The table was installed, but did not start. {ASK}",
+    "Input/output error|Read-only file system": "The card seems worn out. Begin again with another.",
     "Failed to fetch|NewConnectionError|timed out|No matching distribution": f"A download failed. {AGAIN}",
 }
 
