@@ -64,7 +64,7 @@ def score_photos(rows: Iterable[Row], folder: Path, verbose: bool) -> Tallies:
         readings = {"read": reader.read(frame, die_px and round(2 ** (round(3 * math.log2(die_px)) / 3)))}
         if row["faces"]:
             tray = TrayReader(reader, len(row["faces"]), die_px)
-            readings["play"] = Reading.of(tray.dice_among(tray.read(frame), frame))
+            readings["play"] = Reading.of(tray.read(frame))
         for path, reading in readings.items():
             tallies[f"{path}, {row['tier']} photos"][found := verdict(reading, row["faces"])] += 1
             if verbose and found != "right":

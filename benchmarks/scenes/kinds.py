@@ -15,6 +15,8 @@ from glueckhaus_cam.simulation.trays import SHAPE, Piece
 
 MIDDLE = complex(*SHAPE[::-1]) / 2
 SKIN = np.array([0.42, 0.55, 0.8], np.float32)
+LEATHER = np.array([0.15, 0.25, 0.42], np.float32)
+PINCH = ((-0.9 + 1.2j, 0.42, 1.9), (0.9 + 1.2j, 0.42, 1.9), (4j, 1.9, 2), (7j, 1.3, 3))
 
 
 def blurred(film: Film, sigma: float) -> Film:
@@ -92,6 +94,29 @@ def one_turned_over(stage: FairStage) -> Film:
     return visit(stage, hand, 0.4, lambda: stage.lay(0, die.face % 6 + 1, die.place + 5))
 
 
+def laid_with_the_king_up(stage: FairStage) -> Film:
+    """A hand takes the dice away, and brings them back one by one between finger and thumb."""
+    yield from stage.reach(take=list(stage.dice))
+    hand = blob(stage, SKIN, *PINCH)
+    for number, place in enumerate((MIDDLE - 90, MIDDLE + 90)):
+        die = stage.tray.die(stage.rng, 6, place, 0)
+        away = (SHAPE[0] + stage.die_px - place.imag) * 1j
+        yield from stage.carry(Piece(place, (die.sprites[-1], *hand)), [away * (1 - done) for done in stage.steps(0.5)])
+        stage.dice[number] = die
+        yield from stage.carry(Piece(place, hand), [0 for _ in stage.steps(0.2)])
+        yield from stage.carry(Piece(place, hand), [away * done for done in stage.steps(0.4)])
+
+
+def from_under_a_cup(stage: FairStage, first: int, second: int) -> Film:
+    """A cup is slammed down on the empty tray, and lifted off two dice."""
+
+    def land() -> None:
+        stage.lay(0, first, MIDDLE - 30 + 5j)
+        stage.lay(1, second, MIDDLE + 30 - 10j)
+
+    return visit(stage, Piece(MIDDLE, blob(stage, LEATHER, (0, 2.4, 2.4))), 0.8, land)
+
+
 MEDDLINGS = (
     pushed_to_the_next_player,
     pushed_under_a_hand,
@@ -108,7 +133,7 @@ def one_held_between_fingers(stage: FairStage, first: int, second: int) -> Film:
     yield from stage.throw(first)
     place = stage.tray.free_place(stage.rng, [stage.dice[0].place], 4)
     place += (stage.dice[0].place.imag > place.imag) * (stage.dice[0].place.imag - place.imag) * 1j  # Clear of the arm.
-    hand = blob(stage, SKIN, (-0.9 + 1.2j, 0.42, 1.9), (0.9 + 1.2j, 0.42, 1.9), (4j, 1.9, 2), (7j, 1.3, 3))
+    hand = blob(stage, SKIN, *PINCH)
     held = stage.tray.die(stage.rng, second % 6 + 1, place, 0)
     yield from visit(stage, Piece(place, (*hand, held.sprites[-1])), 1.2)
     yield from itertools.chain(stage.throw(second, first=1), stage.hold(1.2))

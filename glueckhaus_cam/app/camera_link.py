@@ -15,8 +15,10 @@ from glueckhaus_cam.vision.tray.calibration import Calibration
 class CameraLink:
     """Brings the camera's news to the table, and stops the table where a film ends."""
 
-    def __init__(self, table: Table, source: Source, calibration: Calibration | None, data: Path | None = None) -> None:
-        self.camera = CameraSupervisor(source, calibration, self._hear, data)
+    def __init__(
+        self, table: Table, source: Source, calibration: Calibration | None, data: Path | None = None, cup: bool = False
+    ) -> None:
+        self.camera = CameraSupervisor(source, calibration, self._hear, data, cup)
         self._table = table
         self._heard = threading.Event()
         self._began = False

@@ -134,7 +134,7 @@ def _assemble(plan: Plan, terminal: Terminal, restarter: Restarter, stack: ExitS
             table.submit(ReportHealth(part, note))
 
     calibration = plan.squares or calibration
-    link = CameraLink(table, source, calibration, plan.data) if source else None
+    link = CameraLink(table, source, calibration, plan.data, settings.table.dice_cup) if source else None
     camera = stack.enter_context(closing(link.camera)) if link else None
     runner = SetupRunner(camera, plan.data, devices, on_say=lambda phrases: table.submit(ShowSetup(phrases)))
     stack.callback(runner.close)

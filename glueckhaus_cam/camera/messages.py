@@ -204,6 +204,7 @@ class CameraRequest:
     task: Task | None = None
     task_number: int = 0
     dice: int = 2  # In a throw.
+    cup: bool = False  # They may be slammed down under a cup.
     die_px: float | None = None  # Stands in for a calibration's.
     data: Path | None = None  # The folder with the lessons. It is read when the process starts.
     record_to: Path | None = None  # The folder in which the tray is recorded, for a problem report.

@@ -33,7 +33,9 @@ class Player:
     """Gives steps to a watcher. Recording and replaying both go through it, and so cannot differ."""
 
     def __init__(self, folder: Path, first: Step) -> None:
-        self.watcher = Watcher(Reader(data=folder), first["dice"], first["die_px"], _corners(first))
+        self.watcher = Watcher(
+            Reader(data=folder), first["dice"], first["die_px"], _corners(first), first.get("cup", False)
+        )
         self._last = first
 
     def play(self, step: Step, jpeg: bytes) -> Throw | Unsure | None:
@@ -51,9 +53,11 @@ class Player:
 class Recorder:
     """Watches the tray, and stores what it sees. A recording that was broken off by a pause or a restart goes on."""
 
-    def __init__(self, folder: Path, dice: int, die_px: float | None, tray: Corners, epoch: int) -> None:
+    def __init__(
+        self, folder: Path, dice: int, die_px: float | None, tray: Corners, epoch: int, cup: bool = False
+    ) -> None:
         self.folder = folder
-        self._start: Step = {"version": VERSION, "dice": dice, "die_px": die_px}
+        self._start: Step = {"version": VERSION, "dice": dice, "die_px": die_px, "cup": cup}
         self._player = Player(folder, self._start | _told(tray, epoch))
         self.watcher = self._player.watcher
         stored = [path.stat().st_size for path in (folder / FRAMES_NAME).glob("*.jpg")]

@@ -51,10 +51,11 @@ class CameraSupervisor:
         calibration: Calibration | None,
         on_event: Callable[[Event], None],
         data: Path | None = None,
+        cup: bool = False,
     ) -> None:
         self.source = source
         self._on_event = on_event
-        self._request = CameraRequest(calibration, data=data)
+        self._request = CameraRequest(calibration, data=data, cup=cup)
         self._changed = threading.Condition()
         self._closed = threading.Event()
         self._child: ChildProcess | None = None

@@ -63,10 +63,10 @@ class TrayMonitor:
         request, tray = self._feed.request, self._feed.tray
         self._recorder = None
         if request.record_to and tray:
-            self._recorder = Recorder(request.record_to, request.dice, self._die_px, tray, self._epoch)
-        self._watcher = (
-            self._recorder.watcher if self._recorder else Watcher(self._reader, request.dice, self._die_px, tray)
-        )
+            self._recorder = Recorder(request.record_to, request.dice, self._die_px, tray, self._epoch, request.cup)
+            self._watcher = self._recorder.watcher
+        else:
+            self._watcher = Watcher(self._reader, request.dice, self._die_px, tray, request.cup)
         self._as_asked_at = self._saved_at = shot.seconds
 
     def _start_or_stop_recording(self, shot: Shot) -> None:

@@ -21,10 +21,11 @@ from glueckhaus_cam.vision.throws.events import Throw, Unsure
 @click.command("watch")
 @click.argument("source")
 @click.option("--dice", type=click.IntRange(1, MAX_DICE), default=2, show_default=True, help="Dice in a throw.")
+@click.option("--cup", is_flag=True, help="Also count dice that are uncovered together, as from under a cup.")
 @die_px_option
 @lessons_option
 @json_option
-def command(source: str, dice: int, die_px: float | None, data: Path | None, as_json: bool) -> None:
+def command(source: str, dice: int, cup: bool, die_px: float | None, data: Path | None, as_json: bool) -> None:
     """Report throws, with no game. SOURCE is picamera, usb:N, demo, a video file or a problem report."""
 
     def show(seen: Sighting) -> None:
@@ -40,7 +41,9 @@ def command(source: str, dice: int, die_px: float | None, data: Path | None, as_
         return
     parsed = Source.parse(source)
     with closing(open_camera(parsed)) as camera:
-        watch_camera(camera, reader_for(data), CameraRequest(None, dice=dice, die_px=die_px), show, parsed.live)
+        watch_camera(
+            camera, reader_for(data), CameraRequest(None, dice=dice, cup=cup, die_px=die_px), show, parsed.live
+        )
 
 
 def _as_json(event: Throw | Unsure) -> dict[str, object]:

@@ -26,6 +26,9 @@ class RuleSettings:
 @dataclass(frozen=True)
 class TableSettings:
     fiddle_seconds: float = option(2.0, "A live camera's throw this soon after the last is ignored (0: never)", high=30)
+    dice_cup: bool = option(
+        False, "Dice cup: count dice that are uncovered together, though they were not seen to roll"
+    )
 
 
 @dataclass(frozen=True)

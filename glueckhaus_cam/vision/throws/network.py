@@ -18,10 +18,9 @@ LOG_LIGHT = np.log(np.arange(256, dtype=np.float32) + 12)  # As logarithms, shad
 
 
 class Maps(NamedTuple):
-    """For each cell of a thumbnail, three chances."""
+    """For each cell of a thumbnail, two chances."""
 
     die: Array  # The middle of a die is here, and the floor had none.
-    rolling: Array  # That die has moved since the last thumbnail, and no hand moved it.
     hand: Array  # A hand, a sleeve or a cup is here. Their shadows are not.
 
 
@@ -40,5 +39,5 @@ class MotionNetwork:
     def maps(self, now: Frame, before: Frame, floor: Frame) -> Maps:
         """The pictures' sides are multiples of MAP_STRIDE_PX."""
         answer = self._network(motion_input(now, before, floor)[None])[0]
-        cells = answer.reshape(3, 2, 2, *answer.shape[1:]).transpose(0, 3, 1, 4, 2).reshape(3, answer.shape[1] * 2, -1)
+        cells = answer.reshape(2, 2, 2, *answer.shape[1:]).transpose(0, 3, 1, 4, 2).reshape(2, answer.shape[1] * 2, -1)
         return Maps(*(1 / (1 + np.exp(-cells.clip(-20, 20)))))

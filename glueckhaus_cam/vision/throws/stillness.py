@@ -55,6 +55,7 @@ class Stillness:
 
     def __init__(self, die_px: float | None = None, tray: Corners | None = None) -> None:
         self.moved_at = -math.inf
+        self.moved_area = 0.0  # In die faces, at that moment.
         self.repeating = False  # The camera repeats a frame of moving things, which does not show that they stopped.
         self._die_px, self._tray = die_px, tray
         self._inside: Frame | None = None
@@ -81,8 +82,9 @@ class Stillness:
         self.thumbnail = now
         if not same:
             self._noise = min(_noise(now, before), self._noise + THRESHOLDS.noise_rise * (seconds - before.seconds))
-        if self._moved is None or self._differs_from(self._moved):
-            self._moved, self.moved_at = now, seconds
+        area = self._changed_area(self._moved)
+        if area >= THRESHOLDS.least_area:
+            self._moved, self.moved_at, self.moved_area = now, seconds, area
         elif not after_motion:
             self._repeats += 0.3 * (same - self._repeats)
         return seconds - self.moved_at
@@ -92,18 +94,20 @@ class Stillness:
 
     def changed(self) -> bool:
         """Whether the last frame differs from the one that was marked, if any was."""
-        return self._marked is None or self._differs_from(self._marked)
+        return self._changed_area(self._marked) >= THRESHOLDS.least_area
 
-    def _differs_from(self, other: Thumbnail) -> bool:
+    def _changed_area(self, other: Thumbnail | None) -> float:
+        if other is None:
+            return math.inf
         now = self.thumbnail.picture
         usual = THRESHOLDS.least_change + THRESHOLDS.change_share * self.thumbnail.brightness
         least = max(usual, THRESHOLDS.above_noise * self._noise)
         if cv2.norm(now, other.picture, cv2.NORM_INF) <= least:
-            return False
+            return 0
         then = cv2.convertScaleAbs(other.picture, alpha=self.thumbnail.brightness / other.brightness)
         difference = cv2.max(_beyond_neighbours(now, then), _beyond_neighbours(then, now))
         changed = cv2.bitwise_not(cv2.inRange(difference, np.zeros(3), np.full(3, least)), mask=self._inside)
-        return cv2.countNonZero(changed) >= THRESHOLDS.least_area * SMALL_DIE_PX**2
+        return cv2.countNonZero(changed) / SMALL_DIE_PX**2
 
 
 def _noise(now: Thumbnail, before: Thumbnail) -> float:

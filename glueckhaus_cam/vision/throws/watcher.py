@@ -1,60 +1,55 @@
 """Frames in, throws out: each throw once, and a question where the camera cannot know.
 
-    STARTING ─→ IDLE ─read→ SETTLING ─rest→ DECIDING ─count→ IDLE
-                          read ↑  ↓ moved      │  └─ask→ ASKED
-                              MOVING ←──moved──┴───────────┘
-
-A change in the picture is read in any phase, and leads to SETTLING. origins.py says how dice at rest came there,
-questions.py why they cannot count, and timings.py how long each step waits.
+stillness.py notices motion. While there is any, tracker.py follows dice and hands. Dice that have stopped are read,
+known_dice.py gathers the facts about each, and cases.py says whether they count. thresholds.py has every number.
 """
 
 import math
-from collections.abc import Sequence
-from enum import Enum, auto
+from collections import deque
 
 from glueckhaus_cam.vision.dice.reader import Reader
-from glueckhaus_cam.vision.dice.reading import Die, Frame, Reading, Reason
+from glueckhaus_cam.vision.dice.reading import Frame, Reading, Reason
+from glueckhaus_cam.vision.throws.cases import Origin, Problem, needs_answer, problem_with
 from glueckhaus_cam.vision.throws.events import Throw, Unsure
-from glueckhaus_cam.vision.throws.history import History
 from glueckhaus_cam.vision.throws.known_dice import KnownDice
-from glueckhaus_cam.vision.throws.motion import Motion
-from glueckhaus_cam.vision.throws.origins import SAME_PLACE, TIPPED_OVER
-from glueckhaus_cam.vision.throws.questions import Problem, needs_answer, problem_with
+from glueckhaus_cam.vision.throws.network import MotionNetwork
 from glueckhaus_cam.vision.throws.rest import Rest
-from glueckhaus_cam.vision.throws.timings import TIMINGS
+from glueckhaus_cam.vision.throws.stillness import Stillness, Thumbnail
+from glueckhaus_cam.vision.throws.thresholds import THRESHOLDS
+from glueckhaus_cam.vision.throws.tracker import Tracker
 from glueckhaus_cam.vision.throws.tray_reader import TrayReader
-from glueckhaus_cam.vision.tray.calibration import Corners
+from glueckhaus_cam.vision.tray.region import Corners
 
-GUESSED_FIELD = 20  # Die widths across a frame, until a throw has shown the size of a die.
-
-
-class Phase(Enum):
-    STARTING = auto()  # Whatever the next frame shows is spent.
-    IDLE = auto()  # Nothing on the tray needs an answer.
-    SETTLING = auto()  # Dice were read, and have not yet lain still for long enough.
-    MOVING = auto()  # They have moved since, and must be read again.
-    DECIDING = auto()  # They rest. They are counted if all is well, or asked about when that is due.
-    ASKED = auto()  # The question stands. They may still count, as when a finger leaves.
+KEPT_THUMBNAILS = 45  # About three seconds of motion, to be followed again once the size of a die is known.
 
 
 class Watcher:
-    """Decides, frame by frame, when dice have been thrown."""
+    """Decides, frame by frame, when dice have been thrown. With `cup`, dice that are uncovered together count too."""
 
-    _motion: Motion  # These three are made from the first frame.
-    _history: History
-    _rest: Rest
+    _stillness: Stillness  # These two are made from the first frame.
+    _tracker: Tracker
 
-    def __init__(self, reader: Reader, dice: int = 2, die_px: float | None = None, tray: Corners | None = None) -> None:
-        self.dice = dice
-        self.phase = Phase.STARTING
+    def __init__(
+        self,
+        reader: Reader,
+        dice: int = 2,
+        die_px: float | None = None,
+        tray: Corners | None = None,
+        cup: bool = False,
+    ) -> None:
+        self.dice, self.cup = dice, cup
         self.reading = Reading()
         self._tray_reader = TrayReader(reader, dice, die_px)
-        self._tray_reader.set_tray(tray)
-        self._known = KnownDice()
+        self._network, self._known = MotionNetwork(), KnownDice(dice)
+        self._thumbnails: deque[Thumbnail] = deque(maxlen=KEPT_THUMBNAILS)
         self._shape: tuple[int, ...] = ()
-        self._started_at = self._read_at = -math.inf
-        self._readings: list[Rest] = []  # Of the dice in these places: the first reading, and the last two.
+        self._started = False
+        self._now = self._read_at = self._still_at = self._came_at = -math.inf
+        self._rest: Rest | None = None  # Of the dice that need an answer, until they move.
+        self._broken_rests = 0  # Since they came.
+        self._unread = 0  # Things that rolled like dice, in which the reader sees none.
         self._asked: list[Unsure] = []  # About the dice as they lie.
+        self.set_tray(tray)
 
     @property
     def die_px(self) -> float | None:
@@ -63,196 +58,158 @@ class Watcher:
     @property
     def still(self) -> bool:
         """Whether no throw is under way."""
-        resting = self.phase in (Phase.IDLE, Phase.ASKED)
-        return resting and self._motion.thumbnail.seconds - self._motion.last_moved > TIMINGS.rest
+        settled = self._started and bool(self._asked or not self._pending)
+        return settled and self._now - self._stillness.moved_at > THRESHOLDS.rest
 
     @property
     def next_look(self) -> float:
-        """Frames before this moment are of no use. A fast camera's every other frame is enough to notice a throw."""
-        return self._motion.thumbnail.seconds + TIMINGS.quiet if self.phase is Phase.IDLE else 0.0
+        """Frames before this moment are of no use. A fast camera's every other frame is enough."""
+        return self._now + THRESHOLDS.between_looks if self._started else 0.0
 
     def set_tray(self, tray: Corners | None) -> None:
         """Watch only within these corners. Spent dice stay spent."""
-        self._tray_reader.set_tray(tray)
+        self._tray_reader.tray = tray
         if self._shape:
-            self._motion.set_tray(self._tray_reader.tray)
+            self._stillness.set_tray(tray)
+            self._tracker.set_tray(tray)
 
     def spend(self) -> None:
         """The dice on the tray never count: a roll was typed, confirmed or undone, or frames were missed."""
-        self.phase = Phase.STARTING
+        self._started = False
 
     def see(self, frame: Frame, seconds: float) -> Throw | Unsure | None:
-        if self.phase is Phase.STARTING or frame.shape != self._shape:
+        if not self._started or frame.shape != self._shape:
             self._start(frame, seconds)
             return None
-        if seconds < self.next_look or not self._motion.see(frame, seconds):
+        if seconds < self.next_look:
             return None
-        self._history.add(self._motion.thumbnail)
-        self._known.follow(frame, self._motion.thumbnail)
-        if self.phase is not Phase.IDLE and not self._rest.holds(frame):
-            if seconds - self._rest.since >= TIMINGS.ask:  # They had come to rest, so this is something new.
-                self._readings = []
-            self.phase, self._rest = Phase.MOVING, Rest(frame, self._rest.dice, seconds)
-        if self._must_read(seconds):
-            self._read(frame, seconds)
-        if self.phase is Phase.SETTLING:
-            if seconds - self._rest.since < TIMINGS.rest:
-                return self._ask_if_restless(frame, seconds)
-            self._settle(frame)
-        return self._decide(frame, seconds) if self.phase in (Phase.DECIDING, Phase.ASKED) else None
+        self._now = seconds
+        self._stillness.see(frame, seconds)
+        if self._stillness.thumbnail.seconds < seconds:  # The camera repeats a frame.
+            return None
+        self._follow(frame)
+        if self._rest and not self._rest.holds(frame):
+            self._rest, self._broken_rests = None, self._broken_rests + 1
+        if self._must_read():
+            self._read(frame)
+        return self._decide(frame) if self._pending else None
+
+    @property
+    def _pending(self) -> bool:
+        return needs_answer(self._known.dice) or self._unread >= min(self.dice, 2)
 
     def _start(self, frame: Frame, seconds: float) -> None:
         if frame.shape != self._shape:
-            self._known = KnownDice()
-        self._known.lose_sight()
-        self._watch_afresh(frame, seconds)
+            self._known = KnownDice(self.dice)
+        self._shape, self._started, self._now, self._read_at = frame.shape, True, seconds, seconds
         self.reading = Reading.of(self._tray_reader.read(frame))
-        self._spend(frame, self.reading.dice)
-        self._started_at = self._read_at = seconds
+        self._known.start(self.reading.dice, frame, seconds)
+        self._rest, self._unread, self._asked = None, 0, []
+        self._thumbnails.clear()
+        self._follow_afresh(frame)
 
-    def _watch_afresh(self, frame: Frame, seconds: float) -> None:
-        self._shape = frame.shape
-        self._motion = Motion(frame, seconds, self._likely_die_px())
-        self._motion.set_tray(self._tray_reader.tray)
+    def _follow_afresh(self, frame: Frame) -> None:
+        self._stillness = Stillness(self.die_px)
+        self._stillness.see(frame, self._now)
+        self._stillness.mark()
+        self._thumbnails.append(self._stillness.thumbnail)
+        first, *later = self._thumbnails
+        self._tracker = Tracker(self._network, first, frame.shape, self.die_px)
+        self.set_tray(self._tray_reader.tray)
+        for thumbnail in later:
+            self._tracker.see(thumbnail)
 
-    def _likely_die_px(self) -> float:
-        return self.die_px or max(self._shape) / GUESSED_FIELD
-
-    def _spend(self, frame: Frame, dice: Sequence[Die]) -> None:
-        self._known.spend(dice, frame, self._motion.thumbnail)
-        self._history = History(self._motion.thumbnail)
-        self.phase, self._rest, self._readings, self._asked = Phase.IDLE, Rest(frame, (), -math.inf), [], []
-
-    def _must_read(self, seconds: float) -> bool:
-        motion, waited = self._motion, seconds - self._read_at
-        if waited < TIMINGS.between_readings:
-            return False
-        if self.phase is Phase.DECIDING and waited >= TIMINGS.retry and seconds - self._rest.since < TIMINGS.ask:
-            return True
-        if seconds - motion.last_restless < TIMINGS.quiet:
-            return min(waited, seconds - motion.restless_since) >= TIMINGS.longest_unread
-        if self.phase is Phase.MOVING:
-            return seconds - self._rest.since >= TIMINGS.quiet or waited >= TIMINGS.longest_unread
-        if seconds - motion.last_moved >= TIMINGS.quiet:
-            return motion.changed() or self._known.lost_since(self._read_at)
-        # A hand that moves is not worth reading, nor are the places of the dice that it has just taken.
-        taken = [known.die for known in self._known.dice if seconds - known.follower.seen_at < TIMINGS.ask]
-        return motion.changed(self.dice, apart_from=taken)
-
-    def _read(self, frame: Frame, seconds: float) -> None:
-        seen = self._tray_reader.read(frame)
-        seen_again = [die for die in seen if _among(die, self._rest.dice, SAME_PLACE)]  # However faint, no clutter.
-        dice = self._tray_reader.dice_among(seen, frame) or seen_again
-        self._motion.mark_read()
-        if self.phase is not Phase.IDLE and _same_places(dice, self._rest.dice):
-            since = self._rest.since
-        else:  # A thumbnail misses the last slight slide, so it can vouch for only a short rest.
-            since = max([seconds - 1.5 * TIMINGS.quiet, *map(self._motion.quiet_since, dice)])
-        self.phase, self.reading, self._read_at = Phase.SETTLING, Reading.of(dice), seconds
-        self._rest = Rest(frame, dice, since)
-        first = self._readings[0].dice if self._readings else ()
-        near = [die for die in dice if _among(die, first, TIPPED_OVER)]
-        again = near and all(die.doubt or die in near for die in dice)
-        self._readings = [self._readings[0], self._readings[-1], self._rest] if again else [self._rest]
-
-    def _settle(self, frame: Frame) -> None:
-        self._judge(frame, self._rest.since)
-        if needs_answer(self._known.dice) or self._unread_dice_lie_there():
-            self.phase = Phase.ASKED if self._asked else Phase.DECIDING
+    def _follow(self, frame: Frame) -> None:
+        if self._stillness.moved_at == self._now or self._tracker.moving():
+            self._thumbnails.append(self._stillness.thumbnail)
+            self._tracker.see(self._stillness.thumbnail, frame)
+            self._known.follow(frame, self._now)
         else:
-            self.phase, self._readings, self._asked = Phase.IDLE, [], []
+            self._tracker.stay(self._now)
+            self._still_at = self._now
+        self._known.note_empty_tray(self._tracker.empty_at)
 
-    def _judge(self, frame: Frame, rested_at: float) -> None:
-        dice = self._rest.dice
-        self._known.judge(dice, rested_at, frame, self._motion, self._history, self.dice)
-        asked_about = self._asked[-1].dice if self._asked else ()
-        if len(dice) > len(asked_about) or not all(_among(die, asked_about, TIPPED_OVER) for die in dice):
-            self._asked = []
-
-    def _unread_dice_lie_there(self) -> bool:
-        """Things of their size came to rest, and the reader sees no die in them, as when they are blurred."""
-        if self._rest.dice or self._motion.last_rolled < self._rest.since - TIMINGS.ask:
+    def _must_read(self) -> bool:
+        waited = self._now - self._read_at
+        if waited < THRESHOLDS.between_readings:
             return False
-        lost, restless = [known.die for known in self._known.lost], self._motion.moves_beyond(())
-        things = self._history.small_things(lost, self._likely_die_px(), self._motion.inside, coloured=restless)
-        return min(self.dice, 2) <= things <= self.dice
+        if self._still_at == self._now and (self._stillness.changed() or (self._pending and not self._rest)):
+            return True
+        if self._pending and not self._asked and self._known.dice:
+            doubt = not self._rest or (not self.reading.sure and self._now - self._came_at < THRESHOLDS.ask)
+            if doubt and waited >= THRESHOLDS.retry:
+                return True
+        if self._tracker.stopped_since(self._read_at) and not self._tracker.moving():
+            return True
+        return min(waited, self._now - self._still_at) >= THRESHOLDS.longest_unread
+
+    def _read(self, frame: Frame) -> None:
+        before = len(self.reading.dice)
+        self.reading, self._read_at = Reading.of(self._tray_reader.read(frame)), self._now
+        if self.die_px and abs(math.log(self.die_px / self._tracker.die_px)) > math.log(THRESHOLDS.other_size):
+            self._follow_afresh(frame)
+        self._stillness.mark()
+        stopped = self._tracker.stopped_since(self._now - THRESHOLDS.patience)
+        read = [self._tracker.track_at(die.place) for die in self.reading.dice]
+        unread = sum(track not in read and self._tracker.rolled(track) for track in stopped)
+        new = self._known.judge(self.reading.dice, frame, self._tracker) or unread > self._unread
+        self._unread = unread
+        # A thumbnail misses the last slight slide, so it can vouch for only a short rest.
+        since = max([self._now - THRESHOLDS.between_looks, *(track.moved_at for track in read if track)])
+        if self._rest and not new and len(self.reading.dice) == before:
+            since = self._rest.since
+        if self.reading.sure and len(self.reading.dice) < before:  # One is being thrown again.
+            self._came_at = since
+        if new:
+            self._came_at, self._broken_rests, self._asked = since, 0, []
+        self._rest = Rest(frame, [known.die for known in self._known.dice], since) if self._pending else None
+
+    def _decide(self, frame: Frame) -> Throw | Unsure | None:
+        problem, waited = self._problem(), self._now - self._came_at
+        read = [self._tracker.track_at(die.place) for die in self.reading.dice]
+        others = (*self._tracker.moving(), *self._tracker.stopped_since(self._read_at))
+        rolling = any(track not in read and track.free_way for track in others)
+        if not self._rest or self._now - self._rest.since < THRESHOLDS.rest:
+            spinning = self._stillness.moved_area < THRESHOLDS.spin_area
+            patience = THRESHOLDS.longest_spin if spinning else THRESHOLDS.ask_restless
+            if self._read_at < self._now or self._broken_rests < THRESHOLDS.broken_rests or waited < patience:
+                return None
+            problem = problem or Problem(Reason.RESTLESS)
+        elif rolling and waited < THRESHOLDS.patience:  # Perhaps a third die.
+            return None
+        elif not problem:
+            return self._count(frame, self._now - self._rest.since)
+        due = problem.ask_after
+        in_the_way = self._now - self._tracker.hand_seen_at < THRESHOLDS.brief_cover
+        if in_the_way and problem.reason in (Reason.MISSING, Reason.COCKED):
+            due *= 2
+        return self._ask(problem.reason) if waited >= due else None
 
     def _problem(self) -> Problem | None:
-        if not self._known.dice or (len(self._known.dice) < self.dice and self._tray_reader.blurred):
+        dice = self._known.dice
+        if len(dice) < self.dice and (self._unread or not dice):
             return Problem(Reason.UNCERTAIN)
-        restless = self._motion.thumbnail.seconds - self._motion.last_restless < TIMINGS.rest
-        problem = problem_with(self._known.dice, self.dice, may_be_in_hand=not (self._known.rolled or restless))
-        return problem or (Problem(Reason.RESTLESS) if self._motion.frozen else None)
+        problem = problem_with(dice, self.dice, self._known.new_faces, self.cup)
+        return problem or (Problem(Reason.RESTLESS) if self._stillness.repeating else None)
 
-    def _decide(self, frame: Frame, seconds: float) -> Throw | Unsure | None:
-        motion, rested = self._motion, seconds - self._rest.since
-        rolling = seconds - motion.last_rolled < TIMINGS.rolling
-        if problem := self._problem():
-            may_yet_come = problem.reason is Reason.MISSING and rolling and rested < TIMINGS.ask_not_all_thrown
-            # On a slow machine, dice can land while the empty tray is being read. So it is read once more.
-            unconfirmed = not self._known.dice and self._read_at - self._rest.since < TIMINGS.retry
-            # A faint die that only some readings find begins a new rest each time, though nothing moves.
-            waited = max(rested, seconds - motion.last_moved)
-            due = waited >= problem.ask_after and not (may_yet_come or unconfirmed)
-            return self._ask(problem.reason, self._rest.since) if due else None
-        # Something still rolls, or has come to rest since the reading: perhaps a third die.
-        unread = rolling or (self._read_at < motion.last_rolled and motion.changed(most_dice=self.dice))
-        if unread and seconds - self._readings[0].since < TIMINGS.patience:
-            return None
-        return self._count(frame, seconds, rested)
-
-    def _ask_if_restless(self, frame: Frame, seconds: float) -> Unsure | None:
-        """Dice are read in about the same places again and again, but wind or flicker never lets them look still."""
-        if self._read_at != seconds or len(self._readings) == 1:
-            return None
-        if not all(_among(die, self._readings[1].dice, TIPPED_OVER) for die in self._rest.dice):
-            return None
-        since = self._readings[0].since
-        seen = [die for reading in self._readings for die in reading.dice]
-        only_dice_move = self._motion.last_moved > self._readings[1].since and not self._motion.moves_beyond(seen)
-        spinning = only_dice_move and self._readings[1].any_lies_still(frame)
-        if seconds - since < (TIMINGS.longest_spin if spinning else TIMINGS.ask_restless):
-            return None
-        self._judge(frame, since)
-        problem = self._problem() or Problem(Reason.RESTLESS)
-        due = needs_answer(self._known.dice) and seconds - since >= problem.ask_after
-        question = self._ask(problem.reason, since) if due else None
-        self._known.judge_again_at_rest()
-        return question
-
-    def _ask(self, reason: Reason, rested_at: float) -> Unsure | None:
+    def _ask(self, reason: Reason) -> Unsure | None:
         """Dice get one question. Only one that a yes would settle, with a better guess, may follow it."""
-        if rested_at - self._started_at < TIMINGS.start and self._known.spend_uncovered(self._history):
-            self.phase = self.phase if needs_answer(self._known.dice) else Phase.IDLE
-            return None
-        dice = tuple(known.die for known in self._known.dice)
-        question = Unsure(reason, dice, complete=len(dice) == self.dice)
-        if self.phase is Phase.DECIDING:
-            self.phase = Phase.ASKED
+        dice = self._known.dice
+        lying = len(dice) == self.dice and all(known.origin is not Origin.HELD for known in dice)
+        question = Unsure(reason, tuple(known.die for known in dice), complete=lying)
         guessed = [earlier.guess for earlier in self._asked if earlier.guess]
         if self._asked and (not question.guess or question.guess in guessed or (guessed and not self.reading.sure)):
             return None
         self._asked.append(question)
-        if reason is not Reason.NOT_ALL_THROWN:
-            wait = TIMINGS.stale_if_cocked if reason is Reason.COCKED else TIMINGS.stale
-            self._known.keep_fresh_until(self._motion.thumbnail.seconds + wait)
+        self._known.note_question(reason, self._now)
         return question
 
-    def _count(self, frame: Frame, seconds: float, rested: float) -> Throw | None:
-        dice, size = self.reading.dice, self.die_px
+    def _count(self, frame: Frame, rested: float) -> Throw | None:
+        dice = tuple(known.die for known in self._known.dice)
         if self._tray_reader.reader.faces_again(frame, dice) != [die.face for die in dice]:
             self._known.doubt_faces()
+            self.reading = Reading(dice, Reason.UNCERTAIN)
             return None
-        self._tray_reader.learn(frame, dice)
-        if self.die_px != size:
-            self._watch_afresh(frame, seconds)
-        self._spend(frame, dice)
+        self._known.spend()
+        self._rest, self._unread, self._asked = None, 0, []
         return Throw(dice, rested)
-
-
-def _among(die: Die, others: Sequence[Die], die_widths: float) -> bool:
-    return any(abs(die.place - other.place) < die_widths * die.size for other in others)
-
-
-def _same_places(these: Sequence[Die], those: Sequence[Die]) -> bool:
-    return len(these) == len(those) and all(_among(die, those, SAME_PLACE) for die in these)

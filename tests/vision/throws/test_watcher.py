@@ -20,9 +20,9 @@ LEFT_PLACE, RIGHT_PLACE = 260 + 220j, 350 + 260j
 
 
 class Table:
-    def __init__(self, reader, seed=0, fps=15, sized=True, tray=trays.CORNERS, look=None):
+    def __init__(self, reader, seed=0, fps=15, sized=True, tray=trays.CORNERS, look=None, cup=False):
         self.stage = FairStage(seed, fps, look)
-        self.watcher = Watcher(reader, 2, self.stage.die_px if sized else None, tray)
+        self.watcher = Watcher(reader, 2, self.stage.die_px if sized else None, tray, cup)
         self.events = []
 
     def show(self, *films):
@@ -62,26 +62,61 @@ def test_the_same_faces_again_are_a_new_throw(counted):
     assert counted.show(stage.reach(take=[0, 1]), stage.hold(0.4), stage.throw(3, 4), stage.hold(1)) == [(3, 4)]
 
 
-def test_a_new_throw_counts_though_the_tray_is_never_seen_empty(counted):
-    assert counted.show(counted.stage.throw(3, 5), counted.stage.hold(1)) == [(3, 5)]
+@pytest.mark.parametrize("faces", [(3, 5), (3, 4), (1, 2)])
+def test_dice_that_are_gathered_and_thrown_at_once_count(counted, faces):
+    stage = counted.stage
+    assert counted.show(stage.reach(take=[0, 1]), stage.throw(*faces), stage.hold(1)) == [faces]
 
 
-def test_the_same_faces_elsewhere_are_asked_about_if_the_tray_was_never_seen_empty(counted):
-    assert counted.show(counted.stage.throw(3, 4), counted.stage.hold(3)) == [Reason.MAYBE_PUSHED]
-    assert counted.events[0].guess == (3, 4)
+@pytest.mark.parametrize("cup", [False, True])
+@pytest.mark.parametrize("fps", [10, 30])
+def test_dice_that_are_laid_down_get_one_remark_and_the_next_throw_counts(reader, fps, cup):
+    table = Table(reader, fps=fps, cup=cup)
+    stage = table.stage
+    assert table.show(stage.hold(0.3), stage.throw(3, 4), stage.hold(1)) == [(3, 4)]
+    assert table.show(kinds.laid_with_the_king_up(stage), stage.hold(2)) == [Reason.LAID]
+    assert (table.events[0].faces, table.events[0].guess) == ((6, 6), None)
+    assert table.show(stage.reach(), stage.nudge(), stage.hold(1.5)) == []
+    assert table.show(stage.reach(take=[0, 1]), stage.throw(6, 6), stage.hold(1)) == [(6, 6)]
+
+
+@pytest.mark.parametrize(("cup", "said"), [(True, (2, 5)), (False, Reason.LAID)])
+def test_dice_from_under_a_cup_count_only_at_a_table_that_uses_one(reader, cup, said):
+    table = Table(reader, cup=cup)
+    stage = table.stage
+    assert table.show(stage.hold(0.3), kinds.from_under_a_cup(stage, 2, 5), stage.hold(1.5)) == [said]
+    assert table.show(kinds.under_a_cup_of_the_floors_colour(stage), stage.hold(1.5)) == []
+    assert table.show(stage.reach(take=[0, 1]), stage.hold(0.5)) == []
+    assert table.show(kinds.from_under_a_cup(stage, 2, 5), stage.hold(1.5)) == [said]
+
+
+def test_dice_that_were_never_seen_to_move_are_asked_about(table):
+    table.stage.lay(0, 2)
+    table.stage.lay(1, 5)
+    assert table.show(table.stage.hold(3)) == [Reason.UNSEEN]
+    assert table.events[0].guess == (2, 5)
+
+
+def test_a_spare_die_gets_one_remark_and_is_then_part_of_the_floor(reader):
+    table = Table(reader)
+    stage = table.stage
+    stage.lay(2, 6, 110 + 100j)
+    assert table.show(stage.hold(0.3), stage.throw(1, 2), stage.hold(3)) == [Reason.EXTRA]
+    for faces in ((3, 4), (5, 6)):
+        assert table.show(stage.reach(take=[0, 1]), stage.hold(0.3), stage.throw(*faces), stage.hold(1)) == [faces]
+    assert table.show(stage.reach(take=[0, 1]), stage.hold(0.3), stage.throw(2), stage.hold(5)) == [Reason.MISSING]
 
 
 @pytest.mark.parametrize("scene", kinds.MEDDLINGS)
 def test_nothing_that_is_done_to_counted_dice_counts_and_the_next_throw_does(counted, scene):
     stage = counted.stage
-    out_of_sight = scene in (kinds.pushed_under_a_hand, kinds.stand_twisted)  # The dice cannot be followed.
-    assert counted.show(scene(stage), stage.hold(1.5)) in ([], [Reason.MAYBE_PUSHED] * out_of_sight)
+    assert counted.show(scene(stage), stage.hold(1.5)) == []
     assert counted.show(stage.reach(take=[0, 1]), stage.hold(0.3), stage.throw(3, 4), stage.hold(1)) == [(3, 4)]
 
 
 @pytest.mark.parametrize("scene", kinds.HARD_THROWS[:3])
 def test_faces_that_are_held_or_still_tumble_are_passed_over_for_the_throw(table, scene):
-    assert [said for said in table.show(scene(table.stage, 2, 5)) if isinstance(said, tuple)] == [(2, 5)]
+    assert table.show(scene(table.stage, 2, 5)) == [(2, 5)]
 
 
 @pytest.mark.parametrize("scene", kinds.HARD_THROWS[3:])
@@ -205,9 +240,15 @@ def test_one_die_thrown_again_waits_and_then_asks_for_both(counted):
     assert counted.show(stage.throw(1), stage.hold(1)) == [(1, 6)]
 
 
-def test_one_die_turned_over_in_its_place_is_no_throw(counted):
-    counted.stage.lay(1, 6, RIGHT_PLACE)
-    assert counted.show(counted.stage.hold(5)) == [Reason.NOT_ALL_THROWN]
+def test_one_die_turned_over_by_hand_is_no_throw(counted):
+    assert counted.show(kinds.one_turned_over(counted.stage), counted.stage.hold(5)) == [Reason.NOT_ALL_THROWN]
+
+
+@pytest.mark.parametrize("way", [0, 38])
+def test_a_counted_die_that_tips_over_by_itself_gets_one_remark(counted, way):
+    counted.stage.lay(1, 6, RIGHT_PLACE + way)
+    assert counted.show(counted.stage.hold(5)) == [Reason.CHANGED]
+    assert counted.events[0].faces == (3, 6)
 
 
 def test_a_spinning_die_is_waited_for(table):
@@ -276,8 +317,8 @@ def test_a_third_die_is_named_once(table):
 
 def test_an_uncertain_face_is_asked_about_with_a_guess(reader):
     class Doubtful(Reader):
-        def read_at(self, frame, die_px):
-            dice = super().read_at(frame, die_px).dice
+        def read_at(self, frame, die_px, earlier):
+            dice = super().read_at(frame, die_px, earlier).dice
             return Reading.of(
                 Die(d.face, d.x, d.y, d.size, 0.6, Reason.UNCERTAIN if d.face == 6 else None) for d in dice
             )
@@ -295,8 +336,8 @@ def test_dice_that_some_readings_hardly_find_are_asked_about(presences):
     class Wavering(Reader):
         looks = itertools.cycle([(0.95, 0.5), presences])
 
-        def read_at(self, frame, die_px):
-            dice = sorted(super().read_at(frame, die_px).dice, key=lambda die: die.x)
+        def read_at(self, frame, die_px, earlier):
+            dice = sorted(super().read_at(frame, die_px, earlier).dice, key=lambda die: die.x)
             faint = zip(dice, next(self.looks), strict=False)
             return Reading.of(replace(die, presence=share, doubt=Reason.UNCERTAIN) for die, share in faint if share)
 

@@ -1,0 +1,204 @@
+"""Follows dice and hands forwards, thumbnail by thumbnail, and notes what is seen of each die."""
+
+import math
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+
+from glueckhaus_cam.vision.dice.networks import Array, middle_value
+from glueckhaus_cam.vision.dice.reading import Frame
+from glueckhaus_cam.vision.throws.network import MAP_CELL_PX, SMALL_DIE_PX, Maps, MotionNetwork
+from glueckhaus_cam.vision.throws.rest import Patch
+from glueckhaus_cam.vision.throws.stillness import NEIGHBOURS, Thumbnail, mask_of, thumbnail_size
+from glueckhaus_cam.vision.throws.thresholds import THRESHOLDS
+from glueckhaus_cam.vision.tray.region import Corners
+
+LONGEST_PATH = 60  # Places. It bounds the memory of a die that wind shakes all day.
+CELLS_PER_DIE = SMALL_DIE_PX // MAP_CELL_PX
+TOUCHING = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * round(THRESHOLDS.touching * CELLS_PER_DIE) + 1,) * 2)
+
+
+@dataclass(eq=False)
+class Track:
+    """One die, for as long as it stays in sight. Places are in the frame's pixels."""
+
+    path: list[complex]  # Since it came into view, or was last judged.
+    seen_at: float
+    moved_at: float
+    free: bool  # No hand touched it when it was last seen.
+    judged: bool = False  # Where it now lies.
+    began: float = math.inf  # When it was first seen free, since it came or left the place at which it was judged.
+    from_hand: bool = False  # A hand had just been where it came from.
+    free_way: list[complex] = field(
+        default_factory=list
+    )  # The ends of each step free of any hand, since one last carried it.
+    tumbled: bool = False  # Its look changed in such a step.
+    patch: Patch | None = None  # Its look when it last moved.
+
+    @property
+    def place(self) -> complex:
+        return self.path[-1]
+
+    @property
+    def free_travel(self) -> float:
+        return _extent(self.free_way)
+
+    def rest(self) -> None:
+        """It has been judged. Only what it does from now on matters."""
+        self.path, self.free_way, self.began, self.tumbled, self.patch = [self.place], [], math.inf, False, None
+        self.judged = True
+
+
+class Tracker:
+    def __init__(self, network: MotionNetwork, first: Thumbnail, shape: tuple[int, ...], die_px: float | None) -> None:
+        self.tracks: list[Track] = []
+        self.looked_at = first.seconds
+        self.hand_seen_at = self.empty_at = -math.inf  # When the tray last held a hand; and neither hand nor die.
+        self.hand_in_view = False
+        self._network, self._shape, self._size = network, shape, thumbnail_size(shape, die_px)
+        self._cells = (self._size[0] // MAP_CELL_PX, self._size[1] // MAP_CELL_PX)
+        self._cell_px = (shape[1] / self._cells[0], shape[0] / self._cells[1])
+        self.die_px = self._cell_px[0] * CELLS_PER_DIE
+        self._before = self._fitted(first)
+        self._floor, self._bare = self._before.astype(np.float32), np.ones(self._size[::-1], np.uint8)
+        self._hand_came = np.full(
+            self._cells[::-1], -np.inf
+        )  # For each cell, when a hand last came and was last there.
+        self._hand_seen = self._hand_came.copy()
+        self.set_tray(None)
+
+    def set_tray(self, tray: Corners | None) -> None:
+        self._inside = mask_of(tray, self._shape, self._cells) > 0
+
+    def see(self, thumbnail: Thumbnail, frame: Frame | None = None) -> None:
+        """Without the frame, a die that tumbles on the spot is not noticed."""
+        now, seconds = self._fitted(thumbnail), thumbnail.seconds
+        gain = middle_value(((now[::4, ::4, 1] + 8.0) / (self._before[::4, ::4, 1] + 8.0)).ravel())
+        if abs(math.log(gain)) > THRESHOLDS.dazzling:
+            self.tracks = []
+        maps = self._network.maps(now, self._before, cv2.convertScaleAbs(self._floor))
+        hand = _large_parts(maps.hand > THRESHOLDS.perhaps_a_hand)
+        near_hand = cv2.dilate(hand, TOUCHING) > 0
+        hand_before = self._hand_seen == self.looked_at
+        self._hand_came[near_hand & (self._hand_seen < seconds - THRESHOLDS.picked_up)] = seconds
+        self._hand_seen[near_hand] = seconds
+        self.hand_in_view = bool(hand[self._inside].any())
+        self._follow(self._dice_in(maps), near_hand, hand_before, seconds)
+        if frame is not None:
+            self._look_for_tumbles(frame, seconds)
+        bare = ~near_hand & (cv2.dilate(maps.die, TOUCHING) < THRESHOLDS.likely)
+        self._before, self._bare = now, cv2.resize(bare.astype(np.uint8), self._size, interpolation=cv2.INTER_NEAREST)
+        self._note_time(seconds, THRESHOLDS.forget_moving_floor)
+
+    def stay(self, seconds: float) -> None:
+        """Nothing has moved since the last look."""
+        if self.hand_in_view:
+            self._hand_seen[self._hand_seen == self.looked_at] = seconds
+        for track in self.in_sight():
+            track.seen_at = seconds
+        self._note_time(seconds, THRESHOLDS.forget_still_floor)
+
+    def moving(self) -> list[Track]:
+        """The dice that were on the move at the last look, free of any hand."""
+        return [track for track in self.in_sight() if track.free and track.moved_at == self.looked_at]
+
+    def in_sight(self) -> list[Track]:
+        return [each for each in self.tracks if each.seen_at == self.looked_at and self._inside[self._cell(each.place)]]
+
+    def track_at(self, place: complex) -> Track | None:
+        near = [track for track in self.tracks if abs(track.place - place) < self.die_px]
+        return max(near, key=lambda track: (track.seen_at, -abs(track.place - place)), default=None)
+
+    def rolled(self, track: Track) -> bool:
+        """Whether it came to its place free of any hand. Where a hand has been, that takes more proof."""
+        if not self.handled(track.place, track.moved_at):
+            return _extent(track.path) >= THRESHOLDS.roll_in_the_open * self.die_px
+        return track.tumbled or track.free_travel >= THRESHOLDS.roll_by_hand * self.die_px
+
+    def handled(self, place: complex, seconds: float) -> bool:
+        """Whether a hand was at this place shortly before then, or has been since."""
+        return seconds - self.hand_at(place)[1] < THRESHOLDS.brief_cover
+
+    def stopped_since(self, seconds: float) -> list[Track]:
+        """The dice that have come to rest since then, other than in a hand."""
+        stopped = (track for track in self.tracks if seconds <= track.moved_at < track.seen_at)
+        return [track for track in stopped if track.free and self._inside[self._cell(track.place)]]
+
+    def hand_at(self, place: complex) -> tuple[float, float]:
+        """When a hand last came to this place, and when it was last there."""
+        return float(self._hand_came[self._cell(place)]), float(self._hand_seen[self._cell(place)])
+
+    def _note_time(self, seconds: float, forget: float) -> None:
+        elapsed = min(seconds - self.looked_at, forget)
+        cv2.accumulateWeighted(self._before, self._floor, elapsed / forget, self._bare)
+        cv2.accumulateWeighted(self._before, self._floor, elapsed / THRESHOLDS.forget_covered_floor)
+        self.looked_at = seconds
+        self.hand_seen_at = seconds if self.hand_in_view else self.hand_seen_at
+        if not (self.hand_in_view or self.in_sight()):
+            self.empty_at = seconds
+
+    def _dice_in(self, maps: Maps) -> list[complex]:
+        mass = cv2.GaussianBlur(maps.die, (3, 3), 0)
+        peaks = (mass >= cv2.dilate(mass, NEIGHBOURS)) & (cv2.dilate(maps.die, NEIGHBOURS) > THRESHOLDS.likely)
+        places = []
+        for row, column in np.argwhere(peaks).tolist():
+            top, left = max(row - 1, 0), max(column - 1, 0)
+            moments = cv2.moments(maps.die[top : row + 2, left : column + 2])
+            x, y = left + moments["m10"] / moments["m00"] + 0.5, top + moments["m01"] / moments["m00"] + 0.5
+            places.append(complex(x * self._cell_px[0], y * self._cell_px[1]))
+        return places
+
+    def _follow(self, places: list[complex], hand: Array, hand_before: Array, seconds: float) -> None:
+        """Each track goes on to the nearest die that it can have reached."""
+        self.tracks = [track for track in self.tracks if seconds - track.seen_at <= THRESHOLDS.covered]
+        pairs = [(abs(place - track.place) / self.die_px, track, place) for track in self.tracks for place in places]
+        for step, track, place in sorted(pairs, key=lambda pair: pair[0]):
+            if track.seen_at == seconds or place not in places or step > self._reach(track, seconds):
+                continue
+            places.remove(place)
+            cell = self._cell(place)
+            if step > THRESHOLDS.least_step:
+                # A die that a hand has just uncovered may be another one.
+                if track.free and not hand[cell] and (step < 1 or not hand_before[cell]):
+                    track.free_way = [*track.free_way[-LONGEST_PATH:], track.place, place]
+                elif track.free_way and abs(place - track.free_way[-1]) > THRESHOLDS.same_place * self.die_px:
+                    track.free_way, track.tumbled = [], False
+                track.path, track.moved_at, track.judged = [*track.path[-LONGEST_PATH:], place], seconds, False
+            track.seen_at, track.free = seconds, not hand[cell]
+        self.tracks += [Track([place], seconds, seconds, not hand[self._cell(place)]) for place in places]
+        for track in self.tracks:
+            if track.free and not track.judged and track.began > seconds:
+                track.began, track.from_hand = seconds, self.handled(track.path[0], seconds)
+
+    def _reach(self, track: Track, seconds: float) -> float:
+        """How far, in die widths, it can have gone. Only a die that was on the move goes far."""
+        on_the_move = track.moved_at == track.seen_at > self.looked_at - THRESHOLDS.out_of_sight
+        return 1 + THRESHOLDS.fastest * (seconds - track.seen_at) * on_the_move
+
+    def _look_for_tumbles(self, frame: Frame, seconds: float) -> None:
+        for track in self.tracks:
+            if not track.free or track.seen_at < seconds:
+                track.patch = None
+            elif seconds in (track.moved_at, track.began) and not track.tumbled:
+                before, track.patch = track.patch, Patch(frame, track.place, self.die_px)
+                track.tumbled = bool(before and track.free_way[-1:] == [track.place] and before.tumbled(track.patch))
+
+    def _fitted(self, thumbnail: Thumbnail) -> Array:
+        """Thumbnails from before the size of a die was known are of another size."""
+        return cv2.resize(thumbnail.picture, self._size, interpolation=cv2.INTER_AREA)
+
+    def _cell(self, place: complex) -> tuple[int, int]:
+        column, row = int(place.real / self._cell_px[0]), int(place.imag / self._cell_px[1])
+        return min(max(row, 0), self._cells[1] - 1), min(max(column, 0), self._cells[0] - 1)
+
+
+def _large_parts(mask: Array) -> Array:
+    _, parts, sizes, _ = cv2.connectedComponentsWithStats(mask.astype(np.uint8))
+    large = sizes[:, cv2.CC_STAT_AREA] >= THRESHOLDS.least_hand * CELLS_PER_DIE**2
+    kept: Array = (large[np.asarray(parts, np.int32)] & mask).astype(np.uint8)
+    return kept
+
+
+def _extent(places: list[complex]) -> float:
+    return max((abs(place - places[-1]) for place in places), default=0)

@@ -1,0 +1,1 @@
+"""Trains the network that tells die, hand and floor apart."""
