@@ -35,7 +35,7 @@ STEADY_SECONDS = 60.0  # A camera that worked for this long is tried again at on
 VIEW_SECONDS = 3.0  # An older picture is not a live view.
 
 FROZEN = "The camera has frozen, and is being restarted. If this goes on, check its cable."
-CRASHED = "The camera's process stopped unexpectedly. If this goes on, run: glueckhaus-cam doctor"
+CRASHED = "The camera's process stopped unexpectedly. If this goes on, report the problem."
 STUCK = "The camera is stuck. Shut down, reseat its cable and power on again."
 
 

@@ -53,7 +53,7 @@ def test_a_file_gives_each_throw_with_its_frame_and_then_ends(tmp_path):
         wait_until(lambda: only(Ended, events))
     sightings = only(Sighting, events)
     assert [each.event.faces for each in sightings] == [(3, 4), (1, 6)]
-    assert [each.seconds for each in sightings] == [each.frame / 10 for each in sightings]
+    assert [each.seconds for each in sightings] == pytest.approx([each.frame / 10 for each in sightings])
     assert events[-1] == Ended()
 
 

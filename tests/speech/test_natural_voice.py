@@ -71,7 +71,9 @@ def test_another_voice_makes_all_that_is_not_recorded_goes_on_after_a_stop_and_c
     Recordings(tmp_path, "en").save("Nine.", shipped("Ten."))
     with pytest.raises(InterruptedError):
         make_clips(tmp_path, "en", CORI, stop_early)
-    assert make_clips(tmp_path, "en", CORI, ignore) == len(script(Wording())) - 6
+    made = len(list(tmp_path.glob("voice/en/made/[!.]*.wav")))  # Piper's process may have been ahead of the stop.
+    assert made >= 5
+    assert make_clips(tmp_path, "en", CORI, ignore) == len(script(Wording())) - 1 - made
     with pytest.raises(DeviceError, match="en_GB-nobody-low could not be downloaded"):
         make_clips(tmp_path, "en", "en_GB-nobody-low", ignore)
     assert origins(tmp_path) == {Origin.RECORDED, Origin.MADE}
