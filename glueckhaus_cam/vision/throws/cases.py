@@ -14,7 +14,7 @@ class Origin(Enum):
     """How a die came to lie where it does."""
 
     THROWN = auto()
-    HELD = auto()  # A hand may still hold it. It is judged again at each reading.
+    HELD = auto()  # A hand may still hold it, or it still moves. It is judged again at each reading.
     LAID = auto()  # A hand or a cup left it at rest.
     UNSEEN = auto()  # It came, with no hand near and no roll seen.
     PUSHED = auto()  # An earlier die, moved with its face kept.
@@ -27,7 +27,7 @@ class Facts(NamedTuple):
     """What was seen of a die that is new in its place."""
 
     rolled: bool  # It came there free of any hand.
-    held: bool  # A hand touches it now.
+    held: bool  # A hand touches it now, or it has not stopped.
     handled: bool  # A hand has been at its place.
     lay_there: bool  # It was there at the start, hidden or out of focus.
     slid: bool  # An earlier die with this face can have slid there.
@@ -74,9 +74,13 @@ def problem_with(dice: Sequence[JudgedDie], in_a_throw: int, new_faces: bool, cu
     """The first case that holds. None if these dice are a throw."""
     origins, doubt = {each.origin for each in dice}, Reading.of(each.die for each in dice).reason
     too_few, thrown, together = len(dice) < in_a_throw, Origin.THROWN in origins, _came_together(dice)
+    hidden_for = max(each.hidden_for for each in dice)
     a_throw = origins == {Origin.THROWN} or (together and new_faces and _hidden_throw(dice, cup))
-    by_hand = not a_throw and origins <= {Origin.LAID, Origin.PUSHED} and not (together and _briefly_hidden(dice))
+    by_hand = (
+        not a_throw and origins <= {Origin.LAID, Origin.PUSHED} and not (together and hidden_for < THRESHOLDS.laying)
+    )
     some_lay = not (a_throw or by_hand or together) and origins & {Origin.SPENT, Origin.PUSHED, Origin.LAID}
+    laid_last = thrown and some_lay and max(dice, key=lambda each: each.came_at).origin in (Origin.LAID, Origin.PUSHED)
     cases = (
         (Origin.HELD in origins and len(dice) <= in_a_throw, Problem(Reason.UNSEEN, THRESHOLDS.ask_held)),
         (Origin.TIPPED in origins and not thrown, Problem(Reason.CHANGED, THRESHOLDS.ask_changed)),
@@ -84,7 +88,7 @@ def problem_with(dice: Sequence[JudgedDie], in_a_throw: int, new_faces: bool, cu
         (too_few and by_hand, Problem(Reason.MISSING, THRESHOLDS.ask_not_all_thrown)),
         (too_few and doubt in (Reason.COCKED, Reason.NOT_PIPS), Problem(doubt or Reason.COCKED)),
         (too_few, Problem(Reason.MISSING, THRESHOLDS.ask_missing)),
-        (by_hand, Problem(Reason.LAID)),
+        (by_hand or laid_last, Problem(Reason.LAID)),
         (some_lay or Origin.TIPPED in origins, Problem(Reason.NOT_ALL_THROWN, THRESHOLDS.ask_not_all_thrown)),
         (doubt, Problem(doubt or Reason.UNCERTAIN)),
         (not a_throw and Origin.IN_DOUBT in origins, Problem(Reason.MAYBE_PUSHED)),
@@ -111,8 +115,4 @@ def _hidden_throw(dice: Sequence[JudgedDie], cup: bool) -> bool:
     uncovered = all(each.origin in (Origin.LAID, Origin.PUSHED) and each.hidden_for for each in dice)
     pairs = itertools.combinations((each.die for each in dice), 2)
     scattered = any(abs(one.place - other.place) > THRESHOLDS.hand_width * one.size for one, other in pairs)
-    return uncovered and (cup or (scattered and _briefly_hidden(dice)))
-
-
-def _briefly_hidden(dice: Sequence[JudgedDie]) -> bool:
-    return all(each.hidden_for < THRESHOLDS.brief_cover for each in dice)
+    return uncovered and (cup or (scattered and all(each.hidden_for < THRESHOLDS.brief_cover for each in dice)))

@@ -16,14 +16,19 @@ class KnownDie(JudgedDie):
     """A die as it was last read, and what has become of it since."""
 
     patch: Patch = field(kw_only=True)
+    sure_face: int | None = None  # If it was ever read surely where it lies.
+    asked: bool = False  # The table has spoken about it.
     stale_at: float = math.inf  # When a thrown die has waited too long for the others.
     gone_at: float = math.inf  # Since when its place has looked different.
     left: bool = False  # The tray has been seen empty since.
     spare: bool = False  # It is taken for a part of the floor.
 
+    def __post_init__(self) -> None:
+        self.sure_face = self.sure_face if self.die.doubt else self.die.face
+
     def shows(self, die: Die) -> bool:
         """Whether it may have this die's face up."""
-        return self.die.face == die.face or bool(self.die.doubt)
+        return self.sure_face in (None, die.face)
 
 
 class KnownDice:
@@ -74,7 +79,7 @@ class KnownDice:
             if known.origin is Origin.THROWN and tracker.looked_at > known.stale_at:
                 known.origin = Origin.IN_DOUBT
         if len(dice) < self.in_a_throw:  # The reader may find a blurred die only now and then.
-            dice = [*dice, *(known.die for known in earlier if _overlooked(known, dice, frame))]
+            dice = [*dice, *(known.die for known in earlier if _overlooked(known, dice, frame, tracker))]
         tracks = {die: tracker.track_at(die.place) for die in dice}
         judged = {}
         for die in dice:
@@ -86,19 +91,21 @@ class KnownDice:
         for die, track in tracks.items():
             if track and judged[die].origin is not Origin.HELD:
                 track.rest()
-        before = sorted((known.die.face, known.origin.value) for known in self._present)
+        before = _summary(self._present)
         self._present = [judged[die] for die in dice]
-        lying = [
-            known for known in self._present if not (known.die.doubt or known.origin is Origin.HELD or known.spare)
-        ]
-        earlier = [known for known in earlier if not (known.origin is Origin.UNSEEN and known.die.doubt)]  # No dice.
-        missed = [known for known in earlier if not known.spare] if len(lying) < self.in_a_throw else []
-        self._lost = missed[: self.in_a_throw + 1] + [known for known in earlier if known.spare and not known.left]
-        if len(lying) > self.in_a_throw:  # Taking one away must not choose the throw.
-            for known in lying:
-                known.origin = Origin.IN_DOUBT if known.origin is Origin.THROWN else known.origin
-        alike = before == sorted((known.die.face, known.origin.value) for known in self._present)
-        return any(not alike or judged[die].origin is Origin.LAID for die in new)  # Wind and hands move dice about.
+        self._remember(earlier)
+        changed = before != _summary(self._present)  # Wind and hands move dice about without changing this.
+        return any(changed or judged[die].origin is Origin.LAID for die in new)
+
+    def _remember(self, missed: Sequence[KnownDie]) -> None:
+        """Dice that the reading lacks may come back, unless a whole throw lies there. Mere doubtful spots do not."""
+        lying = [known for known in self.dice if not known.die.doubt and known.origin is not Origin.HELD]
+        dice = [known for known in missed if not known.spare and (known.sure_face or known.origin is not Origin.UNSEEN)]
+        self._lost = dice[: self.in_a_throw + 1] if len(lying) < self.in_a_throw else []
+        self._lost += [known for known in missed if known.spare and not known.left]
+        for known in lying:
+            if len(lying) > self.in_a_throw and known.origin is Origin.THROWN:
+                known.origin = Origin.IN_DOUBT  # Taking one away must not choose the throw.
 
     def spend(self) -> None:
         for known in self.dice:
@@ -116,6 +123,7 @@ class KnownDice:
         if spares or reason in (Reason.LAID, Reason.CHANGED):
             self.spend()
         for known in self.dice:
+            known.asked = True
             if reason is not Reason.NOT_ALL_THROWN:
                 known.stale_at = seconds + (THRESHOLDS.stale_if_cocked if reason is Reason.COCKED else THRESHOLDS.stale)
 
@@ -125,13 +133,13 @@ class KnownDice:
         began, arrived = (min(track.began, now), track.moved_at) if track else (now, now)
         handled = tracker.handled(die.place, arrived)
         there = self._lay_there(die, frame, handled, now)
-        rolled = bool(track and tracker.rolled(track) and (not there or track.free_travel >= die.size))
+        rolled = bool(track and tracker.rolled(track) and (not there or tracker.extent(track.own_way) >= 1))
         source = _source(die, track, [known for known in earlier if not (known.left and (rolled or handled))], began)
         facts = Facts(
             rolled=rolled,
-            held=hand_seen == now,
+            held=now in (hand_seen, track and track.free and track.moved_at),
             handled=handled,
-            lay_there=there,
+            lay_there=there and not (track and tracker.extent(track.path) >= 1),
             slid=bool(source and source.shows(die) and (not track or not rolled or _shoved(source, track))),
             tipped=bool(source and not source.shows(die)),
             picked_up=bool(source and began - source.gone_at >= THRESHOLDS.picked_up),
@@ -142,7 +150,8 @@ class KnownDice:
             earlier.remove(source)
         came_at = began if origin is Origin.THROWN else max(began, arrived)
         came_at = source.came_at if source and origin is source.origin is Origin.UNSEEN else came_at
-        hidden_for = max(0, min(came_at, hand_seen) - hand_came) + THRESHOLDS.between_looks if handled else 0
+        cover = min(came_at, hand_seen) - hand_came if came_at - hand_seen < THRESHOLDS.brief_cover else 0
+        hidden_for = max(0, cover) + THRESHOLDS.between_looks if handled else 0
         patch, spare = Patch(frame, die.place, die.size), origin is Origin.SPENT and bool(die.doubt)
         return KnownDie(die, origin, came_at, hidden_for, patch=patch, stale_at=now + THRESHOLDS.stale, spare=spare)
 
@@ -157,9 +166,15 @@ def _apart(one: Die, other: Die) -> float:
     return abs(other.place - one.place) / one.size
 
 
-def _overlooked(known: KnownDie, dice: Sequence[Die], frame: Frame) -> bool:
+def _summary(dice: Sequence[KnownDie]) -> list[tuple[int, int]]:
+    return sorted((known.die.face, known.origin.value) for known in dice)
+
+
+def _overlooked(known: KnownDie, dice: Sequence[Die], frame: Frame, tracker: Tracker) -> bool:
     unread = known.origin is Origin.THROWN and all(_apart(known.die, die) > THRESHOLDS.same_place for die in dice)
-    return unread and known.patch.slip(frame) is not None
+    track = tracker.track_at(known.die.place)
+    in_sight = track is not None and track.free and track.judged and track.seen_at == tracker.looked_at
+    return unread and (in_sight or known.patch.slip(frame) is not None)
 
 
 def _stayed(known: KnownDie, die: Die, track: Track | None, frame: Frame, tracker: Tracker) -> bool:
@@ -169,10 +184,10 @@ def _stayed(known: KnownDie, die: Die, track: Track | None, frame: Frame, tracke
     rolled = bool(track and tracker.rolled(track))
     if known.shows(die) and known.patch.slip(frame) is not None:  # A throw all but never repeats both place and turn.
         return not (known.left and rolled)
-    came_back = known.left and (rolled or tracker.handled(die.place, tracker.looked_at))
-    return (
-        (known.shows(die) or bool(die.doubt)) and not came_back and (not track or not rolled or _shoved(known, track))
-    )
+    handled = tracker.handled(die.place, tracker.looked_at)
+    if (known.left and (rolled or handled)) or (known.asked and handled and not known.sure_face):
+        return False  # It came back, or a hand set it straight.
+    return (known.shows(die) or bool(die.doubt)) and (not track or not rolled or _shoved(known, track))
 
 
 def _kept(known: KnownDie, die: Die, frame: Frame) -> KnownDie:

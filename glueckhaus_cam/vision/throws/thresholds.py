@@ -32,6 +32,7 @@ class Thresholds:
     covered: float = 1.0  # and one at rest for this long. In more time, the hand could turn it over.
     least_step: float = 0.12  # Between two looks. Less is the network's own unsteadiness.
     touching: float = 0.8  # From a die's middle to a hand that may hold it.
+    fingers: float = 1.7  # The same for fingertips that the network misses. So near, only a tumble shows a die free.
 
     # How a die came to its place.
     same_place: float = 0.6  # Wind moves a die this far, and so does the guess at the middle of a half-hidden one.
@@ -42,7 +43,8 @@ class Thresholds:
     picked_up: float = 0.3  # Between lying on the tray and being thrown, a die is gone for longer than this.
     gathered: float = 0.7  # If it was gone for this long and then tumbles, it was not just shoved.
     hand_width: float = 4.0  # One hand cannot lay dice further apart at once.
-    brief_cover: float = 0.5  # A hand needs longer to arrive, lay a die and leave.
+    laying: float = 0.4  # A hand needs at least this long to arrive, lay dice down and leave,
+    brief_cover: float = 0.5  # and longer than this to lay them in two places.
     together: float = 0.3  # Dice that come into view within this time came together.
     start: float = 3.0  # Dice that are uncovered this soon after a start or a pause lay there all along.
     stale: float = 6.0  # A thrown die waits this long for the other, from its rest or the question about it.
@@ -74,6 +76,7 @@ class Thresholds:
     ask_held: float = 5.0  # The hand may let go.
     ask_restless: float = 1.0  # From the first reading of dice that never look still.
     broken_rests: int = 3  # Fewer may be the doing of a hand that passes.
+    restless_area: float = 20.0  # A hand that holds dice still moves less than this.
     spin_area: float = 3.0  # If no more than this moves, a die spins or rocks,
     longest_spin: float = 8.0  # and is waited for this long.
 

@@ -16,7 +16,6 @@ from glueckhaus_cam.vision.tray.region import Corners
 
 LONGEST_PATH = 60  # Places. It bounds the memory of a die that wind shakes all day.
 CELLS_PER_DIE = SMALL_DIE_PX // MAP_CELL_PX
-TOUCHING = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * round(THRESHOLDS.touching * CELLS_PER_DIE) + 1,) * 2)
 
 
 @dataclass(eq=False)
@@ -26,28 +25,21 @@ class Track:
     path: list[complex]  # Since it came into view, or was last judged.
     seen_at: float
     moved_at: float
-    free: bool  # No hand touched it when it was last seen.
+    free: bool = False  # No hand touched it when it was last seen.
     judged: bool = False  # Where it now lies.
     began: float = math.inf  # When it was first seen free, since it came or left the place at which it was judged.
     from_hand: bool = False  # A hand had just been where it came from.
-    free_way: list[complex] = field(
-        default_factory=list
-    )  # The ends of each step free of any hand, since one last carried it.
+    own_way: list[complex] = field(default_factory=list)  # Its steps by itself, since a hand last carried it.
     tumbled: bool = False  # Its look changed in such a step.
-    patch: Patch | None = None  # Its look when it last moved.
+    patch: Patch | None = None  # Its look when it last moved, if it has been free since.
 
     @property
     def place(self) -> complex:
         return self.path[-1]
 
-    @property
-    def free_travel(self) -> float:
-        return _extent(self.free_way)
-
     def rest(self) -> None:
         """It has been judged. Only what it does from now on matters."""
-        self.path, self.free_way, self.began, self.tumbled, self.patch = [self.place], [], math.inf, False, None
-        self.judged = True
+        self.path, self.own_way, self.began, self.tumbled, self.judged = [self.place], [], math.inf, False, True
 
 
 class Tracker:
@@ -62,10 +54,8 @@ class Tracker:
         self.die_px = self._cell_px[0] * CELLS_PER_DIE
         self._before = self._fitted(first)
         self._floor, self._bare = self._before.astype(np.float32), np.ones(self._size[::-1], np.uint8)
-        self._hand_came = np.full(
-            self._cells[::-1], -np.inf
-        )  # For each cell, when a hand last came and was last there.
-        self._hand_seen = self._hand_came.copy()
+        # For each cell: when a hand last came to it, was last on it, and was last near it.
+        self._hand_came, self._hand_seen, self._hand_near = np.full((3, *self._cells[::-1]), -np.inf)
         self.set_tray(None)
 
     def set_tray(self, tray: Corners | None) -> None:
@@ -79,22 +69,21 @@ class Tracker:
             self.tracks = []
         maps = self._network.maps(now, self._before, cv2.convertScaleAbs(self._floor))
         hand = _large_parts(maps.hand > THRESHOLDS.perhaps_a_hand)
-        near_hand = cv2.dilate(hand, TOUCHING) > 0
-        hand_before = self._hand_seen == self.looked_at
-        self._hand_came[near_hand & (self._hand_seen < seconds - THRESHOLDS.picked_up)] = seconds
-        self._hand_seen[near_hand] = seconds
+        from_hand = cv2.distanceTransform(1 - hand, cv2.DIST_L2, 3) / CELLS_PER_DIE
+        self._follow(self._dice_in(maps), from_hand, frame, seconds)
+        touched = from_hand < THRESHOLDS.touching
+        self._hand_came[touched & (self._hand_seen < seconds - THRESHOLDS.picked_up)] = seconds
+        self._hand_seen[touched] = self._hand_near[from_hand < THRESHOLDS.fingers] = seconds
         self.hand_in_view = bool(hand[self._inside].any())
-        self._follow(self._dice_in(maps), near_hand, hand_before, seconds)
-        if frame is not None:
-            self._look_for_tumbles(frame, seconds)
-        bare = ~near_hand & (cv2.dilate(maps.die, TOUCHING) < THRESHOLDS.likely)
+        bare = ~touched & (cv2.dilate(maps.die, NEIGHBOURS, iterations=2) < THRESHOLDS.likely)
         self._before, self._bare = now, cv2.resize(bare.astype(np.uint8), self._size, interpolation=cv2.INTER_NEAREST)
         self._note_time(seconds, THRESHOLDS.forget_moving_floor)
 
     def stay(self, seconds: float) -> None:
         """Nothing has moved since the last look."""
         if self.hand_in_view:
-            self._hand_seen[self._hand_seen == self.looked_at] = seconds
+            for times in (self._hand_seen, self._hand_near):
+                times[times == self.looked_at] = seconds
         for track in self.in_sight():
             track.seen_at = seconds
         self._note_time(seconds, THRESHOLDS.forget_still_floor)
@@ -113,12 +102,16 @@ class Tracker:
     def rolled(self, track: Track) -> bool:
         """Whether it came to its place free of any hand. Where a hand has been, that takes more proof."""
         if not self.handled(track.place, track.moved_at):
-            return _extent(track.path) >= THRESHOLDS.roll_in_the_open * self.die_px
-        return track.tumbled or track.free_travel >= THRESHOLDS.roll_by_hand * self.die_px
+            return self.extent(track.path) >= THRESHOLDS.roll_in_the_open
+        return track.tumbled or self.extent(track.own_way) >= THRESHOLDS.roll_by_hand
+
+    def extent(self, places: list[complex]) -> float:
+        """In die widths, from the last of them."""
+        return max((abs(place - places[-1]) for place in places), default=0) / self.die_px
 
     def handled(self, place: complex, seconds: float) -> bool:
-        """Whether a hand was at this place shortly before then, or has been since."""
-        return seconds - self.hand_at(place)[1] < THRESHOLDS.brief_cover
+        """Whether a hand was near this place shortly before then, or has been since."""
+        return bool(seconds - self._hand_near[self._cell(place)] < THRESHOLDS.brief_cover)
 
     def stopped_since(self, seconds: float) -> list[Track]:
         """The dice that have come to rest since then, other than in a hand."""
@@ -149,40 +142,42 @@ class Tracker:
             places.append(complex(x * self._cell_px[0], y * self._cell_px[1]))
         return places
 
-    def _follow(self, places: list[complex], hand: Array, hand_before: Array, seconds: float) -> None:
+    def _follow(self, places: list[complex], from_hand: Array, frame: Frame | None, seconds: float) -> None:
         """Each track goes on to the nearest die that it can have reached."""
         self.tracks = [track for track in self.tracks if seconds - track.seen_at <= THRESHOLDS.covered]
         pairs = [(abs(place - track.place) / self.die_px, track, place) for track in self.tracks for place in places]
+        onward: dict[Track, complex] = {}
         for step, track, place in sorted(pairs, key=lambda pair: pair[0]):
-            if track.seen_at == seconds or place not in places or step > self._reach(track, seconds):
-                continue
-            places.remove(place)
-            cell = self._cell(place)
-            if step > THRESHOLDS.least_step:
-                # A die that a hand has just uncovered may be another one.
-                if track.free and not hand[cell] and (step < 1 or not hand_before[cell]):
-                    track.free_way = [*track.free_way[-LONGEST_PATH:], track.place, place]
-                elif track.free_way and abs(place - track.free_way[-1]) > THRESHOLDS.same_place * self.die_px:
-                    track.free_way, track.tumbled = [], False
-                track.path, track.moved_at, track.judged = [*track.path[-LONGEST_PATH:], place], seconds, False
-            track.seen_at, track.free = seconds, not hand[cell]
-        self.tracks += [Track([place], seconds, seconds, not hand[self._cell(place)]) for place in places]
-        for track in self.tracks:
-            if track.free and not track.judged and track.began > seconds:
-                track.began, track.from_hand = seconds, self.handled(track.path[0], seconds)
+            if track not in onward and place not in onward.values() and step <= self._reach(track, seconds):
+                onward[track] = place
+        new = {Track([place], seconds, seconds): place for place in places if place not in onward.values()}
+        self.tracks += new
+        for track, place in (onward | new).items():
+            self._go_on(track, place, from_hand[self._cell(place)], frame, seconds)
+
+    def _go_on(self, track: Track, place: complex, from_hand: float, frame: Frame | None, seconds: float) -> None:
+        step, free = abs(place - track.place) / self.die_px, bool(from_hand >= THRESHOLDS.touching)
+        moved, before = step > THRESHOLDS.least_step, track.patch if track.seen_at == self.looked_at else None
+        if not free or moved or not before:
+            track.patch = Patch(frame, place, self.die_px) if free and frame is not None else None
+        if moved:
+            # After a long step to where a hand just was, it may be another die, which that hand has uncovered.
+            loose = free and track.free and (step < 1 or self.hand_at(place)[1] < self.looked_at)
+            tumbled = bool(loose and before and track.patch and before.tumbled(track.patch))
+            if tumbled or (loose and from_hand >= THRESHOLDS.fingers):
+                track.own_way = [*track.own_way[-LONGEST_PATH:], track.place, place]
+                track.tumbled |= tumbled
+            elif self.extent([*track.own_way[-1:], place]) > THRESHOLDS.roll_by_hand:
+                track.own_way, track.tumbled = [], False
+            track.path, track.moved_at, track.judged = [*track.path[-LONGEST_PATH:], place], seconds, False
+        track.seen_at, track.free = seconds, free
+        if free and not track.judged and track.began > seconds:
+            track.began, track.from_hand = seconds, self.handled(track.path[0], seconds)
 
     def _reach(self, track: Track, seconds: float) -> float:
         """How far, in die widths, it can have gone. Only a die that was on the move goes far."""
         on_the_move = track.moved_at == track.seen_at > self.looked_at - THRESHOLDS.out_of_sight
         return 1 + THRESHOLDS.fastest * (seconds - track.seen_at) * on_the_move
-
-    def _look_for_tumbles(self, frame: Frame, seconds: float) -> None:
-        for track in self.tracks:
-            if not track.free or track.seen_at < seconds:
-                track.patch = None
-            elif seconds in (track.moved_at, track.began) and not track.tumbled:
-                before, track.patch = track.patch, Patch(frame, track.place, self.die_px)
-                track.tumbled = bool(before and track.free_way[-1:] == [track.place] and before.tumbled(track.patch))
 
     def _fitted(self, thumbnail: Thumbnail) -> Array:
         """Thumbnails from before the size of a die was known are of another size."""
@@ -198,7 +193,3 @@ def _large_parts(mask: Array) -> Array:
     large = sizes[:, cv2.CC_STAT_AREA] >= THRESHOLDS.least_hand * CELLS_PER_DIE**2
     kept: Array = (large[np.asarray(parts, np.int32)] & mask).astype(np.uint8)
     return kept
-
-
-def _extent(places: list[complex]) -> float:
-    return max((abs(place - places[-1]) for place in places), default=0)

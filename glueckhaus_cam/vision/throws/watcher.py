@@ -98,6 +98,11 @@ class Watcher:
     def _pending(self) -> bool:
         return needs_answer(self._known.dice) or self._unread >= min(self.dice, 2)
 
+    @property
+    def _restless(self) -> bool:
+        """Whether much of the picture has been moving all the time since the dice came."""
+        return self._still_at < self._came_at and self._stillness.moved_area > THRESHOLDS.restless_area
+
     def _start(self, frame: Frame, seconds: float) -> None:
         if frame.shape != self._shape:
             self._known = KnownDice(self.dice)
@@ -168,9 +173,9 @@ class Watcher:
         problem, waited = self._problem(), self._now - self._came_at
         read = [self._tracker.track_at(die.place) for die in self.reading.dice]
         others = (*self._tracker.moving(), *self._tracker.stopped_since(self._read_at))
-        rolling = any(track not in read and track.free_way for track in others)
+        rolling = any(track not in read and track.own_way for track in others)
         if not self._rest or self._now - self._rest.since < THRESHOLDS.rest:
-            spinning = self._stillness.moved_area < THRESHOLDS.spin_area
+            spinning = self._stillness.moved_area < THRESHOLDS.spin_area and len(self._tracker.moving()) < 2
             patience = THRESHOLDS.longest_spin if spinning else THRESHOLDS.ask_restless
             if self._read_at < self._now or self._broken_rests < THRESHOLDS.broken_rests or waited < patience:
                 return None
@@ -189,6 +194,8 @@ class Watcher:
         dice = self._known.dice
         if len(dice) < self.dice and (self._unread or not dice):
             return Problem(Reason.UNCERTAIN)
+        if self._restless and any(known.origin is Origin.HELD for known in dice):  # Moving shade passes for a hand.
+            return Problem(Reason.RESTLESS, THRESHOLDS.ask_missing)
         problem = problem_with(dice, self.dice, self._known.new_faces, self.cup)
         return problem or (Problem(Reason.RESTLESS) if self._stillness.repeating else None)
 

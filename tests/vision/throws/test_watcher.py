@@ -279,6 +279,13 @@ def test_a_cocked_die_is_named_once_and_throwing_it_again_completes_the_throw(ta
     assert table.show(stage.throw(6, first=1), stage.hold(1)) == [(2, 6)]
 
 
+def test_a_cocked_die_that_a_hand_sets_straight_does_not_count(table):
+    stage = table.stage
+    assert table.show(stage.throw(2, 3, cocked=True), stage.hold(1.5)) == [Reason.COCKED]
+    stage.dice = {0: stage.dice[1], 1: stage.dice[0]}
+    assert (2, 4) not in table.show(kinds.one_turned_over(stage), stage.hold(1.5))
+
+
 def test_a_die_under_a_coin_is_not_read(table):
     stage = table.stage
     stage.lay(0, 2)
