@@ -102,7 +102,7 @@ class Tracker:
     def rolled(self, track: Track) -> bool:
         """Whether it came to its place free of any hand. Where a hand has been, that takes more proof."""
         if not self.handled(track.place, track.moved_at):
-            return self.extent(track.path) >= THRESHOLDS.roll_in_the_open
+            return track.tumbled or self.extent(track.path) >= THRESHOLDS.roll_in_the_open
         return track.tumbled or self.extent(track.own_way) >= THRESHOLDS.roll_by_hand
 
     def extent(self, places: list[complex]) -> float:
