@@ -27,7 +27,7 @@ class Facts(NamedTuple):
     """What was seen of a die that is new in its place."""
 
     rolled: bool  # It came there free of any hand.
-    held: bool  # A hand touches it now, or it has not stopped.
+    held: bool  # A hand is at it now, or it has not stopped.
     handled: bool  # A hand has been at its place.
     lay_there: bool  # It was there at the start, hidden or out of focus.
     slid: bool  # An earlier die with this face can have slid there.
@@ -111,7 +111,8 @@ def _hidden_throw(dice: Sequence[JudgedDie], cup: bool) -> bool:
     """Whether dice that came together were thrown, though not all were seen to roll."""
     unseen = [each for each in dice if each.origin is not Origin.THROWN]
     if len(unseen) < len(dice):
-        return all(each.hidden_for < THRESHOLDS.covered for each in unseen)
+        let_go = max(each.came_at for each in dice if each.origin is Origin.THROWN) + THRESHOLDS.brief_cover
+        return all(each.came_at - let_go < each.hidden_for < THRESHOLDS.covered for each in unseen)
     uncovered = all(each.origin in (Origin.LAID, Origin.PUSHED) and each.hidden_for for each in dice)
     pairs = itertools.combinations((each.die for each in dice), 2)
     scattered = any(abs(one.place - other.place) > THRESHOLDS.hand_width * one.size for one, other in pairs)

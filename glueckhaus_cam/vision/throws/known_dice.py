@@ -46,6 +46,11 @@ class KnownDice:
         return [known for known in self._present if not known.spare]
 
     @property
+    def missed(self) -> int:
+        """How many thrown dice the last reading lacked, though nobody was seen to take them."""
+        return sum(known.origin is Origin.THROWN and not known.left for known in self._lost)
+
+    @property
     def new_faces(self) -> bool:
         """Whether the dice cannot be the spent ones, only moved."""
         return sorted(known.die.face for known in self.dice) != self._spent_faces
@@ -137,7 +142,7 @@ class KnownDice:
         source = _source(die, track, [known for known in earlier if not (known.left and (rolled or handled))], began)
         facts = Facts(
             rolled=rolled,
-            held=now in (hand_seen, track and track.free and track.moved_at),
+            held=not tracker.lies_free(die.place),
             handled=handled,
             lay_there=there and not (track and tracker.extent(track.path) >= 1),
             slid=bool(source and source.shows(die) and (not track or not rolled or _shoved(source, track))),

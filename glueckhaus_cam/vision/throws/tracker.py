@@ -113,6 +113,12 @@ class Tracker:
         """Whether a hand was near this place shortly before then, or has been since."""
         return bool(seconds - self._hand_near[self._cell(place)] < THRESHOLDS.brief_cover)
 
+    def lies_free(self, place: complex) -> bool:
+        """Whether a die there has stopped, and no hand is near it, or has brought it and may still hold it."""
+        track = self.track_at(place)
+        carried = self.hand_in_view and track is not None and self.extent(track.path) >= 1
+        return not (carried or track in self.moving() or self._hand_near[self._cell(place)] == self.looked_at)
+
     def stopped_since(self, seconds: float) -> list[Track]:
         """The dice that have come to rest since then, other than in a hand."""
         stopped = (track for track in self.tracks if seconds <= track.moved_at < track.seen_at)

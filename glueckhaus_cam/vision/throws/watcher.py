@@ -96,7 +96,8 @@ class Watcher:
 
     @property
     def _pending(self) -> bool:
-        return needs_answer(self._known.dice) or self._unread >= min(self.dice, 2)
+        unread = self._unread and self._unread + self._known.missed  # One alone may be a coin.
+        return needs_answer(self._known.dice) or unread >= min(self.dice, 2)
 
     @property
     def _restless(self) -> bool:

@@ -137,6 +137,15 @@ def test_dice_that_are_hidden_at_start_up_never_count(reader, hidden_by):
     assert table.show(film, stage.hold(4)) == []
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_die_between_fingers_of_the_floors_colour_does_not_count(reader, seed):
+    plain = trays.Tray.plain()
+    skin = np.full_like(plain.picture, (kinds.SKIN * 220).astype(np.uint8))
+    table = Table(reader, seed, fps=10, look=replace(plain, picture=skin))
+    said = table.show(table.stage.hold(0.3), kinds.one_held_between_fingers(table.stage, 2, 5))
+    assert [each for each in said if isinstance(each, tuple)] == [(2, 5)]
+
+
 def test_a_turned_die_does_not_make_a_throw_with_the_next_one(counted):
     stage = counted.stage
     assert counted.show(kinds.one_turned_over(stage), stage.hold(0.6), stage.throw(6, first=1), stage.hold(1.5)) == []
