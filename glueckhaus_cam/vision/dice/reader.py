@@ -29,6 +29,7 @@ WIDEST_FIELD = 45  # Die widths across a picture, at the smallest size tried.
 BESIDE = 0.7  # Die widths. What is nearer to a die than this is one of its pips or sides.
 OVERLOOKED = 2  # Faint spots that are compared with the lessons.
 ODD_SIZE = 2.0  # What differs from the dice by more than this factor is never sure.
+ANNOUNCED_FACE = 0.98  # Its share of the six, at a table. A clear two that passes for a five scores a little less.
 SECOND_OPINION = slice(1, 3)  # Angles that a plain die's first reading did not use.
 
 
@@ -57,8 +58,9 @@ class Reader:
         return Reading((), Reason.UNCERTAIN) if not reading.dice and out_of_focus(frame) else reading
 
     def read_at(self, frame: Frame, die_px: float, earlier: Sequence[Die] = ()) -> Reading:
-        """Read dice of this size only. The work is bounded, as the watcher needs."""
+        """Read dice of this size only. The work is bounded, as the watcher needs, and it doubts sooner."""
         dice = self.classifier.classify_quickly(frame, self._spots(frame, die_px))
+        dice = [die if max(die.face_odds) > math.log(ANNOUNCED_FACE) else _in_doubt(die) for die in dice]
         return self._reading(frame, dice, die_px, earlier)
 
     def faces_again(self, frame: Frame, dice: Sequence[Die]) -> list[int]:

@@ -80,3 +80,11 @@ def test_a_tray_is_not_taken_for_a_die_with_the_die_as_its_pip(reader, sides):
     reading = reader.read(picture(stage=stage))
     assert not reading.sure
     assert all(die.size < 2 * stage.die_px for die in reading.dice)
+
+
+def test_at_a_table_a_clear_die_is_not_read_with_the_pips_that_show_through_it(reader):
+    tray = Tray.random(np.random.default_rng(10**9 + 59))
+    assert tray.style.clear
+    stages = [Stage(seed, tray=tray) for seed in (3, 13)]
+    dice = [die for stage in stages for die in reader.read_at(picture(2, 2, stage=stage), stage.die_px).dice]
+    assert {die.face for die in dice if not die.doubt} == {2}
