@@ -84,7 +84,8 @@ class KnownDice:
             if known.origin is Origin.THROWN and tracker.looked_at > known.stale_at:
                 known.origin = Origin.IN_DOUBT
         if len(dice) < self.in_a_throw:  # The reader may find a blurred die only now and then.
-            dice = [*dice, *(known.die for known in earlier if _overlooked(known, dice, frame, tracker))]
+            overlooked = [known.die for known in earlier if _overlooked(known, dice, frame)]
+            dice = [*dice, *(replace(die, doubt=die.doubt or Reason.UNCERTAIN) for die in overlooked)]
         tracks = {die: tracker.track_at(die.place) for die in dice}
         judged = {}
         for die in dice:
@@ -175,11 +176,9 @@ def _summary(dice: Sequence[KnownDie]) -> list[tuple[int, int]]:
     return sorted((known.die.face, known.origin.value) for known in dice)
 
 
-def _overlooked(known: KnownDie, dice: Sequence[Die], frame: Frame, tracker: Tracker) -> bool:
+def _overlooked(known: KnownDie, dice: Sequence[Die], frame: Frame) -> bool:
     unread = known.origin is Origin.THROWN and all(_apart(known.die, die) > THRESHOLDS.same_place for die in dice)
-    track = tracker.track_at(known.die.place)
-    in_sight = track is not None and track.free and track.judged and track.seen_at == tracker.looked_at
-    return unread and (in_sight or known.patch.slip(frame) is not None)
+    return unread and known.patch.slip(frame) is not None
 
 
 def _stayed(known: KnownDie, die: Die, track: Track | None, frame: Frame, tracker: Tracker) -> bool:

@@ -327,6 +327,13 @@ def test_a_missing_die_is_named_once(table):
     assert table.show(stage.throw(4, first=1), stage.hold(1)) == [(2, 4)]
 
 
+def test_a_die_that_vanishes_makes_no_throw_with_the_next_one(table):
+    stage = table.stage
+    assert table.show(stage.throw(2), stage.hold(1)) == []
+    stage.dice.clear()
+    assert table.show(stage.hold(0.5), stage.throw(4, first=1), stage.hold(2.5)) == [Reason.MISSING]
+
+
 def test_a_third_die_is_named_once(table):
     assert table.show(table.stage.throw(1, 2, 3), table.stage.hold(6)) == [Reason.EXTRA]
 
