@@ -68,7 +68,7 @@ def test_another_voice_makes_all_that_is_not_recorded_goes_on_after_a_stop_and_c
         if text.startswith("Made 5 "):
             raise InterruptedError
 
-    Recordings(tmp_path, "en").save("Nine.", shipped("Ten."))
+    Recordings(tmp_path, "en").save("Pass the dice.", shipped("Ten."))
     with pytest.raises(InterruptedError):
         make_clips(tmp_path, "en", CORI, stop_early)
     made = len(list(tmp_path.glob("voice/en/made/[!.]*.wav")))  # Piper's process may have been ahead of the stop.
