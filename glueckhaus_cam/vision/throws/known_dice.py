@@ -38,7 +38,7 @@ class KnownDice:
         self.in_a_throw = in_a_throw
         self._present: list[KnownDie] = []
         self._lost: list[KnownDie] = []
-        self._spent_faces: list[int] = []  # Until the tray is seen empty.
+        self._spent_faces: list[int] = []  # Of the last count or question, until the tray is seen empty.
 
     @property
     def dice(self) -> list[KnownDie]:
@@ -128,6 +128,8 @@ class KnownDice:
             known.spare = True
         if spares or reason in (Reason.LAID, Reason.CHANGED):
             self.spend()
+        if len(self.dice) == self.in_a_throw:
+            self._spent_faces = sorted(known.die.face for known in self.dice)
         for known in self.dice:
             known.asked = True
             if reason is not Reason.NOT_ALL_THROWN:

@@ -48,6 +48,7 @@ class Tracker:
         self.looked_at = first.seconds
         self.hand_seen_at = self.empty_at = -math.inf  # When the tray last held a hand; and neither hand nor die.
         self.hand_in_view = False
+        self._dazzled_at = math.inf  # When the exposure jumped, if the floor has not been remembered afresh since.
         self._network, self._shape, self._size = network, shape, thumbnail_size(shape, die_px)
         self._cells = (self._size[0] // MAP_CELL_PX, self._size[1] // MAP_CELL_PX)
         self._cell_px = (shape[1] / self._cells[0], shape[0] / self._cells[1])
@@ -66,7 +67,7 @@ class Tracker:
         now, seconds = self._fitted(thumbnail), thumbnail.seconds
         gain = middle_value(((now[::4, ::4, 1] + 8.0) / (self._before[::4, ::4, 1] + 8.0)).ravel())
         if abs(math.log(gain)) > THRESHOLDS.dazzling:
-            self.tracks = []
+            self.tracks, self._dazzled_at = [], seconds
         maps = self._network.maps(now, self._before, cv2.convertScaleAbs(self._floor))
         hand = _large_parts(maps.hand > THRESHOLDS.perhaps_a_hand)
         from_hand = cv2.distanceTransform(1 - hand, cv2.DIST_L2, 3) / CELLS_PER_DIE
@@ -81,6 +82,8 @@ class Tracker:
 
     def stay(self, seconds: float) -> None:
         """Nothing has moved since the last look."""
+        if seconds - self._dazzled_at > THRESHOLDS.brief_cover:
+            self._floor, self._dazzled_at, self.hand_in_view = self._before.astype(np.float32), math.inf, False
         if self.hand_in_view:
             for times in (self._hand_seen, self._hand_near):
                 times[times == self.looked_at] = seconds
