@@ -25,7 +25,7 @@ class Thresholds:
     least_hand: float = 1.5  # An area: two fingertips.
     forget_still_floor: float = 0.4  # The remembered floor follows a still picture within about this long,
     forget_moving_floor: float = 4.0  # a moving one within this long,
-    forget_covered_floor: float = 12.0  # and within this long where a die or a hand is.
+    slower_if_covered: float = 20.0  # and this many times more slowly where a die or a hand is.
     dazzling: float = 0.3  # The logarithm of a change in exposure across which no die is followed.
     fastest: float = 60.0  # Die widths a second: about a metre.
     out_of_sight: float = 0.25  # A rolling die is followed under a hand for this long,
@@ -74,6 +74,7 @@ class Thresholds:
     ask_changed: float = 2.0  # A fly that passes for a pip may leave.
     ask_not_all_thrown: float = 4.0  # Small hands throw one die at a time.
     ask_held: float = 5.0  # The hand may let go.
+    too_still: float = 2.0  # No hand that holds dice keeps still for this long.
     ask_restless: float = 1.0  # From the first reading of dice that never look still.
     broken_rests: int = 3  # Fewer may be the doing of a hand that passes.
     restless_area: float = 20.0  # A hand that holds dice still moves less than this.

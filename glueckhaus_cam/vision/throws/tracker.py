@@ -132,9 +132,9 @@ class Tracker:
         return float(self._hand_came[self._cell(place)]), float(self._hand_seen[self._cell(place)])
 
     def _note_time(self, seconds: float, forget: float) -> None:
-        elapsed = min(seconds - self.looked_at, forget)
+        elapsed = min(seconds - self.looked_at, THRESHOLDS.out_of_sight)  # After a gap, one picture is not the floor.
         cv2.accumulateWeighted(self._before, self._floor, elapsed / forget, self._bare)
-        cv2.accumulateWeighted(self._before, self._floor, elapsed / THRESHOLDS.forget_covered_floor)
+        cv2.accumulateWeighted(self._before, self._floor, elapsed / forget / THRESHOLDS.slower_if_covered)
         self.looked_at = seconds
         self.hand_seen_at = seconds if self.hand_in_view else self.hand_seen_at
         if not (self.hand_in_view or self.in_sight()):

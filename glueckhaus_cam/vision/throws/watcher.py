@@ -100,6 +100,10 @@ class Watcher:
         return needs_answer(self._known.dice) or unread >= min(self.dice, 2)
 
     @property
+    def _held(self) -> bool:
+        return any(known.origin is Origin.HELD for known in self._known.dice)
+
+    @property
     def _restless(self) -> bool:
         """Whether much of the picture has been moving all the time since the dice came."""
         return self._still_at < self._came_at and self._stillness.moved_area > THRESHOLDS.restless_area
@@ -139,7 +143,10 @@ class Watcher:
         waited = self._now - self._read_at
         if waited < THRESHOLDS.between_readings:
             return False
-        if self._still_at == self._now and (self._stillness.changed() or (self._pending and not self._rest)):
+        unsettled = (self._pending and not self._rest) or (
+            self._held and not self._asked and not self._tracker.hand_in_view
+        )
+        if self._still_at == self._now and (self._stillness.changed() or unsettled):
             return True
         if self._pending and not self._asked and self._known.dice:
             doubt = not self._rest or (not self.reading.sure and self._now - self._came_at < THRESHOLDS.ask)
@@ -150,7 +157,7 @@ class Watcher:
         return min(waited, self._now - self._still_at) >= THRESHOLDS.longest_unread
 
     def _read(self, frame: Frame) -> None:
-        before = len(self.reading.dice)
+        before, unanswered = len(self.reading.dice), self._pending and not self._asked
         self.reading, self._read_at = Reading.of(self._tray_reader.read(frame)), self._now
         if self.die_px and abs(math.log(self.die_px / self._tracker.die_px)) > math.log(THRESHOLDS.other_size):
             self._follow_afresh(frame)
@@ -164,9 +171,10 @@ class Watcher:
         since = max([self._now - THRESHOLDS.between_looks, *(track.moved_at for track in read if track)])
         if self._rest and not new and len(self.reading.dice) == before:
             since = self._rest.since
-        if self.reading.sure and len(self.reading.dice) < before:  # One is being thrown again.
+        wavering = unanswered and all(known.origin is Origin.UNSEEN for known in self._known.dice)
+        if not wavering and self.reading.sure and len(self.reading.dice) < before:  # One is being thrown again.
             self._came_at = since
-        if new:
+        if new and not wavering:
             self._came_at, self._broken_rests, self._asked = since, 0, []
         self._rest = Rest(frame, [known.die for known in self._known.dice], since) if self._pending else None
 
@@ -195,15 +203,17 @@ class Watcher:
         dice = self._known.dice
         if len(dice) < self.dice and (self._unread or not dice):
             return Problem(Reason.UNCERTAIN)
-        if self._restless and any(known.origin is Origin.HELD for known in dice):  # Moving shade passes for a hand.
-            return Problem(Reason.RESTLESS, THRESHOLDS.ask_missing)
+        if self._held and self._restless:  # Moving shade passes for a hand,
+            return Problem(Reason.RESTLESS, THRESHOLDS.ask_restless)
+        if self._held and self._now - self._stillness.moved_at > THRESHOLDS.too_still:  # and so may a stain.
+            return Problem(Reason.UNSEEN)
         problem = problem_with(dice, self.dice, self._known.new_faces, self.cup)
         return problem or (Problem(Reason.RESTLESS) if self._stillness.repeating else None)
 
     def _ask(self, reason: Reason) -> Unsure | None:
         """Dice get one question. Only one that a yes would settle, with a better guess, may follow it."""
         dice = self._known.dice
-        lying = len(dice) == self.dice and all(known.origin is not Origin.HELD for known in dice)
+        lying = len(dice) == self.dice and not self._held
         question = Unsure(reason, tuple(known.die for known in dice), complete=lying)
         guessed = [earlier.guess for earlier in self._asked if earlier.guess]
         if self._asked and (not question.guess or question.guess in guessed or (guessed and not self.reading.sure)):
