@@ -131,11 +131,11 @@ class Day:
 
     def _fiddle(self) -> None:
         self._throw()
-        counted_at, faces = self.film_player.decided_at, self._pick_up(shake=False)
+        counted_at, faces = self.film_player.thrown_at, self._pick_up(shake=False)
         self.film_player.show(self._stage.throw(*faces))
         answer = self.film_player.answer()
         soon = self.film_player.decided_at - counted_at < self._fair_table.settings.table.fiddle_seconds
-        if answer and answer["event"] == "roll" and not soon:  # The first throw was slow, so this is a throw too.
+        if answer and answer["event"] == "roll" and not soon:  # The first throw was slow, or asked about.
             self.volunteer.settle(faces, answer)
         else:
             self.volunteer.expect_no_roll(answer)

@@ -11,6 +11,7 @@ from glueckhaus_cam.app.wiring import TURN_SECONDS
 from glueckhaus_cam.simulation.stage import Film, Stage
 from glueckhaus_cam.table.announcer import Topic
 from glueckhaus_cam.table.events import Json
+from glueckhaus_cam.vision.throws.events import Throw
 
 ANSWERS = ("roll", "unsure", "ignored", "refused")  # Each report from the camera ends in one of these.
 SILENCE_SECONDS = 6.0  # After this long, a visitor looks at the volunteer.
@@ -31,6 +32,7 @@ class FilmPlayer:
     def __init__(self, fair_table: FairTable, stage: Stage) -> None:
         self.delays: list[float] = []  # From rest to sound, for each throw that was announced.
         self.decided_at = 0.0  # The film's time at the latest answer.
+        self.thrown_at = 0.0  # The same, at the latest throw that needed no question.
         self._fair_table, self._stage = fair_table, stage
         self._sent: deque[tuple[float, float]] = deque(maxlen=REMEMBERED_FRAMES)  # The film's time and the real one.
 
@@ -61,7 +63,10 @@ class FilmPlayer:
     def heard(self, wait: float = 0.0) -> Json | None:
         """The table's answer to the camera's next report, if there is one."""
         with contextlib.suppress(queue.Empty):
-            self.decided_at = self._fair_table.table.sightings.get(timeout=wait).seconds
+            sighting = self._fair_table.table.sightings.get(timeout=wait)
+            self.decided_at = sighting.seconds
+            if isinstance(sighting.event, Throw):
+                self.thrown_at = sighting.seconds
             return self.line(*ANSWERS)
         return None
 
