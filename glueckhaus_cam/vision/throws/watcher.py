@@ -157,7 +157,7 @@ class Watcher:
         return min(waited, self._now - self._still_at) >= THRESHOLDS.longest_unread
 
     def _read(self, frame: Frame) -> None:
-        before, unanswered = len(self.reading.dice), self._pending and not self._asked
+        before, unanswered = self.reading.faces, self._pending and not self._asked
         self.reading, self._read_at = Reading.of(self._tray_reader.read(frame)), self._now
         if self.die_px and abs(math.log(self.die_px / self._tracker.die_px)) > math.log(THRESHOLDS.other_size):
             self._follow_afresh(frame)
@@ -169,10 +169,13 @@ class Watcher:
         self._unread = unread
         # A thumbnail misses the last slight slide, so it can vouch for only a short rest.
         since = max([self._now - THRESHOLDS.between_looks, *(track.moved_at for track in read if track)])
-        if self._rest and not new and len(self.reading.dice) == before:
+        if self._rest and not new and len(self.reading.dice) == len(before):
             since = self._rest.since
-        wavering = unanswered and all(known.origin is Origin.UNSEEN for known in self._known.dice)
-        if not wavering and self.reading.sure and len(self.reading.dice) < before:  # One is being thrown again.
+        origins = {known.origin for known in self._known.dice}
+        # Wind makes thrown dice seem new at each reading, which must not put off the question about them.
+        shaken = Origin.THROWN in origins and self.reading.faces == before and self._still_at < self._came_at
+        wavering = unanswered and (shaken or origins <= {Origin.UNSEEN})
+        if not wavering and self.reading.sure and len(self.reading.dice) < len(before):  # One is being thrown again.
             self._came_at = since
         if new and not wavering:
             self._came_at, self._broken_rests, self._asked = since, 0, []
