@@ -37,4 +37,5 @@ async function confirm() {
 
 chooser?.addEventListener("change", () => chooser.files.length && attempt(chooser, send));
 if (chooser && "running" in chooser.dataset) attempt(chooser, unpacked);
+else if (chooser?.files.length) attempt(chooser, send); // It was chosen before this script had loaded.
 restore?.addEventListener("click", () => attempt(restore.closest("fieldset"), confirm));
