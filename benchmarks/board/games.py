@@ -12,6 +12,7 @@ from benchmarks.fake_devices import fake_devices
 from glueckhaus_cam.camera.messages import BoardSighting, Sighting
 from glueckhaus_cam.logbook import Logbook
 from glueckhaus_cam.rules.board import KING, PIG, WEDDING
+from glueckhaus_cam.rules.slips import Slip
 from glueckhaus_cam.settings import Settings
 from glueckhaus_cam.simulation.board_stage import BoardStage
 from glueckhaus_cam.table.commands import StartGame
@@ -39,7 +40,7 @@ class SloppyGame:
         layout = self._stage.layout
         bare = bare_jpeg([BoardCutter(layout.squares, layout.coin_px).cut(self._stage.frame())])
         self._watcher = BoardWatcher(dataclasses.replace(layout, bare=bare), CoinFinder(), WEDDING)
-        self._unclaimed: dict[int, int] = {}  # By slip: coins that the table said no purse accounts for.
+        self._unclaimed: list[Slip] = []  # Those whose coins, the table said, no purse accounts for.
         self._show(self._stage.reach(WEDDING, len(PLAYERS)))
         self._show(self._stage.hold(3))
 
@@ -50,9 +51,10 @@ class SloppyGame:
         self._table.step()
         state = self._table.state.as_json()
         roll, total = state["roll"], state["roll"]["total"]
-        if (slip := state["wood"]["slip"]) and slip["player"] is None:
-            self._unclaimed[slip["id"]] = slip["coins"]
-        counted = sum(state["purses"].values()) + sum(state["board"].values()) + sum(self._unclaimed.values())
+        slip = self._table.state.wood and self._table.state.wood.slip
+        if slip and slip.player is None and not any(slip is known for known in self._unclaimed):
+            self._unclaimed.append(slip)
+        counted = sum(state["purses"].values()) + sum(state["board"].values()) + sum(s.coins for s in self._unclaimed)
         self.tally.update(throws=1, totals_wrong=counted != STAKE * len(PLAYERS))
         if total in (PIG, KING):
             due = {square: -coins for square, coins in before.items() if coins and (total == KING or square != WEDDING)}
