@@ -133,7 +133,7 @@ def test_watch_reports_each_throw_of_a_video_with_its_frame(tmp_path):
     video.release()
     [throw] = lines(run("watch", tmp_path / "film.avi", "--dice", 3, "--json"))
     assert (throw["event"], throw["faces"]) == ("throw", [1, 2, 6])
-    assert 14 <= throw["frame"] <= 20  # The dice rest from frame 14.
+    assert 14 <= throw["frame"] <= 14 + stage.fps / 2  # Within half a second of rest, which is at frame 14.
 
 
 def test_watch_refuses_a_broken_video_in_one_line(tmp_path):
