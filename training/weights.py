@@ -12,9 +12,10 @@ FILTER_NORM = 1.5  # About what training settles on. It sets how far a step of a
 
 def export(model: nn.Sequential, side: int, any_size: bool, path: Path) -> None:
     free = {0: "batch", 2: "rows", 3: "columns"} if any_size else {0: "batch"}
+    channels = next(layer for layer in model.modules() if isinstance(layer, nn.Conv2d)).in_channels
     torch.onnx.export(
         model.to(memory_format=torch.contiguous_format).eval(),  # type: ignore[call-overload]
-        (torch.zeros(1, 3, side, side),),
+        (torch.zeros(1, channels, side, side),),
         path,
         input_names=["pictures"],
         output_names=["answers"],

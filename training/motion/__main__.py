@@ -12,7 +12,7 @@ from torch.nn import functional
 from training.fit import Task, fit
 from training.motion.samples import SIDE, drawn, varied
 from training.motion.stock import Stock
-from training.weights import restore
+from training.weights import export, restore
 
 BATCH = 32
 RATE, LATER_RATE = 0.018, 0.01
@@ -57,17 +57,7 @@ def main() -> None:
     if arguments.after:
         restore(model, arguments.after, task.draw(rng, [], BATCH * 8)[0])
     fit(task, model, [], arguments.steps, LATER_RATE if arguments.after else RATE, rng)
-    free = {0: "batch", 2: "rows", 3: "columns"}
-    torch.onnx.export(
-        model.to(memory_format=torch.contiguous_format).eval(),  # type: ignore[call-overload]
-        (torch.zeros(1, INPUTS, SIDE, SIDE),),
-        arguments.model,
-        input_names=["pictures"],
-        output_names=["answers"],
-        dynamic_axes={"pictures": free, "answers": free},
-        opset_version=11,
-        dynamo=False,
-    )
+    export(model, SIDE, any_size=True, path=arguments.model)
 
 
 if __name__ == "__main__":
