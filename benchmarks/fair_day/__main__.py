@@ -15,7 +15,7 @@ import click
 import cv2
 
 from benchmarks.fair_day.day import CAMERA_FAULTS, Day
-from benchmarks.fair_day.gauges import Gauges, keep_no_freed_buffers
+from benchmarks.fair_day.gauges import Gauges, grow_the_table_of_names, keep_no_freed_buffers
 from benchmarks.fair_day.table import FairTable
 from benchmarks.fair_day.volunteer import WRONG
 from glueckhaus_cam.logbook import Archive, Selection
@@ -47,6 +47,7 @@ def main(throws: int, fps: int, seed: int) -> None:
 
 def run(day: Day, throws: int, gauges: Gauges) -> None:
     day.open()
+    grow_the_table_of_names()
     for number, (name, turn) in enumerate(day.programme(throws), start=1):
         day.take_turn(number, name, turn)
         if number > max(CAMERA_FAULTS) * throws + 2 and number % max(1, throws // SAMPLES) == 0:

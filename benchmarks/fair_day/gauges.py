@@ -4,11 +4,13 @@ import ctypes
 import gc
 import os
 import statistics
+import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
 PROC = Path("/proc")
 M_MMAP_THRESHOLD, GLIBC_DEFAULT_BYTES = -3, 128 * 1024
+PASSING_NAMES = 200_000  # More than that table has room for.
 # How much each may grow from early in the day to its end. The memory is 1 kB a throw between the two.
 MOST_GROWTH = {"memory, MB": 2, "threads": 0, "open files": 0}
 
@@ -43,6 +45,13 @@ class Gauges:
 def keep_no_freed_buffers() -> None:
     """Once the renderer has freed a frame, glibc lets every thread keep megabytes of freed sounds. This stops that."""
     ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, GLIBC_DEFAULT_BYTES)
+
+
+def grow_the_table_of_names() -> None:
+    """pathlib enters each file's name in Python's table of interned strings. However soon the names are dropped, the
+    table doubles once, by 2 MB, and then keeps its size. This brings that step forward, out of the measured day."""
+    for number in range(PASSING_NAMES):
+        sys.intern(f"name {number}")
 
 
 def _release_freed_memory() -> None:
