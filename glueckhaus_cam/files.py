@@ -12,6 +12,7 @@ import charset_normalizer
 
 from glueckhaus_cam.errors import BadInputError
 
+PIN_FILE = "staff-pin.txt"  # In the data folder. Backups, cards and the pages all know it.
 # Latin-1 takes the five bytes that Windows-1252 lacks, so that any file gives some text.
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
 # UTF-16 with no byte order mark can come back with a NUL beside each letter. A run of NULs is damage, and is kept.

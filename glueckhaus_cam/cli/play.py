@@ -8,9 +8,9 @@ from glueckhaus_cam.app.wiring import Plan, no_web_option, port_option, run_tabl
 from glueckhaus_cam.cli.options import data_option, json_option
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.limits import MAX_COINS
+from glueckhaus_cam.names import checked_names
 from glueckhaus_cam.rules.house import PRESETS, house_rules
 from glueckhaus_cam.table.commands import StartGame
-from glueckhaus_cam.table.names import checked_names
 from glueckhaus_cam.vision.tray.calibration import read_squares
 
 

@@ -7,14 +7,13 @@ import sys
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from glueckhaus_cam.files import write_safely
+from glueckhaus_cam.files import PIN_FILE, write_safely
 from glueckhaus_cam.settings import FILE_NAME as SETTINGS_FILE
 from glueckhaus_cam.settings import Settings, load_settings, saved_rules
 from glueckhaus_cam.settings.text import default_text, with_changes
 from glueckhaus_cam.speech.own_words import add_voice, read_own_words, voice_files
 from glueckhaus_cam.vision.dice.lesson_file import LESSONS_NAME, load_examples, save_examples
 
-PIN_FILE = "staff-pin.txt"
 LAPTOP_ONLY = ("web", "camera.source", "camera.profile", "voice.card")  # Its own network, camera and speaker.
 TRUE_OF_ANY_LAPTOP = (("lights.kind", "none"), ("pins.buttons", ()))  # These would switch the Pi's own off.
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.files import read_text, set_aside, write_safely
 from glueckhaus_cam.limits import MAX_NAME_CHARACTERS, MAX_SAVED_RULES, MAX_SETTINGS_BYTES
+from glueckhaus_cam.names import name_key
 from glueckhaus_cam.rules.house import OPTIONS, HouseRules, house_rules
 
 FILE_NAME = "saved-rules.json"
@@ -58,17 +59,17 @@ def save_rules(data: Path, name: str, rules: HouseRules, replace: bool = False) 
     new = SavedRules(_checked(name), rules)
     with _changing:
         known = _known(data)
-        old = known.get(_key(name))
+        old = known.get(name_key(name))
         if old and old.rules != rules and not replace:
             raise NameTakenError(f"Other rules are saved as {old.name}. Choose another name, or replace them.")
         if not old and len(known) >= MAX_SAVED_RULES:
             raise BadInputError(f"{MAX_SAVED_RULES} sets of rules are saved, which is the most. Delete one first.")
-        _write(data, known | {_key(name): new})
+        _write(data, known | {name_key(name): new})
 
 
 def delete_rules(data: Path, name: str) -> None:
     with _changing:
-        _write(data, {key: each for key, each in _known(data).items() if key != _key(name)})
+        _write(data, {key: each for key, each in _known(data).items() if key != name_key(name)})
 
 
 def add_from(source: Path, data: Path) -> None:
@@ -77,17 +78,17 @@ def add_from(source: Path, data: Path) -> None:
         added, known = load_saved_rules(source), _known(data)
         for each in added:
             name, number = each.name, 1
-            while _key(name) in known and known[_key(name)].rules != each.rules:
+            while name_key(name) in known and known[name_key(name)].rules != each.rules:
                 number += 1
                 name = f"{each.name[: MAX_NAME_CHARACTERS - 5]} ({number})"
-            known.setdefault(_key(name), SavedRules(name, each.rules))
+            known.setdefault(name_key(name), SavedRules(name, each.rules))
         if added:
             _write(data, known)
 
 
 def _known(data: Path) -> dict[str, SavedRules]:
     try:
-        return {_key(each.name): each for each in load_saved_rules(data)}
+        return {name_key(each.name): each for each in load_saved_rules(data)}
     except DamagedRulesError:
         set_aside(data / FILE_NAME)
         return {}
@@ -99,10 +100,6 @@ def _write(data: Path, known: Mapping[str, SavedRules]) -> None:
         write_safely(data / FILE_NAME, json.dumps({"version": VERSION, "rules": rules}, indent=1).encode())
     except OSError as error:
         raise BadInputError(f"Cannot save {data / FILE_NAME}: {error.strerror}. Check the disk.") from error
-
-
-def _key(name: str) -> str:
-    return " ".join(name.split()).casefold()
 
 
 def _checked(typed: str) -> str:

@@ -16,13 +16,12 @@ from glueckhaus_cam.camera.trial_pictures import TrialFile, TrialPicture, TrialR
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.limits import MAX_DICE, MAX_TRIAL_PICTURES, MAX_TRIAL_READING_SECONDS, TRIAL_KEPT_SECONDS
 from glueckhaus_cam.processes import start_module
+from glueckhaus_cam.progress import Progress
 from glueckhaus_cam.setup.play_lessons import PlayLessons
 from glueckhaus_cam.setup.trial_verdict import CheckedPicture, TrialVerdict, verdict_on
 
 LESSONS_A_FACE = 2  # From then on, the reader relies on them.
 FULL = f"{MAX_TRIAL_PICTURES} pictures are the most. Remove some, or start again."
-
-OnProgress = Callable[[float | None, str], None]
 
 
 class DiceTrial:
@@ -56,7 +55,7 @@ class DiceTrial:
             pictures = list(self.pictures().values())
             return verdict_on(pictures, self._taught) if pictures and self._checked else None
 
-    def add(self, path: Path, name: str, on_progress: OnProgress) -> list[str]:
+    def add(self, path: Path, name: str, on_progress: Progress) -> list[str]:
         """Read a photo or a video. Returns notes for the owner."""
         if len(self.pictures()) >= MAX_TRIAL_PICTURES:
             raise BadInputError(FULL)
@@ -102,7 +101,7 @@ class DiceTrial:
         with self._lock:
             self._pictures, self._checked, self._taught, self._changed_at = {}, False, False, self._clock()
 
-    def teach(self, on_progress: OnProgress) -> list[str]:
+    def teach(self, on_progress: Progress) -> list[str]:
         """Each picture becomes a lesson, and leaves the trial: reading it again would prove nothing."""
         with self._lock:
             if self.verdict() is None:

@@ -8,7 +8,7 @@ import shutil
 import subprocess
 import time
 import zipfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from importlib import metadata
 from pathlib import Path
 
@@ -20,6 +20,7 @@ from glueckhaus_cam.limits import MAX_RECORDING_BYTES, RECORDING_SECONDS, ROOM_B
 from glueckhaus_cam.logbook import Archive
 from glueckhaus_cam.logbook.rolls import Selection
 from glueckhaus_cam.processes import start_module
+from glueckhaus_cam.progress import Progress
 from glueckhaus_cam.vision.dice.lesson_file import LESSONS_NAME
 from glueckhaus_cam.vision.tray import calibration
 
@@ -33,8 +34,6 @@ NO_CAMERA = "There is no recording, since this table has no camera."
 NO_TRAY = "There is no recording, since the tray's corners are not set up, and nothing else may be filmed."
 NO_FRAMES = "There is no recording. The table was paused or in setup, or the camera did not see the tray."
 
-OnProgress = Callable[[float | None, str], None]
-
 
 def why_no_recording(camera: CameraSupervisor | None) -> str | None:
     if camera is None:
@@ -43,7 +42,7 @@ def why_no_recording(camera: CameraSupervisor | None) -> str | None:
 
 
 def make_report(
-    data: Path, camera: CameraSupervisor | None, health: Mapping[str, str | None], simulated: bool, progress: OnProgress
+    data: Path, camera: CameraSupervisor | None, health: Mapping[str, str | None], simulated: bool, progress: Progress
 ) -> list[str]:
     """Returns what the owner could not foresee. Only files that are named here go in, so no secret can."""
     parts = data / PARTS_NAME
@@ -79,7 +78,7 @@ def discard_parts(data: Path) -> None:
     shutil.rmtree(data / PARTS_NAME, ignore_errors=True)
 
 
-def _record(camera: CameraSupervisor, folder: Path, progress: OnProgress) -> None:
+def _record(camera: CameraSupervisor, folder: Path, progress: Progress) -> None:
     with camera.recording(folder):
         end = time.monotonic() + RECORDING_SECONDS
         while (left := end - time.monotonic()) > 0:
@@ -96,7 +95,7 @@ def _about(health: Mapping[str, str | None], missing: str | None) -> Iterator[st
     yield from (f"{part}: {problem or 'working'}" for part, problem in health.items())
 
 
-def _doctor(data: Path, health: Mapping[str, str | None], simulated: bool, progress: OnProgress) -> str:
+def _doctor(data: Path, health: Mapping[str, str | None], simulated: bool, progress: Progress) -> str:
     """What the table is using is left alone: to open a webcam a second time can undo its focus."""
     arguments = ["doctor", "--json", "--data", str(data), "--skip=pins", *["--simulate"] * simulated]
     if not health.get("camera"):

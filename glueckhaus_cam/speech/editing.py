@@ -8,8 +8,9 @@ from pathlib import Path
 
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.limits import MAX_CALLS
+from glueckhaus_cam.names import name_key
 from glueckhaus_cam.speech.lines import LINES
-from glueckhaus_cam.speech.own_words import OwnWords, add_own_words, change_own_words, spelling_key
+from glueckhaus_cam.speech.own_words import OwnWords, add_own_words, change_own_words
 from glueckhaus_cam.speech.wording import Wording
 
 NOUN = r"[^\W\d_]+(?:[ '’-][^\W\d_]+)*"
@@ -41,7 +42,7 @@ def rename_coins(data: Path, language: str, typed: str) -> None:
 
 def spell(data: Path, name: str, said: str) -> None:
     """With nothing to be said, the name is removed altogether."""
-    key, spelling = spelling_key(_tidy(name)), _tidy(said)
+    key, spelling = name_key(_tidy(name)), _tidy(said)
     if not key:
         raise BadInputError("The name is empty. Type it as the player is called in the game.")
 

@@ -8,12 +8,13 @@ import queue
 import re
 import subprocess
 import threading
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from contextlib import closing, suppress
 from pathlib import Path
 
 from glueckhaus_cam.errors import BadInputError, DeviceError
 from glueckhaus_cam.processes import start_module
+from glueckhaus_cam.progress import Progress
 from glueckhaus_cam.speech.clips import SHIPPED, clip_name
 from glueckhaus_cam.speech.own_words import MADE, OwnWords, add_own_words, clips_folder, store
 from glueckhaus_cam.speech.script import script
@@ -24,8 +25,6 @@ REQUIREMENTS = ("huggingface_hub>=1.1", "piper-tts>=1.3")  # The extra `piper`.
 PIPER_PROCESS = "glueckhaus_cam.speech.piper_process"
 VOICE_NAME = re.compile(r"([a-z]{2,3})_[A-Z]{2}-\w+-(?:x_low|low|medium|high)")
 BEAT_SECONDS = 0.5  # How soon a silent step notices that staff have stopped it.
-
-Progress = Callable[[float | None, str], None]
 
 
 def usual_voice(wording: Wording) -> str:

@@ -2,7 +2,6 @@
 
 import json
 import threading
-import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -12,6 +11,7 @@ from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.files import read_text, set_aside, write_safely
 from glueckhaus_cam.languages import LANGUAGES
 from glueckhaus_cam.limits import MAX_OWN_WORDS_BYTES
+from glueckhaus_cam.names import name_key
 
 FOLDER = "voice"
 WORDS_FILE = "words.json"
@@ -40,10 +40,6 @@ class OwnWords:
 
 def clips_folder(data: Path, language: str, kind: str) -> Path:
     return data / FOLDER / language / kind
-
-
-def spelling_key(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", name).split()).casefold()
 
 
 def read_own_words(data: Path) -> OwnWords:
@@ -86,7 +82,7 @@ def add_own_words(data: Path, added: OwnWords) -> None:
 
 def forget_names(data: Path, names: Iterable[str]) -> None:
     """Erase these players' names from the words, and any damaged copy that may hold them."""
-    gone = set(map(spelling_key, names))
+    gone = set(map(name_key, names))
     if not gone:
         return
 

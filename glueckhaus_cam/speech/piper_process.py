@@ -5,7 +5,6 @@ It reads one JSON object with "voice" and "parts", and prints a JSON line for ea
 
 import base64
 import json
-import os
 import re
 import sys
 from collections.abc import Callable
@@ -16,6 +15,7 @@ from huggingface_hub import hf_hub_download
 from piper import PiperVoice, SynthesisConfig
 from tqdm import tqdm
 
+from glueckhaus_cam.processes import lower_priority
 from glueckhaus_cam.speech.takes import evened
 from glueckhaus_cam.speech.voice import SENTENCE_GAP_SECONDS
 from glueckhaus_cam.speech.wav import Samples, mu_law_bytes, resample, silence, trim
@@ -60,8 +60,7 @@ def tell(**step: object) -> None:
 
 
 def main() -> None:
-    if hasattr(os, "nice"):
-        os.nice(10)  # A game may be going on.
+    lower_priority()  # A game may be going on.
     request = json.load(sys.stdin)
     try:
         files = download(request["voice"], DownloadProgress)

@@ -78,9 +78,8 @@ class Voice:
 
     def _lacks_clips(self) -> bool:
         """It goes by the files' names alone, since the table asks twice a second."""
-        folders = [*self._folders.values(), *([self._recordings.folder] if self._recordings else [])]
-        names = {path.stem for folder in folders for path in folder.glob("*")}
-        return not _clip_names(self.wording) <= names
+        own = (self._folders[Origin.MADE], self._recordings.folder) if self._recordings else ()
+        return not _not_shipped(self.wording, self._language) <= _clip_names(*own)
 
     def _seconds(self, part: str) -> float:
         _, clip = self.clip(part)
@@ -95,8 +94,12 @@ class Voice:
 
 
 @functools.lru_cache(maxsize=2)
-def _clip_names(wording: Wording) -> set[str]:
-    return {clips.clip_name(part, suffix="") for part in script(wording)}
+def _not_shipped(wording: Wording, language: str) -> set[str]:
+    return {clips.clip_name(part, suffix="") for part in script(wording)} - _clip_names(clips.SHIPPED / language)
+
+
+def _clip_names(*folders: Path) -> set[str]:
+    return {path.stem for folder in folders for path in folder.glob("*")}
 
 
 def _gap_after(part: str) -> float:

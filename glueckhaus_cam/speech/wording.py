@@ -9,10 +9,11 @@ from pathlib import Path
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.languages import ENGLISH
 from glueckhaus_cam.languages.catalogue import catalogue, fill, placeholders
+from glueckhaus_cam.names import name_key
 from glueckhaus_cam.speech import own_words
 from glueckhaus_cam.speech.coin_name import capitalised, renamer
 from glueckhaus_cam.speech.lines import key_of
-from glueckhaus_cam.speech.own_words import OwnWords, read_own_words, spelling_key
+from glueckhaus_cam.speech.own_words import OwnWords, read_own_words
 from glueckhaus_cam.speech.phrase import Filled, Lines, Phrase, filled
 from glueckhaus_cam.speech.phrases import NUMBERS, TEAMS
 
@@ -84,7 +85,7 @@ class Wording:
 
     def say_as(self, name: str) -> str:
         """A name as a part of its own."""
-        spoken = self.own.spellings.get(spelling_key(name)) or name
+        spoken = self.own.spellings.get(name_key(name)) or name
         return spoken if spoken.endswith(SENTENCE_ENDS) else f"{spoken}."
 
     def _sentence(self, phrase: Filled) -> str:

@@ -6,13 +6,13 @@ from typing import Any
 
 from glueckhaus_cam.errors import BadInputError
 from glueckhaus_cam.logbook import Announcement, GivenDice, Logbook
+from glueckhaus_cam.names import checked_names, name_key
 from glueckhaus_cam.rules import slips
 from glueckhaus_cam.rules.game import Game, Ruling, stake_for
 from glueckhaus_cam.rules.house import OPTIONS, WALK_UP, HouseRules
 from glueckhaus_cam.rules.options import checked_values
 from glueckhaus_cam.settings import RuleSettings
 from glueckhaus_cam.table.commands import StaleCommandError, StartGame
-from glueckhaus_cam.table.names import checked_names, name_key
 from glueckhaus_cam.table.snapshot import Choice, Snapshot, Step
 
 MOST_UNDOS = 10  # In a row. Real coins have moved since, and a child at the button must not unwind the day.

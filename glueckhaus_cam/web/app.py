@@ -69,7 +69,6 @@ def create_app(
     app.extensions["dice_trial"] = trial = DiceTrial(data, runner.play_lessons)
     app.register_blueprint(try_dice_blueprint(trial, data))
     app.register_blueprint(report_blueprint(table, runner.camera, data))
-    app.jinja_env.globals["has_page"] = lambda path: app.url_map.bind("").test(path)
     app.jinja_env.globals["is_service"] = is_service
     app.jinja_env.globals["wants_clock"] = functools.partial(_wants_clock, archive)
     app.extensions["tag"] = state_cache.tag

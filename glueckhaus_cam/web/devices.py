@@ -10,9 +10,10 @@ from glueckhaus_cam.camera.choices import CameraChoice, camera_choices, choice_b
 from glueckhaus_cam.camera.supervisor import CameraSupervisor
 from glueckhaus_cam.devices.pi import is_pi
 from glueckhaus_cam.errors import DeviceError
+from glueckhaus_cam.progress import Progress
 from glueckhaus_cam.settings.sections import PinSettings
 from glueckhaus_cam.table.table import Table
-from glueckhaus_cam.web.jobs import Job, Progress
+from glueckhaus_cam.web.jobs import Job
 
 VIEW_TRIES, VIEW_SECONDS = 50, 0.2  # A camera that the table has only just opened needs a moment.
 

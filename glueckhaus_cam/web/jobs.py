@@ -9,8 +9,8 @@ from typing import Any
 from flask import Blueprint, abort
 
 from glueckhaus_cam.errors import GlueckhausError
+from glueckhaus_cam.progress import Progress
 
-Progress = Callable[[float | None, str], None]  # The share that is done, if it is known, and what is being done.
 STOP_SECONDS = 5  # How long a table that shuts down waits for a job to clear up.
 
 

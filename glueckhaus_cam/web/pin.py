@@ -12,8 +12,8 @@ from pathlib import Path
 
 from glueckhaus_cam import files, limits
 from glueckhaus_cam.errors import BadInputError
+from glueckhaus_cam.files import PIN_FILE
 
-PIN_FILE = "staff-pin.txt"
 PIN = r"[0-9]{4,12}"
 SPACING = r"[\s-]"  # As in 12 34 56.
 KEY_FILE = "session-key"

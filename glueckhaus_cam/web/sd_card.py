@@ -6,10 +6,11 @@ from typing import Any
 from flask import Blueprint, Response, abort, render_template, send_file
 
 from glueckhaus_cam.errors import BadInputError
+from glueckhaus_cam.progress import Progress
 from glueckhaus_cam.sd_card.boot_partition import check_drive, find_drive, is_installed
 from glueckhaus_cam.sd_card.prepare import PDF_FILE, prepare_card
 from glueckhaus_cam.sd_card.status import read_status
-from glueckhaus_cam.web.jobs import Job, Progress
+from glueckhaus_cam.web.jobs import Job
 from glueckhaus_cam.web.pin import staff_pin
 
 

@@ -11,11 +11,12 @@ from flask import Blueprint, current_app, render_template, request
 from glueckhaus_cam.errors import BadInputError, DeviceError
 from glueckhaus_cam.logbook import Archive
 from glueckhaus_cam.processes import is_service, start_module
+from glueckhaus_cam.progress import Progress
 from glueckhaus_cam.settings import last_good_settings
 from glueckhaus_cam.settings.restarter import Restarter
 from glueckhaus_cam.vision.tray.calibration import FILE_NAME as CALIBRATION_FILE
 from glueckhaus_cam.web.address import is_loopback
-from glueckhaus_cam.web.jobs import Job, Progress
+from glueckhaus_cam.web.jobs import Job
 
 DEMO_THROWS = 100  # A demo that was forgotten ends by itself.
 

@@ -10,10 +10,11 @@ from flask import Blueprint, Response, render_template
 
 from glueckhaus_cam import limits
 from glueckhaus_cam.errors import BadInputError
+from glueckhaus_cam.progress import Progress
 from glueckhaus_cam.setup.dice_trial import DiceTrial
 from glueckhaus_cam.setup.trial_verdict import LEAST_PICTURES, CheckedPicture
 from glueckhaus_cam.web.bodies import Body, json_body
-from glueckhaus_cam.web.jobs import Job, Progress
+from glueckhaus_cam.web.jobs import Job
 from glueckhaus_cam.web.uploads import save_upload, takes_upload, upload_name
 
 UPLOADS_NAME = "trial-uploads"  # In the data folder. A file lies there only while it is read.

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 
+from glueckhaus_cam.files import PIN_FILE
 from glueckhaus_cam.logbook import database as db
 from glueckhaus_cam.logbook.database import LOG_NAME, DamagedLogError
 from glueckhaus_cam.logbook.picture_store import PictureStore
@@ -19,7 +20,7 @@ from glueckhaus_cam.logbook.recovery.copies import REVIEWS_FOLDER, SNAPSHOT_PREF
 VERSION = 1
 MANIFEST_NAME = "glueckhaus-backup.json"
 CHUNK_BYTES = 256_000
-SURE_SIGNS = (LOG_NAME, "calibration.json", "lessons.npz", "staff-pin.txt", ".settings.last-good.toml")
+SURE_SIGNS = (LOG_NAME, "calibration.json", "lessons.npz", PIN_FILE, ".settings.last-good.toml")
 
 # Hidden drafts, locks, SQLite's own companions, what was set aside, other backups, and the printed card.
 LEFT_OUT = re.compile(

@@ -6,11 +6,10 @@ from pathlib import Path
 
 from glueckhaus_cam import settings
 from glueckhaus_cam.errors import BadInputError
-from glueckhaus_cam.files import set_aside
+from glueckhaus_cam.files import PIN_FILE, set_aside
 from glueckhaus_cam.settings import saved_rules
 from glueckhaus_cam.settings.text import NewerSettingsError
 
-PIN_FILE = "staff-pin.txt"
 SECRET_FILES = (PIN_FILE, "pi-wifi.json")
 OWN_FILES = (*SECRET_FILES, "signed-out.txt")
 OWN_SECTIONS = ("web", "camera", "pins", "lights")

@@ -12,7 +12,8 @@ from glueckhaus_cam import limits
 from glueckhaus_cam.logbook.database import LOG_NAME, plain_errors
 from glueckhaus_cam.logbook.recovery import restore, upgrade
 from glueckhaus_cam.logbook.recovery.copies import SNAPSHOT_PREFIX
-from glueckhaus_cam.web.jobs import Job, Progress
+from glueckhaus_cam.progress import Progress
+from glueckhaus_cam.web.jobs import Job
 from glueckhaus_cam.web.uploads import save_upload, takes_upload, upload_name
 
 Unpack = Callable[[Path], Path]  # Unpacks the backup inside a data folder, and returns where it waits.

@@ -1,4 +1,4 @@
-"""Players' names as people type them."""
+"""Names, of players above all, as people type them."""
 
 import reprlib
 import unicodedata
