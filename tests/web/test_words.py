@@ -72,9 +72,16 @@ def test_staff_reword_a_phrase_rename_the_coins_and_put_the_phrase_back(fair, pa
     line.get_by_role("button", name="Save and hear").click()
     expect(line.get_by_role("alert")).to_contain_text("Keep {square}")
     line.get_by_label("The words").fill(f"{MARKUP} a coin for {{square}}!")
+    slow = []
+    page.route("**/words/line", lambda route: slow.append((route, route.fetch())), times=1)
     line.get_by_role("button", name="Save and hear").click()
     page.get_by_label("In place of “coin”").fill("token")
     page.get_by_role("button", name="Rename").click()
+    while not slow:
+        page.wait_for_timeout(50)
+    page.wait_for_timeout(300)  # Time for the second answer to overtake the first.
+    slow[0][0].fulfill(response=slow[0][1])
+    page.wait_for_timeout(200)
     expect(line.locator("summary")).to_contain_text(f"{MARKUP} a token for seven!")
     fair.enter((4, 5))
     assert fair.state["cue"]["text"] == f"Nine. {MARKUP} a token for nine!"

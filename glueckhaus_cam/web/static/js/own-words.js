@@ -11,6 +11,7 @@ const { characters: MOST_CHARACTERS, calls: MOST_CALLS } = byId("lines").dataset
 const player = new Audio();
 const rows = new Map(); // By key. A row is drawn again only if its line changed, so that typing elsewhere is kept.
 let state, origins;
+let lastChange = Promise.resolve();
 
 const phrases = (count) => `${count} ${count === 1 ? "phrase" : "phrases"}`;
 const withOrigin = (parts, origin) => parts.filter((part) => origins.get(part) === origin);
@@ -23,7 +24,12 @@ function hear(...parts) {
   player.play().catch(() => {}); // It rejects whenever the next sound cuts in.
 }
 
-const change = async (path, body) => draw(await post(`${API}/${path}`, body));
+/** One at a time, so that an earlier change's answer is never drawn over a later one's. */
+function change(path, body) {
+  const send = async () => draw(await post(`${API}/${path}`, body));
+  return (lastChange = lastChange.then(send, send));
+}
+
 const tell = (error) => toast(error.message);
 
 /** A refusal stays beside the form, with all that was typed. */
