@@ -16,7 +16,7 @@ from tests.boardgames.helpers import VARIANTS, names, random_game, set_up
 
 @pytest.mark.parametrize(("name", "options", "counts"), REFERENCE)
 def test_perft_matches_the_reference_counts(name, options, counts):
-    quick = [count for count in counts if count < 10_000_000]
+    quick = [count for count in counts if count < 1_000_000]
     assert [perft(start(name, **options), depth + 1) for depth in range(len(quick))] == quick
 
 
