@@ -10,31 +10,29 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from training.fit import Task, fit
-from training.motion.samples import SIDE, drawn, varied
+from training.motion.actors import SIDE
+from training.motion.samples import MAPS, drawn, varied
 from training.motion.stock import Stock
 from training.weights import export, restore
 
 BATCH = 32
 RATE, LATER_RATE = 0.018, 0.01
-INPUTS, MAPS = 9, 2
+INPUTS = 9
 
 
 def network() -> nn.Sequential:
-    """Conv and ReLU only, once the export has folded the batch norms in. Each output sees about eight die widths."""
-    convolutions = [nn.Conv2d(INPUTS, 16, 4, 2, 1, bias=False), nn.Conv2d(16, 32, 4, 2, 1, bias=False)]
-    convolutions += [
-        nn.Conv2d(inputs, 24, 3, padding=reach, dilation=reach, bias=False)
-        for inputs, reach in ((32, 1), (24, 2), (24, 1), (24, 1))
-    ]
+    """Conv and ReLU only, once the export has folded the batch norms in. Each output sees about eleven die widths."""
+    convolutions = [nn.Conv2d(INPUTS, 24, 4, 2, 1, bias=False), nn.Conv2d(24, 32, 4, 2, 1, bias=False)]
+    convolutions += [nn.Conv2d(32, 32, 3, padding=reach, dilation=reach, bias=False) for reach in (1, 2, 3, 1)]
     layers = [nn.Sequential(each, nn.BatchNorm2d(each.out_channels), nn.ReLU(inplace=True)) for each in convolutions]
-    head = nn.Conv2d(24, MAPS * 4, 1)
+    head = nn.Conv2d(32, MAPS * 4, 1)
     nn.init.constant_(head.get_parameter("bias"), -3)  # Most cells show only the floor.
     return nn.Sequential(*layers, head)
 
 
 def loss(output: Tensor, target: Tensor) -> Tensor:
     cells = functional.pixel_shuffle(output, 2)
-    return functional.binary_cross_entropy_with_logits(cells, target[:, :MAPS], target[:, MAPS:]) * 30
+    return functional.binary_cross_entropy_with_logits(cells, target[:, :MAPS], target[:, MAPS:]) * 60
 
 
 def main() -> None:

@@ -46,16 +46,20 @@ class Arm:
             rng.choice(3, p=[0.78, 0.15, 0.07])
         ]
         reaches = np.clip(rng.uniform(-0.2, 1.1) + rng.normal(0, 0.12, 5), 0, 1)
-        if rng.random() < 0.3:  # It points or pinches.
-            reaches = np.array([rng.uniform(0.6, 1), 0, 0, 0, rng.choice([0, 1])])
+        pose, far = rng.choice(["open", "points", "pinches", "any"], p=[0.5, 0.17, 0.23, 0.1]), rng.uniform(0.6, 1)
+        reaches = {
+            "points": np.array([far, 0, 0, 0, rng.choice([0, 1])]),
+            "pinches": np.array([far, 0, far * rng.uniform(0.85, 1), 0, 0]),
+            "any": rng.random(5),
+        }.get(pose, reaches)
         cup = Limb(1, 1 + rng.uniform(0, 2) * (rng.random() < 0.5), rng.uniform(1.6, 2.6), any_colour(rng) * 200)
         return cls(
             place,
             cmath.rect(rng.uniform(0.65, 1.7) if rng.random() < 0.92 else rng.uniform(2, 6), rng.uniform(0, 6.28)),
             reaches,
-            rng.uniform(-0.1, 0.25),
+            rng.uniform(-0.1, 0.25 if pose == "open" else 0.1),
             rng.choice([-1, 1]) * min(1, rng.uniform(0.4, 1.8)),
-            rng.uniform(0.36, 0.58),
+            rng.uniform(0.3, 0.58),
             rng.uniform(5, 10),
             skin,
             any_colour(rng) * 255,

@@ -3,69 +3,31 @@
 Lengths are in die widths, and places are complex numbers.
 """
 
-import cmath
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
 from glueckhaus_cam.simulation import props
-from glueckhaus_cam.simulation.solids import Sprite
-from glueckhaus_cam.simulation.textures import Array, any_colour, blur, log_uniform, noise
-from glueckhaus_cam.vision.throws.network import MAP_CELL_PX, SMALL_DIE_PX, motion_input
+from glueckhaus_cam.simulation.textures import Array, blur, log_uniform, noise
+from glueckhaus_cam.vision.throws.network import MAP_CELL_PX, Maps, motion_input
+from training.motion.actors import BEFORE, FIELD, FLOOR, NOW, SIDE, Actor, Thing, cast, step
 from training.motion.arms import Arm
-from training.motion.stock import FLAT_POSES, FLOOR_PX, UNIT, Stock
+from training.motion.stock import FLOOR_PX, UNIT, Stock
 
-SIDE = 56
 DRAWN_PX = 2 * SIDE
-FIELD = SIDE / SMALL_DIE_PX
 CELLS = SIDE // MAP_CELL_PX
 CELL_PLACES = ((np.mgrid[:CELLS, :CELLS] + 0.5).T @ [1j, 1]).T * FIELD / CELLS
-NOW, BEFORE, FLOOR = range(3)
-
-
-@dataclass(frozen=True)
-class Thing:
-    """A die, a coin or an insect at one moment."""
-
-    sprite: Sprite
-    place: complex
-    height: float = 0.5
-    smear: complex = 0
-    on_top: bool = False  # Of the hand.
-
-
-@dataclass(frozen=True)
-class Actor:
-    moments: tuple[Thing | None, Thing | None, Thing | None]
-    die: bool | None  # What the network should say of it. None if either answer will do.
+MAPS = len(Maps._fields)
+CAUTION = 2  # To say that a die in a hand rolls is so many times worse than to miss a roll.
 
 
 def drawn(rng: Generator, stock: Stock) -> tuple[Array, Array]:
-    """The three pictures, and the two maps followed by their weights."""
+    """The three pictures, and the maps followed by their weights."""
     floor = stock.floors[rng.integers(len(stock.floors))]
-    colour = floor[::16, ::16].mean((0, 1))
-    poses = _dice_for(rng, stock, colour)
-    arms: list[Arm | None] = [None] * 3
-    actors = [_lying(rng, poses) for _ in range(rng.poisson(1))]
-    if rng.random() < 0.78:
-        arm = Arm.random(rng, _anywhere(rng, 3), colour)
-        earlier = arm.moved(rng, _step(rng, 0.1, 4.5) * (rng.random() < 0.85))
-        arms[:2] = (arm, earlier) if rng.random() < 0.93 else (None, arm)
-        actors += [_lying(rng, poses, _in_reach(rng, earlier)) for _ in range(rng.poisson(0.5))]
-        if arms[NOW]:
-            actors += [_held(rng, poses, arm, earlier) for _ in range(rng.choice(3, p=[0.35, 0.4, 0.25]))]
-            actors += [_rolling(rng, poses, arm.at(1) + _step(rng, 1, 5)) for _ in range(rng.poisson(0.5))]
-    if rng.random() < 0.12:
-        arms[FLOOR] = Arm.random(rng, _anywhere(rng, 2), colour)
-    elif rng.random() < 0.08 and arms[BEFORE]:  # It has stayed for so long that the floor shows it.
-        arms[FLOOR] = arms[BEFORE].moved(rng, _step(rng, 0.1, 2))
-    actors += [_rolling(rng, poses, _anywhere(rng)) for _ in range(rng.poisson(0.8))]
-    actors += [_gone(rng, poses) for _ in range(rng.poisson(0.7))]
-    actors += [_clutter(rng, stock) for _ in range(rng.poisson(0.4))]
-    pictures = _filmed(rng, floor, arms, actors)
-    return pictures, _targets(arms[NOW], actors)
+    arms, actors = cast(rng, stock, floor[::16, ::16].mean((0, 1)))
+    return _filmed(rng, floor, arms, actors), _targets(arms, actors)
 
 
 def varied(rng: Generator, pictures: Array, targets: Array) -> tuple[Array, Array]:
@@ -78,78 +40,14 @@ def varied(rng: Generator, pictures: Array, targets: Array) -> tuple[Array, Arra
     mixing = (np.eye(3) + (1 / 3 - np.eye(3)) * rng.uniform(-0.2, 0.5)) * rng.uniform(0.85, 1.15, (3, 1)) * gain
     strength, seen = log_uniform(rng, 0.3, 7) * gain**0.5, []
     for picture, share in zip(pictures, (1, 1, 0.5), strict=True):
-        exposure = np.exp(rng.normal(0, rng.choice([0.01, 0.05, 0.25])))
+        exposure = np.exp(rng.normal(0, rng.choice([0.01, 0.05, 0.25, 1.2], p=[0.36, 0.36, 0.25, 0.03])))
         grain = cv2.randn(np.empty((SIDE, SIDE * 3), np.float32), 0, strength * share).reshape(SIDE, SIDE, 3)
         seen.append(cv2.add(cv2.transform(np.ascontiguousarray(picture), mixing * exposure), grain, dtype=cv2.CV_8U))
     return motion_input(*seen), targets.astype(np.float32)
 
 
-def _anywhere(rng: Generator, margin: float = 0) -> complex:
-    return complex(*rng.uniform(-margin, FIELD + margin, 2))
-
-
-def _step(rng: Generator, least: float, most: float) -> complex:
-    return cmath.rect(log_uniform(rng, least, most), rng.uniform(0, 6.28))
-
-
-def _dice_for(rng: Generator, stock: Stock, floor: Array) -> list[Sprite]:
-    """Some are of the floor's own colour, as wooden dice on wood are."""
-    poses = stock.dice[rng.integers(len(stock.dice))]
-    if rng.random() < 0.12:
-        tint = floor / 255 * rng.uniform(0.8, 1.4) / (poses[0].colour[poses[0].cover > 0.9].mean(0) + 0.02)
-        return [replace(pose, colour=pose.colour * tint.astype(np.float32)) for pose in poses]
-    return poses
-
-
-def _in_reach(rng: Generator, arm: Arm) -> complex:
-    """At a fingertip, between finger and thumb, or in the palm."""
-    tips = arm.tips()
-    tip = tips[rng.choice([0, 0, 1, 2, 3, 4])]
-    own = [tip + rng.uniform(0, 1), (tips[0] + tips[4]) / 2, complex(rng.uniform(-2, 1.5), rng.normal(0, 1))]
-    return arm.at(own[rng.choice(3, p=[0.45, 0.25, 0.3])]) + _step(rng, 0.1, 0.6)
-
-
-def _lying(rng: Generator, poses: list[Sprite], place: complex | None = None) -> Actor:
-    thing = Thing(poses[rng.integers(FLAT_POSES + 1)], place or _anywhere(rng))
-    old = rng.random() < 0.35
-    return Actor((thing, thing, thing if old else None), None if old else True)
-
-
-def _held(rng: Generator, poses: list[Sprite], arm: Arm, earlier: Arm) -> Actor:
-    """Carried or pushed. It may have been taken up or let go between the two moments."""
-    height = rng.choice([0.5, rng.uniform(0.5, 3)])
-    now = Thing(poses[rng.integers(FLAT_POSES + 1)], _in_reach(rng, arm), height, 0, rng.random() < 0.3)
-    step = (arm.place - earlier.place) * (1 if rng.random() < 0.8 else rng.random()) + _step(rng, 0.01, 0.12)
-    now = replace(now, smear=step * rng.uniform(0, 0.25))
-    return Actor((now, replace(now, place=now.place - step), None), True)
-
-
-def _rolling(rng: Generator, poses: list[Sprite], place: complex) -> Actor:
-    step = _step(rng, 0.25, 7)
-    first, second = rng.integers(len(poses), size=2) if rng.random() < 0.8 else (0, 0)
-    smear = step * rng.uniform(0, 0.5) * rng.random()
-    now = Thing(poses[first], place, 0.5 + rng.exponential(0.4), smear / max(1, abs(smear) / 1.6))
-    before = Thing(poses[second], place - step, 0.5 + rng.exponential(0.6), now.smear)
-    return Actor((now, before, None), True)
-
-
-def _gone(rng: Generator, poses: list[Sprite]) -> Actor:
-    thing = Thing(poses[0], _anywhere(rng))
-    return Actor((None, thing if rng.random() < 0.3 else None, thing), False)
-
-
-def _clutter(rng: Generator, stock: Stock) -> Actor:
-    if rng.random() < 0.5:
-        coin = Thing(stock.coins[rng.integers(len(stock.coins))], _anywhere(rng), 0.1)
-        return Actor((coin, coin, coin if rng.random() < 0.7 else None), None)
-    axes = (int(rng.integers(2, 6)), int(rng.integers(1, 3)))
-    cover = cv2.ellipse(np.zeros((13, 13), np.float32), (6, 6), axes, rng.uniform(0, 180), 0, 360, (1,), -1)
-    insect = Thing(Sprite(-6, -6, np.ones((13, 13, 3), np.float32) * any_colour(rng), cover), _anywhere(rng), 2)
-    return Actor((insect, replace(insect, place=insect.place + _step(rng, 0.3, 6)), None), False)
-
-
 def _filmed(rng: Generator, floor: Array, arms: list[Arm | None], actors: list[Actor]) -> Array:
-    sun, depth, softness = _step(rng, 0.15, 1.3), rng.uniform(0.05, 0.68), log_uniform(rng, 0.3, 5)
+    sun, depth, softness = step(rng, 0.15, 1.3), rng.uniform(0.05, 0.68), log_uniform(rng, 0.3, 5)
     arm_shadow = sun * rng.uniform(0.5, 6)
     corner = rng.integers(20, FLOOR_PX - DRAWN_PX - 20, 2)
     shaking = rng.choice([0, 0.1, 0.8], p=[0.75, 0.13, 0.12])
@@ -167,10 +65,10 @@ def _filmed(rng: Generator, floor: Array, arms: list[Arm | None], actors: list[A
             start, end = (thing.place * UNIT + sun * UNIT * up for up in (thing.height - 0.5, thing.height + 0.3))
             width = max(1, round(float(thing.sprite.cover.sum()) ** 0.5))
             cv2.line(shadows, (int(start.real), int(start.imag)), (int(end.real), int(end.imag)), (255,), width)
-        cast = arm.outline(DRAWN_PX, UNIT, arm_shadow) if arm else np.zeros_like(shadows)
-        picture = _lit(bare, 1 - blur(np.maximum(shadows, cast), softness) * np.float32(depth / 255))
+        arm_shade = arm.outline(DRAWN_PX, UNIT, arm_shadow) if arm else np.zeros_like(shadows)
+        picture = _lit(bare, 1 - blur(np.maximum(shadows, arm_shade), softness) * np.float32(depth / 255))
         for thing in things:
-            _paint(picture, thing, 1 - depth * _value_at(cast, thing.place))
+            _paint(picture, thing, 1 - depth * _value_at(arm_shade, thing.place))
         if arm:
             arm.paint(picture, UNIT, -sun / abs(sun))
             for thing in (thing for thing in things if thing.on_top):
@@ -228,22 +126,30 @@ def _value_at(mask: Array, place: complex) -> float:
     return float(mask[y - 5 : y + 5, x - 5 : x + 5].mean()) / 255
 
 
-def _targets(arm: Arm | None, actors: list[Actor]) -> Array:
-    cover = arm.outline(DRAWN_PX, UNIT) if arm else np.zeros((DRAWN_PX, DRAWN_PX), np.uint8)
-    maps = np.zeros((4, CELLS, CELLS), np.float32)
-    die, hand, die_weight, hand_weight = maps
-    hand[:] = cv2.resize(cover, (CELLS, CELLS), interpolation=cv2.INTER_AREA) / 255
-    die_weight[:], hand_weight[:] = 1 + hand, 0.3  # A fingertip must not pass for a die.
+def _targets(arms: list[Arm | None], actors: list[Actor]) -> Array:
+    covers = [arm.outline(DRAWN_PX, UNIT) if arm else np.zeros((DRAWN_PX, DRAWN_PX), np.uint8) for arm in arms[:2]]
+    targets = np.zeros((2, MAPS, CELLS, CELLS), np.float32)
+    maps, weights = Maps(*targets[0]), Maps(*targets[1])
+    maps.hand[:] = cv2.resize(covers[NOW], (CELLS, CELLS), interpolation=cv2.INTER_AREA) / 255
+    weights.hand[:] = 0.4 + 2 * cv2.dilate(maps.hand, None) * (1 - cv2.erode(maps.hand, None))  # Fingers above all.
+    weights.die[:] = weights.rolling[:] = weights.tumbling[:] = 1 + maps.hand  # A fingertip must not pass for a die.
     for actor in actors:
         if not (thing := actor.moments[NOW]):
             continue
         distance = np.abs(CELL_PLACES - thing.place)
-        hidden = 0 if thing.on_top else _value_at(cover, thing.place)
+        hidden = 0 if thing.on_top else _value_at(covers[NOW], thing.place)
         if hidden > 0.85:
             continue
-        if actor.die is None or hidden > 0.55:
-            die_weight[distance < 0.7] = 0
-        elif actor.die:
-            die_weight[distance < 0.55] = 0
-            die[distance < 0.3], die_weight[distance < 0.3] = 1, 3
-    return maps.astype(np.float16)
+        if (before := actor.moments[BEFORE]) and _value_at(covers[BEFORE], thing.place) > 0.5:  # It is uncovered.
+            seen_before = _value_at(covers[BEFORE], before.place) < 0.5
+            actor = actor if seen_before else replace(actor, rolling=False, tumbling=False)
+        for name in ("die", "rolling", "tumbling"):
+            answer, chance, weight = (getattr(each, name) for each in (actor, maps, weights))
+            if answer is None or (answer and hidden > 0.55):
+                weight[distance < 0.7] = 0
+            elif answer:
+                weight[distance < 0.55] = 0
+                chance[distance < 0.3], weight[distance < 0.3] = 1, 3
+            elif actor.die:
+                weight[distance < 0.3] = 3 * CAUTION
+    return targets.reshape(-1, CELLS, CELLS).astype(np.float16)

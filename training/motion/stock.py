@@ -53,7 +53,8 @@ def _poses(rng: Generator) -> list[Sprite]:
     view = Viewpoint((0, 0), eye, np.eye(2) * 2 * UNIT * rng.uniform(0.78, 1.3))
     sprites = []
     for pose in range(FLAT_POSES + TUMBLING_POSES):
-        lean = None if pose < FLAT_POSES else rotation(direction(np.pi / 2, rng.uniform(0, 6.28)), rng.uniform(0, 0.9))
+        axis = direction(np.pi / 2, rng.uniform(0, 6.28))
+        lean = None if pose < FLAT_POSES else rotation(axis, rng.uniform(0.25, 0.9))
         solid = Solid.resting(style, int(rng.integers(6)), np.zeros(2), rng.uniform(0, 6.28), lean)
         sprites.append(_halved(solids.render(solid, view, light, rng)))
     return sprites

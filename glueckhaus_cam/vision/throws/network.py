@@ -13,15 +13,18 @@ MODEL = Path(__file__).parent / "models" / "motion.onnx"
 
 SMALL_DIE_PX = 6  # A die's side in a thumbnail.
 MAP_CELL_PX = 2
+CELLS_PER_DIE = SMALL_DIE_PX // MAP_CELL_PX
 MAP_STRIDE_PX = 4  # Each of the network's outputs holds 2 × 2 cells.
 LOG_LIGHT = np.log(np.arange(256, dtype=np.float32) + 12)  # As logarithms, shadows look alike on any floor.
 
 
 class Maps(NamedTuple):
-    """For each cell of a thumbnail, two chances."""
+    """For each cell of a thumbnail, four chances."""
 
     die: Array  # The middle of a die is here, and the floor had none.
     hand: Array  # A hand, a sleeve or a cup is here. Their shadows are not.
+    rolling: Array  # That die moves by itself: neither with a hand, nor with the whole picture.
+    tumbling: Array  # It also turns over.
 
 
 def motion_input(now: Frame, before: Frame, floor: Frame) -> Array:
@@ -39,5 +42,5 @@ class MotionNetwork:
     def maps(self, now: Frame, before: Frame, floor: Frame) -> Maps:
         """The pictures' sides are multiples of MAP_STRIDE_PX."""
         answer = self._network(motion_input(now, before, floor)[None])[0]
-        cells = answer.reshape(2, 2, 2, *answer.shape[1:]).transpose(0, 3, 1, 4, 2).reshape(2, answer.shape[1] * 2, -1)
+        cells = answer.reshape(4, 2, 2, *answer.shape[1:]).transpose(0, 3, 1, 4, 2).reshape(4, answer.shape[1] * 2, -1)
         return Maps(*(1 / (1 + np.exp(-cells.clip(-20, 20)))))

@@ -55,7 +55,7 @@ class Stillness:
 
     def __init__(self, die_px: float | None = None, tray: Corners | None = None) -> None:
         self.moved_at = -math.inf
-        self.moved_area = 0.0  # In die faces, at that moment.
+        self.moved_span = 0.0  # In die widths, across all that moved then.
         self.repeating = False  # The camera repeats a frame of moving things, which does not show that they stopped.
         self._die_px, self._tray = die_px, tray
         self._inside: Frame | None = None
@@ -82,9 +82,8 @@ class Stillness:
         self.thumbnail = now
         if not same:
             self._noise = min(_noise(now, before), self._noise + THRESHOLDS.noise_rise * (seconds - before.seconds))
-        area = self._changed_area(self._moved)
-        if area >= THRESHOLDS.least_area:
-            self._moved, self.moved_at, self.moved_area = now, seconds, area
+        if span := self._span_of_change(self._moved):
+            self._moved, self.moved_at, self.moved_span = now, seconds, span
         elif not after_motion:
             self._repeats += 0.3 * (same - self._repeats)
         return seconds - self.moved_at
@@ -94,9 +93,9 @@ class Stillness:
 
     def changed(self) -> bool:
         """Whether the last frame differs from the one that was marked, if any was."""
-        return self._changed_area(self._marked) >= THRESHOLDS.least_area
+        return self._span_of_change(self._marked) > 0
 
-    def _changed_area(self, other: Thumbnail | None) -> float:
+    def _span_of_change(self, other: Thumbnail | None) -> float:
         if other is None:
             return math.inf
         now = self.thumbnail.picture
@@ -107,7 +106,8 @@ class Stillness:
         then = cv2.convertScaleAbs(other.picture, alpha=self.thumbnail.brightness / other.brightness)
         difference = cv2.max(_beyond_neighbours(now, then), _beyond_neighbours(then, now))
         changed = cv2.bitwise_not(cv2.inRange(difference, np.zeros(3), np.full(3, least)), mask=self._inside)
-        return cv2.countNonZero(changed) / SMALL_DIE_PX**2
+        enough = cv2.countNonZero(changed) >= THRESHOLDS.least_area * SMALL_DIE_PX**2
+        return enough * max(cv2.boundingRect(changed)[2:]) / SMALL_DIE_PX
 
 
 def _noise(now: Thumbnail, before: Thumbnail) -> float:

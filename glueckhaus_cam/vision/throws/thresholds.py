@@ -26,26 +26,26 @@ class Thresholds:
     forget_still_floor: float = 0.4  # The remembered floor follows a still picture within about this long,
     forget_moving_floor: float = 4.0  # a moving one within this long,
     slower_if_covered: float = 20.0  # and this many times more slowly where a die or a hand is.
-    dazzling: float = 0.3  # The logarithm of a change in exposure across which no die is followed.
-    fastest: float = 60.0  # Die widths a second: about a metre.
+    perhaps_rolling: float = (
+        0.2  # The same of a die that moves by itself. Its distance from any hand must bear that out.
+    )
+    tumbling: float = 0.4  # The same of one that turns over.
+    longest_step: float = 5.0  # A rolling die was within this at the last look. Another has only come into sight.
     out_of_sight: float = 0.25  # A rolling die is followed under a hand for this long,
     covered: float = 1.0  # and one at rest for this long. In more time, the hand could turn it over.
-    least_step: float = 0.12  # Between two looks. Less is the network's own unsteadiness.
-    touching: float = 0.8  # From a die's middle to a hand that may hold it.
-    fingers: float = 1.7  # The same for fingertips that the network misses. So near, only a tumble shows a die free.
+    rolls_on: float = 1.2  # A die ends within this of where it was last seen to roll.
+    touching: float = 0.8  # From a die's middle to a hand that may hide it,
+    fingers: float = 1.7  # and to one that may hold it, with fingertips that the network misses.
 
     # How a die came to its place.
     same_place: float = 0.6  # Wind moves a die this far, and so does the guess at the middle of a half-hidden one.
-    roll_by_hand: float = 0.7  # Seen to move freely this far, a die was not just let go.
-    roll_in_the_open: float = 0.4  # Where no hand came near, this much shows that it moved at all.
-    straight: float = 0.8  # A die that is pushed or tips over strays no further from its direct way.
     tipped_over: float = 1.5  # A die that tips on to another face ends this near.
-    picked_up: float = 0.3  # Between lying on the tray and being thrown, a die is gone for longer than this.
-    gathered: float = 0.7  # If it was gone for this long and then tumbles, it was not just shoved.
+    long_roll: float = 0.18  # Less may be such a tip, or a change of light or focus that passes for a tumble.
+    picked_up: float = 0.25  # Between lying on the tray and being thrown, a die is gone for longer than this.
     hand_width: float = 4.0  # One hand cannot lay dice further apart at once.
     laying: float = 0.4  # A hand needs at least this long to arrive, lay dice down and leave,
     brief_cover: float = 0.5  # and longer than this to lay them in two places.
-    together: float = 0.3  # Dice that come into view within this time came together.
+    together: float = 0.3  # Dice that come within this time came together.
     start: float = 3.0  # Dice that are uncovered this soon after a start or a pause lay there all along.
     stale: float = 6.0  # A thrown die waits this long for the other, from its rest or the question about it.
     stale_if_cocked: float = 15.0  # The same, once the table has asked for a cocked die to be thrown again.
@@ -60,7 +60,6 @@ class Thresholds:
     # Rest, judged by each die's own picture.
     rest: float = 0.25  # Dice lie still this long. A die that rocks on an edge tips over sooner.
     likeness: float = 0.88  # Correlation. A die that has turned by about ten degrees falls below it.
-    tumbled_likeness: float = 0.72  # The same between two looks at a die that moves. A slide or a shadow leaves more.
     blurred_likeness: float = 0.8  # The same between a die and a picture of it that was out of focus.
     other_light: float = 0.15  # The share by which a place differs if something covered it.
     dark: float = 0.9  # As a logarithm: less than two fifths of the light.
@@ -70,15 +69,12 @@ class Thresholds:
 
     # Asking, from the moment of rest.
     ask: float = 0.9  # Visitors pick up their dice after little more than a second.
-    ask_missing: float = 2.0  # The other die may be on its way.
-    ask_changed: float = 2.0  # A fly that passes for a pip may leave.
-    ask_not_all_thrown: float = 4.0  # Small hands throw one die at a time.
+    ask_later: float = 2.0  # The other die may be on its way, and a fly that passes for a pip may leave.
+    ask_last: float = 4.0  # Small hands throw one die at a time.
     ask_held: float = 5.0  # The hand may let go.
     too_still: float = 2.0  # No hand that holds dice keeps still for this long.
-    ask_restless: float = 1.0  # From the first reading of dice that never look still.
     broken_rests: int = 3  # Fewer may be the doing of a hand that passes.
-    restless_area: float = 20.0  # A hand that holds dice still moves less than this.
-    spin_area: float = 3.0  # If no more than this moves, a die spins or rocks,
+    spin_span: float = 3.0  # If all that moves is within this, a die spins or rocks,
     longest_spin: float = 8.0  # and is waited for this long.
 
 

@@ -6,12 +6,13 @@ known_dice.py gathers the facts about each, and cases.py says whether they count
 
 import math
 from collections import deque
+from dataclasses import replace
 
 from glueckhaus_cam.vision.dice.reader import Reader
 from glueckhaus_cam.vision.dice.reading import Frame, Reading, Reason
-from glueckhaus_cam.vision.throws.cases import Origin, Problem, needs_answer, problem_with
+from glueckhaus_cam.vision.throws.cases import Origin, Problem, problem_with
 from glueckhaus_cam.vision.throws.events import Throw, Unsure
-from glueckhaus_cam.vision.throws.known_dice import KnownDice
+from glueckhaus_cam.vision.throws.known_dice import UNREAD, KnownDice
 from glueckhaus_cam.vision.throws.network import MotionNetwork
 from glueckhaus_cam.vision.throws.rest import Rest
 from glueckhaus_cam.vision.throws.stillness import Stillness, Thumbnail
@@ -47,7 +48,6 @@ class Watcher:
         self._now = self._read_at = self._still_at = self._came_at = -math.inf
         self._rest: Rest | None = None  # Of the dice that need an answer, until they move.
         self._broken_rests = 0  # Since they came.
-        self._unread = 0  # Things that rolled like dice, in which the reader sees none.
         self._asked: list[Unsure] = []  # About the dice as they lie.
         self.set_tray(tray)
 
@@ -96,27 +96,25 @@ class Watcher:
 
     @property
     def _pending(self) -> bool:
-        unread = self._unread and self._unread + self._known.missed  # One alone may be a coin.
-        return needs_answer(self._known.dice) or unread >= min(self.dice, 2)
+        return any(known.origin not in (Origin.SPENT, Origin.PUSHED) for known in self._known.dice)
 
     @property
     def _held(self) -> bool:
         return any(known.origin is Origin.HELD for known in self._known.dice)
 
     @property
-    def _restless(self) -> bool:
-        """Whether much of the picture has been moving all the time since the dice came."""
-        return self._still_at < self._came_at and self._stillness.moved_area > THRESHOLDS.restless_area
+    def _hand_about(self) -> bool:
+        return self._now - self._tracker.hand_at < THRESHOLDS.brief_cover
 
     def _start(self, frame: Frame, seconds: float) -> None:
         if frame.shape != self._shape:
             self._known = KnownDice(self.dice)
         self._shape, self._started, self._now, self._read_at = frame.shape, True, seconds, seconds
         self.reading = Reading.of(self._tray_reader.read(frame))
-        self._known.start(self.reading.dice, frame, seconds)
-        self._rest, self._unread, self._asked = None, 0, []
+        self._rest, self._asked = None, []
         self._thumbnails.clear()
         self._follow_afresh(frame)
+        self._known.start(self.reading.dice, frame, self._tracker)
 
     def _follow_afresh(self, frame: Frame) -> None:
         self._stillness = Stillness(self.die_px)
@@ -130,94 +128,65 @@ class Watcher:
             self._tracker.see(thumbnail)
 
     def _follow(self, frame: Frame) -> None:
-        if self._stillness.moved_at == self._now or self._tracker.moving():
+        if self._stillness.moved_at == self._now or self._tracker.rolled_at == self._tracker.looked_at:
             self._thumbnails.append(self._stillness.thumbnail)
-            self._tracker.see(self._stillness.thumbnail, frame)
-            self._known.follow(frame, self._now)
+            self._tracker.see(self._stillness.thumbnail)
         else:
-            self._tracker.stay(self._now)
+            self._tracker.stay(self._now, self._now - self._stillness.moved_at)
             self._still_at = self._now
-        self._known.note_empty_tray(self._tracker.empty_at)
+        self._known.follow(frame, self._tracker, moving=self._still_at < self._now)
 
     def _must_read(self) -> bool:
-        waited = self._now - self._read_at
-        if waited < THRESHOLDS.between_readings:
-            return False
-        unsettled = (self._pending and not self._rest) or (
-            self._held and not self._asked and not self._tracker.hand_in_view
+        waited, unsettled = self._now - self._read_at, self._pending and not self._rest
+        let_go = self._held and not any(
+            self._now in self._tracker.at(k.die.place)[2:4] for k in self._known.dice if k.origin is Origin.HELD
         )
-        if self._still_at == self._now and (self._stillness.changed() or unsettled):
-            return True
-        if self._pending and not self._asked and self._known.dice:
-            doubt = not self._rest or (not self.reading.sure and self._now - self._came_at < THRESHOLDS.ask)
-            if doubt and waited >= THRESHOLDS.retry:
-                return True
-        if self._tracker.stopped_since(self._read_at) and not self._tracker.moving():
-            return True
-        return min(waited, self._now - self._still_at) >= THRESHOLDS.longest_unread
+        in_doubt = self._pending and not self.reading.sure and self._now - self._came_at < THRESHOLDS.ask
+        empty = self._tracker.empty_at == self._now and self._now - self._stillness.moved_at < THRESHOLDS.brief_cover
+        still = self._still_at == self._now and not empty
+        return waited >= THRESHOLDS.between_readings and (
+            self._read_at <= self._tracker.arrived_at < self._now
+            or (still and (self._stillness.changed() or unsettled or let_go))
+            or (not self._asked and (unsettled or in_doubt or let_go) and waited >= THRESHOLDS.retry)
+            or min(waited, self._now - self._still_at) >= THRESHOLDS.longest_unread
+        )
 
     def _read(self, frame: Frame) -> None:
-        before, unanswered = self.reading.faces, self._pending and not self._asked
+        before = len(self._known.dice)
         self.reading, self._read_at = Reading.of(self._tray_reader.read(frame)), self._now
         if self.die_px and abs(math.log(self.die_px / self._tracker.die_px)) > math.log(THRESHOLDS.other_size):
             self._follow_afresh(frame)
         self._stillness.mark()
-        stopped = self._tracker.stopped_since(self._now - THRESHOLDS.patience)
-        read = [self._tracker.track_at(die.place) for die in self.reading.dice]
-        unread = sum(track not in read and self._tracker.rolled(track) for track in stopped)
-        new = self._known.judge(self.reading.dice, frame, self._tracker) or unread > self._unread
-        self._unread = unread
-        # A thumbnail misses the last slight slide, so it can vouch for only a short rest.
-        since = max([self._now - THRESHOLDS.between_looks, *(track.moved_at for track in read if track)])
-        if self._rest and not new and len(self.reading.dice) == len(before):
-            since = self._rest.since
-        origins = {known.origin for known in self._known.dice}
-        # Wind makes thrown dice seem new at each reading, which must not put off the question about them.
-        shaken = Origin.THROWN in origins and self.reading.faces == before and self._still_at < self._came_at
-        wavering = unanswered and (shaken or origins <= {Origin.UNSEEN})
-        if not wavering and self.reading.sure and len(self.reading.dice) < len(before):  # One is being thrown again.
-            self._came_at = since
-        if new and not wavering:
+        since = self._now - THRESHOLDS.between_looks  # A thumbnail misses the last slight slide.
+        if self._known.judge(self.reading.dice, frame, self._tracker):
             self._came_at, self._broken_rests, self._asked = since, 0, []
+        elif self._rest and len(self._known.dice) == before:
+            since = self._rest.since
+        elif len(self._known.dice) < before and self._hand_about:  # One is being thrown again.
+            self._came_at = since
         self._rest = Rest(frame, [known.die for known in self._known.dice], since) if self._pending else None
 
     def _decide(self, frame: Frame) -> Throw | Unsure | None:
-        problem, waited = self._problem(), self._now - self._came_at
-        read = [self._tracker.track_at(die.place) for die in self.reading.dice]
-        others = (*self._tracker.moving(), *self._tracker.stopped_since(self._read_at))
-        rolling = any(track not in read and track.own_way for track in others)
+        problem, waited = problem_with(self._known.dice, self.dice, self.cup), self._now - self._came_at
+        if self._stillness.repeating and not problem:
+            problem = Problem(Reason.RESTLESS)
         if not self._rest or self._now - self._rest.since < THRESHOLDS.rest:
-            spinning = self._stillness.moved_area < THRESHOLDS.spin_area and len(self._tracker.moving()) < 2
-            patience = THRESHOLDS.longest_spin if spinning else THRESHOLDS.ask_restless
-            if self._read_at < self._now or self._broken_rests < THRESHOLDS.broken_rests or waited < patience:
+            spinning = self._stillness.moved_span < THRESHOLDS.spin_span
+            patience = THRESHOLDS.longest_spin if spinning else THRESHOLDS.ask
+            if self._broken_rests < THRESHOLDS.broken_rests or waited < patience:
                 return None
             problem = problem or Problem(Reason.RESTLESS)
-        elif rolling and waited < THRESHOLDS.patience:  # Perhaps a third die.
+        elif self._tracker.rolled_at >= self._read_at and waited < THRESHOLDS.patience:  # Perhaps a third die.
             return None
         elif not problem:
             return self._count(frame, self._now - self._rest.since)
-        due = problem.ask_after
-        in_the_way = self._now - self._tracker.hand_seen_at < THRESHOLDS.brief_cover
-        if in_the_way and problem.reason in (Reason.MISSING, Reason.COCKED):
-            due *= 2
+        due = problem.ask_after * (2 if self._hand_about and problem.reason in (Reason.MISSING, Reason.COCKED) else 1)
         return self._ask(problem.reason) if waited >= due else None
-
-    def _problem(self) -> Problem | None:
-        dice = self._known.dice
-        if len(dice) < self.dice and (self._unread or not dice):
-            return Problem(Reason.UNCERTAIN)
-        if self._held and self._restless:  # Moving shade passes for a hand,
-            return Problem(Reason.RESTLESS, THRESHOLDS.ask_restless)
-        if self._held and self._now - self._stillness.moved_at > THRESHOLDS.too_still:  # and so may a stain.
-            return Problem(Reason.UNSEEN)
-        problem = problem_with(dice, self.dice, self._known.new_faces, self.cup)
-        return problem or (Problem(Reason.RESTLESS) if self._stillness.repeating else None)
 
     def _ask(self, reason: Reason) -> Unsure | None:
         """Dice get one question. Only one that a yes would settle, with a better guess, may follow it."""
-        dice = self._known.dice
-        lying = len(dice) == self.dice and not self._held
-        question = Unsure(reason, tuple(known.die for known in dice), complete=lying)
+        dice = tuple(known.die for known in self._known.dice if known.die.face != UNREAD)
+        question = Unsure(reason, dice, complete=len(dice) == self.dice and not self._held)
         guessed = [earlier.guess for earlier in self._asked if earlier.guess]
         if self._asked and (not question.guess or question.guess in guessed or (guessed and not self.reading.sure)):
             return None
@@ -228,9 +197,10 @@ class Watcher:
     def _count(self, frame: Frame, rested: float) -> Throw | None:
         dice = tuple(known.die for known in self._known.dice)
         if self._tray_reader.reader.faces_again(frame, dice) != [die.face for die in dice]:
-            self._known.doubt_faces()
+            for known in self._known.dice:
+                known.die = replace(known.die, doubt=Reason.UNCERTAIN)
             self.reading = Reading(dice, Reason.UNCERTAIN)
             return None
         self._known.spend()
-        self._rest, self._unread, self._asked = None, 0, []
+        self._rest, self._asked = None, []
         return Throw(dice, rested)
