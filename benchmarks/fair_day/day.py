@@ -12,6 +12,7 @@ from benchmarks.fair_day.volunteer import Faces, Volunteer
 from benchmarks.scenes.fair_stage import FairStage
 from glueckhaus_cam.simulation.stage import Film
 from glueckhaus_cam.speech.phrases import TEAMS
+from glueckhaus_cam.speech.voice import Voice
 from glueckhaus_cam.table.buttons import PAUSE
 
 SECONDS_A_THROW = 8 * 3600 / 3000
@@ -21,6 +22,7 @@ WATCH_SECONDS = 0.8  # Long enough for a throw to be counted, where there should
 WAKING_SECONDS = 5  # A camera that has just opened warms up, and then distrusts what it sees.
 CAMERA_FAULTS = (0.08, 0.16)  # Shares of the day. Early, so that one camera process lasts long enough to show a leak.
 SMALLEST_GROUP, LARGEST_GROUP = 2, 6
+UNUSUAL_PARTS = [f"{count} coins." for count in range(50, 66)]  # They have no clips.
 
 
 class Day:
@@ -47,6 +49,7 @@ class Day:
         self._wake_camera()
         self._start_game("open-table")
         self._open_pages()  # The first visit to a page compiles it, and that memory is no leak.
+        Voice().speak(UNUSUAL_PARTS)  # Nor is what the first words from espeak-ng set up, such as numpy's FFT plans.
 
     def programme(self, throws: int) -> list[tuple[str, Callable[[], None]]]:
         """One turn for each throw. Every kind of turn comes up, however short the day."""

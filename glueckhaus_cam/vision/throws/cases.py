@@ -24,7 +24,8 @@ class Origin(Enum):
     SPARE = auto()  # It lay beside a whole throw, and is ignored while it stays in its place.
 
 
-BY_HAND, NO_THROW = {Origin.LAID, Origin.PUSHED}, {Origin.SPENT, Origin.HELD, Origin.TIPPED}
+ROLLED, BY_HAND = {Origin.THROWN, Origin.IN_DOUBT}, {Origin.LAID, Origin.PUSHED}
+NO_THROW = {Origin.SPENT, Origin.HELD, Origin.TIPPED}
 
 
 class Facts(NamedTuple):
@@ -92,10 +93,7 @@ def problem_with(dice: Sequence[JudgedDie], in_a_throw: int, cup: bool) -> Probl
         (too_few and doubt in (Reason.COCKED, Reason.NOT_PIPS), Problem(doubt or Reason.COCKED)),
         (too_few, Problem(Reason.MISSING, THRESHOLDS.ask_later)),
         (laid or laid_last, Problem(Reason.LAID)),
-        (
-            some_lay and not origins & {Origin.THROWN, Origin.IN_DOUBT},
-            Problem(Reason.NOT_ALL_THROWN, THRESHOLDS.ask_later),
-        ),
+        (some_lay and not origins & ROLLED, Problem(Reason.NOT_ALL_THROWN, THRESHOLDS.ask_later)),
         (some_lay or Origin.TIPPED in origins, Problem(Reason.NOT_ALL_THROWN, THRESHOLDS.ask_last)),
         (doubt, Problem(doubt or Reason.UNCERTAIN)),
         (not a_throw, Problem(Reason.MAYBE_PUSHED if origins & {Origin.IN_DOUBT, Origin.PUSHED} else Reason.UNSEEN)),

@@ -43,7 +43,7 @@ class KnownDie(JudgedDie):
 
     def may_be(self, die: Die, frame: Frame, seen: Seen) -> bool:
         """Whether it lies there still, or can have slid or tipped over to there."""
-        if self.left and seen.rolled_far:
+        if self.left and seen.rolled_far and seen.tumbled >= seen.roll_began:
             return False
         if self.left or self.origin is Origin.SPARE:
             return self.unmoved(die, frame) or (self.in_place(die) and not (seen.rolled_here or seen.handled))
@@ -89,7 +89,8 @@ class KnownDice:
         """Give each die of a reading its origin. True if one of them is new."""
         held = [known for known in self._present if known.origin is Origin.HELD]
         earlier = [known for known in (*self._present, *self._lost) if known not in held]
-        dice = [die for die in read if not self._part_of_the_floor(die, earlier, frame, tracker.at(die.place))]
+        doubtful = [die for die in read if die.doubt and not any(known.near(die.place) for known in earlier)]
+        dice = [die for die in read if not (die in doubtful and self._lay_there(die, frame, tracker))]  # Not a logo.
         dice += self._unread(dice, earlier, frame, tracker)
         sources: dict[Die, KnownDie] = {}
         for known, die in sorted(itertools.product(earlier, dice), key=lambda pair: _unlikeness(*pair)):
@@ -140,16 +141,12 @@ class KnownDice:
             if known.origin is Origin.THROWN and (lying > self.in_a_throw or seconds > known.stale_at):
                 known.origin = Origin.IN_DOUBT
 
-    def _lay_there(self, die: Die, frame: Frame, seen: Seen) -> bool:
-        """In the first seconds, a place that was covered or dark at the start may have held the die too."""
-        early = max(seen.known, seen.fingers) - self._started_at < THRESHOLDS.start and not seen.rolled_here
+    def _lay_there(self, die: Die, frame: Frame, tracker: Tracker) -> bool:
+        """Until the first roll, a place that was covered or dark a moment ago, at the start, may have held it too."""
+        seen = tracker.at(die.place)
+        early = max(tracker.rolled_at, tracker.looked_at - THRESHOLDS.start) < self._started_at
         hidden = THRESHOLDS.other_light if seen.handled else THRESHOLDS.dark
         return not seen.rolled_far and lay_there(die, frame, self._first, hidden if early else math.inf)
-
-    def _part_of_the_floor(self, die: Die, earlier: list[KnownDie], frame: Frame, seen: Seen) -> bool:
-        """A logo or a knot, which the reader takes for a doubtful die."""
-        unknown = not any(known.near(die.place) for known in earlier)
-        return bool(die.doubt) and unknown and self._lay_there(die, frame, seen)
 
     def _unread(self, read: list[Die], earlier: list[KnownDie], frame: Frame, tracker: Tracker) -> list[Die]:
         """Thrown dice that the reader misses. What was never read must complete a throw, since it may be a coin."""
@@ -166,7 +163,7 @@ class KnownDice:
         tumbled, held = seen.tumbled >= seen.roll_began, tracker.looked_at in (seen.fingers, seen.moving)
         facts = Facts(seen.rolled_here, seen.rolled_here and tumbled, seen.handled, held)
         if not source:
-            return facts._replace(lay_there=self._lay_there(die, frame, seen))
+            return facts._replace(lay_there=self._lay_there(die, frame, tracker))
         picked_up = seen.came[0] - source.gone_at >= THRESHOLDS.picked_up
         moved = (facts.rolled and picked_up) or (facts.handled and source.asked and not source.sure_face)
         stayed = source.unmoved(die, frame) or (source.in_place(die) and not moved)

@@ -26,10 +26,8 @@ class Thresholds:
     forget_still_floor: float = 0.4  # The remembered floor follows a still picture within about this long,
     forget_moving_floor: float = 4.0  # a moving one within this long,
     slower_if_covered: float = 20.0  # and this many times more slowly where a die or a hand is.
-    perhaps_rolling: float = (
-        0.2  # The same of a die that moves by itself. Its distance from any hand must bear that out.
-    )
-    tumbling: float = 0.4  # The same of one that turns over.
+    perhaps_rolling: float = 0.2  # The same of a rolling die where the last look had none. Elsewhere it must be likely.
+    tumbling: float = 0.4  # The same of a die that turns over.
     longest_step: float = 5.0  # A rolling die was within this at the last look. Another has only come into sight.
     out_of_sight: float = 0.25  # A rolling die is followed under a hand for this long,
     covered: float = 1.0  # and one at rest for this long. In more time, the hand could turn it over.

@@ -99,11 +99,9 @@ class Tracker:
         self._seen["known"][there], self._seen["rolled"][there] = self.looked_at, -math.inf
 
     def _note_rolls(self, maps: Maps, from_hand: Array, seconds: float) -> None:
-        """The network can take a carried or an uncovered die for a rolling one, so near a hand only a tumble counts."""
-        moving, tumbling = (
-            (maps.rolling > THRESHOLDS.perhaps_rolling) & self._inside,
-            maps.tumbling > THRESHOLDS.tumbling,
-        )
+        """The network can take a carried, an uncovered or a faint die for a rolling one, so places must bear it out."""
+        elsewhere, tumbling = self._from_die > 0, maps.tumbling > THRESHOLDS.tumbling
+        moving = (maps.rolling > np.where(elsewhere, THRESHOLDS.perhaps_rolling, THRESHOLDS.likely)) & self._inside
         free = from_hand > np.where(tumbling, THRESHOLDS.touching, THRESHOLDS.fingers)
         was_in_sight = (self._from_die < THRESHOLDS.longest_step) & (self._from_hand > THRESHOLDS.same_place)
         self._seen["moving"][_distance(moving) < THRESHOLDS.same_place] = seconds

@@ -138,9 +138,8 @@ class Watcher:
 
     def _must_read(self) -> bool:
         waited, unsettled = self._now - self._read_at, self._pending and not self._rest
-        let_go = self._held and not any(
-            self._now in self._tracker.at(k.die.place)[2:4] for k in self._known.dice if k.origin is Origin.HELD
-        )
+        held = (self._tracker.at(known.die.place) for known in self._known.dice if known.origin is Origin.HELD)
+        let_go = any(max(seen.fingers, seen.moving) < self._now for seen in held)
         in_doubt = self._pending and not self.reading.sure and self._now - self._came_at < THRESHOLDS.ask
         empty = self._tracker.empty_at == self._now and self._now - self._stillness.moved_at < THRESHOLDS.brief_cover
         still = self._still_at == self._now and not empty
