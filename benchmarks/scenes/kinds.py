@@ -107,6 +107,17 @@ def laid_with_the_king_up(stage: FairStage) -> Film:
         yield from stage.carry(Piece(place, hand), [away * done for done in stage.steps(0.4)])
 
 
+def laid_quickly_far_apart(stage: FairStage) -> Film:
+    """A hand passes over the empty tray, and leaves a six at each of two short stops."""
+    hand = blob(stage, SKIN, (0, 2.2, 2.4), (6j, 1.3, 4))
+    stops = [MIDDLE - 120 + 450j, MIDDLE - 120, MIDDLE + 120, MIDDLE + 120 + 450j]
+    for number, (start, end) in enumerate(itertools.pairwise(stops)):
+        yield from stage.carry(Piece(start, hand), [(end - start) * done for done in stage.steps(0.3)])
+        if number < 2:
+            stage.lay(number, 6, end)
+            yield from stage.carry(Piece(end, hand), [0 for _ in stage.steps(0.1)])
+
+
 def from_under_a_cup(stage: FairStage, first: int, second: int) -> Film:
     """A cup is slammed down on the empty tray, and lifted off two dice."""
 

@@ -80,6 +80,21 @@ def test_dice_that_are_laid_down_get_one_remark_and_the_next_throw_counts(reader
     assert table.show(stage.reach(take=[0, 1]), stage.throw(6, 6), stage.hold(1)) == [(6, 6)]
 
 
+@pytest.mark.parametrize("cup", [False, True])
+def test_dice_that_a_quick_hand_lays_far_apart_are_no_throw(reader, cup):
+    table = Table(reader, cup=cup)
+    stage = table.stage
+    assert table.show(stage.hold(0.3), kinds.laid_quickly_far_apart(stage), stage.hold(2)) == [Reason.LAID]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_on_any_tray_a_die_that_is_carried_between_two_fingers_does_not_count(reader, seed):
+    table = Table(reader, seed, fps=10, look=trays.Tray.random(np.random.default_rng(seed)))
+    stage = table.stage
+    said = table.show(stage.hold(0.3), kinds.laid_with_the_king_up(stage), stage.hold(1.5))
+    assert said == [Reason.LAID]
+
+
 @pytest.mark.parametrize(("cup", "said"), [(True, (2, 5)), (False, Reason.LAID)])
 def test_dice_from_under_a_cup_count_only_at_a_table_that_uses_one(reader, cup, said):
     table = Table(reader, cup=cup)
@@ -119,10 +134,17 @@ def test_faces_that_are_held_or_still_tumble_are_passed_over_for_the_throw(table
     assert table.show(scene(table.stage, 2, 5)) == [(2, 5)]
 
 
-@pytest.mark.parametrize("scene", kinds.HARD_THROWS[3:])
-def test_a_throw_in_wind_shade_or_blur_gets_a_count_or_one_question(table, scene):
-    said = table.show(scene(table.stage, 2, 5))
-    assert said in ([(2, 5)], [Reason.RESTLESS], [Reason.UNCERTAIN], [Reason.RESTLESS, (2, 5)])
+@pytest.mark.parametrize(
+    ("scene", "said"),
+    [
+        (kinds.in_wind, Reason.RESTLESS),
+        (kinds.in_gusty_leaf_shade, (2, 5)),
+        (kinds.under_lamp_bands, (2, 5)),
+        (kinds.blurred_and_soon_picked_up, Reason.UNCERTAIN),
+    ],
+)
+def test_a_throw_in_wind_or_blur_gets_one_question_and_one_in_moving_shade_counts(table, scene, said):
+    assert table.show(scene(table.stage, 2, 5)) == [said]
 
 
 @pytest.mark.parametrize("hidden_by", ["blur", "hand"])
@@ -217,6 +239,12 @@ def test_a_change_of_light_counts_nothing(counted, exposure):
     assert counted.show(counted.stage.hold(1)) == []
 
 
+def test_dice_that_come_back_out_of_a_glare_are_not_taken_to_tumble(counted):
+    stage = counted.stage
+    for stage.exposure, seconds in ((12, 2.5), (9, 0), (6, 0), (4, 0), (2.5, 0), (1.6, 0), (1, 3)):
+        assert counted.show(stage.hold(seconds)) == []
+
+
 @pytest.mark.parametrize("first_exposure", [1, 0.03, 0])
 def test_dice_that_lie_there_at_start_up_never_count(reader, first_exposure):
     table = Table(reader)
@@ -270,7 +298,7 @@ def test_a_rocking_die_is_waited_for(table):
     assert table.show(table.stage.hold(1)) == [(4, 5)]
 
 
-def test_dice_that_never_look_still_are_asked_about_in_the_end(table):
+def test_dice_in_light_that_never_rests_count_once(table):
     def dappled(film):
         rng = np.random.default_rng(0)
         for frame in film:
@@ -278,7 +306,7 @@ def test_dice_that_never_look_still_are_asked_about_in_the_end(table):
                 np.uint8
             )
 
-    assert table.show(table.stage.throw(4, 5), dappled(table.stage.hold(13))) in ([Reason.RESTLESS], [(4, 5)])
+    assert table.show(table.stage.throw(4, 5), dappled(table.stage.hold(4))) == [(4, 5)]
 
 
 def test_a_cocked_die_is_named_once_and_throwing_it_again_completes_the_throw(table):
@@ -301,13 +329,13 @@ def test_a_die_under_a_coin_is_not_read(table):
     stage.lay(1, 5, RIGHT_PLACE)
     stage.drop_coin()
     stage.dice[2] = trays.Piece(RIGHT_PLACE + 20, stage.coins.pop().sprites)
-    assert table.show(stage.hold(3)) in ([Reason.COCKED], [Reason.MISSING])
+    assert table.show(stage.hold(3)) == [Reason.COCKED]
 
 
 def test_stacked_dice_are_not_a_throw(table):
     table.stage.lay(0, 2, RIGHT_PLACE)
     table.stage.lay(1, 5, RIGHT_PLACE + 9)
-    assert table.show(table.stage.hold(3)) in ([Reason.COCKED], [Reason.MISSING])
+    assert table.show(table.stage.hold(3)) == [Reason.MISSING]  # The upper one hides the lower.
 
 
 def test_dice_shown_on_an_open_palm_are_no_throw(table):
@@ -366,7 +394,7 @@ def test_dice_that_some_readings_hardly_find_are_asked_about(presences):
 
     table = Table(Wavering())
     stage = table.stage
-    assert table.show(stage.hold(0.3), stage.throw(3, 5), stage.hold(2.5)) in ([Reason.UNCERTAIN], [Reason.MISSING])
+    assert table.show(stage.hold(0.3), stage.throw(3, 5), stage.hold(2.5)) == [Reason.UNCERTAIN]
 
 
 def test_heavy_noise_is_not_taken_for_motion(reader):
