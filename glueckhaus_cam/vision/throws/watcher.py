@@ -170,7 +170,8 @@ class Watcher:
         if self._stillness.repeating and not problem:
             problem = Problem(Reason.RESTLESS)
         if not self._rest or self._now - self._rest.since < THRESHOLDS.rest:
-            spinning = self._stillness.moved_span < THRESHOLDS.spin_span
+            moves = self._now - self._stillness.moved_at < THRESHOLDS.ask  # Or else noise breaks the rests.
+            spinning = moves and self._stillness.moved_span < THRESHOLDS.spin_span
             patience = THRESHOLDS.longest_spin if spinning else THRESHOLDS.ask
             if self._broken_rests < THRESHOLDS.broken_rests or waited < patience:
                 return None
