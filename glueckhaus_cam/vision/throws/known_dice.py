@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -11,6 +12,7 @@ from glueckhaus_cam.vision.throws.rest import Patch, lay_there
 from glueckhaus_cam.vision.throws.thresholds import THRESHOLDS
 from glueckhaus_cam.vision.throws.tracker import Seen, Tracker
 
+KEPT_LOGOS = 8
 UNREAD = 0  # The face of a die that only the motion network has seen.
 
 
@@ -65,6 +67,7 @@ class KnownDice:
         self.in_a_throw = in_a_throw
         self._present: list[KnownDie] = []
         self._lost: list[KnownDie] = []
+        self._logos: deque[complex] = deque(maxlen=KEPT_LOGOS)
         self._moved = True  # Anything in the picture, since the last reading.
 
     @property
@@ -89,8 +92,7 @@ class KnownDice:
         """Give each die of a reading its origin. True if one of them is new."""
         held = [known for known in self._present if known.origin is Origin.HELD]
         earlier = [known for known in (*self._present, *self._lost) if known not in held]
-        doubtful = [die for die in read if die.doubt and not any(known.near(die.place) for known in earlier)]
-        dice = [die for die in read if not (die in doubtful and self._lay_there(die, frame, tracker))]  # Not a logo.
+        dice = [die for die in read if not self._part_of_the_floor(die, earlier, frame, tracker)]
         dice += self._unread(dice, earlier, frame, tracker)
         sources: dict[Die, KnownDie] = {}
         for known, die in sorted(itertools.product(earlier, dice), key=lambda pair: _unlikeness(*pair)):
@@ -147,6 +149,17 @@ class KnownDice:
         early = max(tracker.rolled_at, tracker.looked_at - THRESHOLDS.start) < self._started_at
         hidden = THRESHOLDS.other_light if seen.handled else THRESHOLDS.dark
         return not seen.rolled_far and lay_there(die, frame, self._first, hidden if early else math.inf)
+
+    def _part_of_the_floor(self, die: Die, earlier: list[KnownDie], frame: Frame, tracker: Tracker) -> bool:
+        """A logo or a knot, which the reader takes for a doubtful die. Once known, it is known in any shadow."""
+        lies_there = (each.near(die.place) and each.origin in (Origin.SPENT, Origin.THROWN) for each in earlier)
+        if not die.doubt or any(lies_there) or tracker.at(die.place).rolled_far:
+            return False
+        known = any(abs(die.place - place) < THRESHOLDS.same_place * die.size for place in self._logos)
+        if not known and lay_there(die, frame, self._first, math.inf):
+            self._logos.append(die.place)
+            return True
+        return known
 
     def _unread(self, read: list[Die], earlier: list[KnownDie], frame: Frame, tracker: Tracker) -> list[Die]:
         """Thrown dice that the reader misses. What was never read must complete a throw, since it may be a coin."""

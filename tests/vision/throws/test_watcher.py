@@ -413,6 +413,23 @@ def test_a_sleeve_at_the_edge_does_not_delay_a_throw(table):
     assert table.show(table.stage.sleeve(2), table.stage.hold(1)) == []
 
 
+def test_a_logo_that_passes_for_a_doubtful_die_is_ignored_even_once_it_looks_different():
+    logo = Die(1, 150, 120, 38, 0.1, Reason.NOT_PIPS)
+
+    class Fooled(Reader):
+        def read_at(self, frame, die_px, earlier):
+            return Reading.of([*super().read_at(frame, die_px, earlier).dice, logo])
+
+    table = Table(Fooled())
+    stage = table.stage
+    assert table.show(stage.hold(0.3)) == []
+    stage.coins.append(trays.Piece(logo.place, (props.coin(stage.rng, stage.die_px),)))
+    assert table.show(stage.hold(1.5)) == []
+    stage.lay(0, 3, LEFT_PLACE)
+    stage.lay(1, 4, RIGHT_PLACE)
+    assert table.show(stage.roll_in([0, 1]), stage.hold(1)) == [(3, 4)]
+
+
 def test_a_die_outside_the_tray_is_ignored(table):
     table.stage.lay(2, 6, 28 + 200j)
     assert table.show(table.stage.hold(3), table.stage.throw(1, 3), table.stage.hold(1)) == [(1, 3)]
