@@ -3,8 +3,8 @@
 const RATE = 16000;
 const LISTEN_MS = 50;
 const SPEECH_LEVEL = 0.01; // Root mean square.
-const SPEECH_MS = 150; // The click that began the take is over sooner.
-const END_MS = 1200; // A herald pauses for less between two sentences.
+const WORD_SECONDS = 0.09; // The click of a key is over sooner.
+const END_SECONDS = 1.2; // A herald pauses for less between two sentences.
 const MOST_FILE_BYTES = 50e6;
 
 export const hasMicrophone = () => Boolean(navigator.mediaDevices?.getUserMedia);
@@ -31,13 +31,13 @@ export class Microphone {
   take(mostSeconds, showLevel) {
     const recorder = (this.recorder = new MediaRecorder(this.stream));
     const began = performance.now();
-    let [loudest, spokenMs, heardAt] = [0, 0, began];
+    let [loudest, loudSince, spokeAt] = [0, Infinity, Infinity];
     const timer = setInterval(() => {
-      const [level, now] = [this.level(), performance.now()];
+      const [level, now] = [this.level(), this.context.currentTime]; // This clock stalls when the sound does.
       showLevel(Math.sqrt(level));
-      loudest = Math.max(loudest, level);
-      if (level > Math.max(SPEECH_LEVEL, loudest / 8)) [spokenMs, heardAt] = [spokenMs + LISTEN_MS, now];
-      if ((spokenMs >= SPEECH_MS && now - heardAt > END_MS) || now - began > (mostSeconds - 5) * 1000) this.finish();
+      loudSince = level > Math.max(SPEECH_LEVEL, loudest / 8) ? Math.min(loudSince, now) : Infinity;
+      if (now - loudSince >= WORD_SECONDS) [loudest, spokeAt] = [Math.max(loudest, level), now];
+      if (now - spokeAt > END_SECONDS || performance.now() - began > (mostSeconds - 5) * 1000) this.finish();
     }, LISTEN_MS);
     recorder.start();
     return new Promise((resolve) => {
