@@ -28,7 +28,7 @@ def lesson_plan_pdf(wording: Wording, paper: str) -> bytes:
     )
     steps = [
         _(
-            "Tell (5 minutes). People played this game with dice and a painted board in the late Middle Ages. Ask: "
+            "Tell (5 minutes). People played a game like this, on a painted board, in the late Middle Ages. Ask: "
             "what would you play in the evening, with no screen and no lamp but a candle?"
         ),
         _("Guess (5 minutes). Which total will come most often, and which least? Count the hands for each guess."),
