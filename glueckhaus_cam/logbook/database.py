@@ -120,8 +120,8 @@ def verify(database: Database, path: Path) -> None:
 
 def scalar(database: Database, query: str, *values: object) -> Any:
     """The first column of the first row, or None."""
-    rows = database.execute(query, values).fetchall()
-    return rows[0][0] if rows else None
+    with closing(database.execute(query, values)) as rows:  # An open cursor would keep its lock.
+        return next((row[0] for row in rows), None)
 
 
 def is_old(database: Database) -> bool:
