@@ -93,7 +93,7 @@ def test_staff_reword_a_phrase_rename_the_coins_and_put_the_phrase_back(fair, pa
 
 def test_a_herald_records_one_phrase_after_another(fair, url, chromium, tmp_path_factory):
     heard = tmp_path_factory.mktemp("microphone") / "herald.wav"
-    clicks = np.tile(in_a_room(HERALD[:0], before=0.3, after=0), 5)  # Together they last as long as a word, but are none.
+    clicks = np.tile(in_a_room(HERALD[:0], before=0.3, after=0), 5)  # Together, as long as a word.
     room = np.concatenate([clicks, in_a_room(HERALD, before=1.5, after=3)])
     heard.write_bytes(sound_file(room))  # Chromium plays it over and over.
     flags = ["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"]
